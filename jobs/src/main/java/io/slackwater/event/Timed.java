@@ -1,0 +1,12 @@
+package io.slackwater.event;
+
+/** A record's three times, in epoch milliseconds. */
+public interface Timed {
+  long eventTimeMillis();
+
+  /** {@link Instants#NONE} if it is not known. */
+  long arrivalTimeMillis();
+
+  /** The Flink watermark stored on the record; {@link Instants#NONE} if there is none yet. */
+  long recordedWatermarkMillis();
+}

@@ -1,0 +1,36 @@
+package io.slackwater.job;
+
+import io.slackwater.ledger.Published;
+import io.slackwater.policy.Policy;
+import io.slackwater.window.Measure;
+import io.slackwater.window.WindowKind;
+import io.slackwater.window.Windowed;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/**
+ * Windows and their ledger: the part of the job that production and a replay share. The caller
+ * brings a stream with timestamps and watermarks, and attaches sinks to what comes out.
+ *
+ * @param <T> the event
+ * @param <A> the aggregate
+ */
+public record Pipeline<T, A>(WindowKind windows, Policy policy, Measure<T, A> measure) {
+  public Pipeline {
+    windows.requireSupport(policy);
+  }
+
+  public Published<T, A> attachTo(DataStream<T> events) {
+    return attachTo(events, "slackwater");
+  }
+
+  /**
+   * As {@link #attachTo(DataStream)}, for a job with several pipelines.
+   *
+   * @param name opens each operator's uid, so keep it from one deployment to the next
+   */
+  public Published<T, A> attachTo(DataStream<T> events, String name) {
+    String scope = name + "-";
+    Windowed<T, A> windowed = Windowed.of(events, windows, policy, measure, scope);
+    return Published.of(windowed, events.getType(), windows, policy, measure, scope);
+  }
+}

@@ -1,0 +1,83 @@
+package io.slackwater.ledger;
+
+import io.slackwater.policy.Policy;
+import io.slackwater.window.Arrival;
+import io.slackwater.window.Firing;
+import io.slackwater.window.Measure;
+import io.slackwater.window.WindowKind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * The ledger of sessions. It keeps a published session until a firing repeats it unchanged, which
+ * says that it expired. Any session still kept that lies inside a new one was swallowed by it.
+ */
+final class SessionLedger<T, A> extends Ledger<T, A> {
+  private static final long serialVersionUID = 1L;
+
+  SessionLedger(
+      WindowKind windows, Policy policy, Measure<T, A> measure, OutputTag<Late<T>> lateTag) {
+    super(windows, policy, measure, lateTag);
+  }
+
+  @Override
+  public void processElement1(Firing<A> firing, Context context, Collector<Result<A>> out)
+      throws Exception {
+    Revision<A> same = latest.get(firing.endMillis());
+    if (same != null && same.startMillis() == firing.startMillis()) {
+      if (same.accepted() + same.corrected() == firing.events()) {
+        latest.remove(firing.endMillis());
+      } else {
+        latest.put(firing.endMillis(), publish(firing, same.number() + 1, List.of(same), out));
+      }
+      return;
+    }
+    List<Revision<A>> swallowed = keptInside(firing);
+    for (Revision<A> session : swallowed) {
+      latest.remove(session.endMillis());
+      var gone =
+          new Revision<>(
+              session.startMillis(),
+              session.endMillis(),
+              session.number() + 1,
+              measure.aggregate().createAccumulator(),
+              0,
+              0,
+              0);
+      out.collect(
+          new Result<>(
+              firing.key(),
+              gone,
+              Kind.SUPERSEDED,
+              firing.watermarkMillis(),
+              List.of(session),
+              firing.cause()));
+    }
+    Revision<A> revision = publish(firing, 1, swallowed, out);
+    if (allowedLatenessMillis > 0) {
+      latest.put(firing.endMillis(), revision);
+    }
+  }
+
+  @Override
+  boolean backfill(
+      Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out) {
+    return false;
+  }
+
+  private List<Revision<A>> keptInside(Firing<A> firing) throws Exception {
+    var inside = new ArrayList<Revision<A>>();
+    for (Revision<A> session : latest.values()) {
+      if (session.startMillis() >= firing.startMillis()
+          && session.endMillis() <= firing.endMillis()) {
+        inside.add(session);
+      }
+    }
+    inside.sort(Comparator.comparingLong(Revision::startMillis));
+    return inside;
+  }
+}

@@ -1,0 +1,39 @@
+package io.slackwater.message;
+
+/** Makes outside text safe to print: it cannot move a cursor, start a line or flip direction. */
+public final class Printable {
+  private static final int QUOTED_LENGTH = 80;
+
+  private Printable() {}
+
+  /** The text with each control character spelled out as an escape. */
+  public static String of(String text) {
+    if (text.chars().noneMatch(Printable::isControl)) {
+      return text;
+    }
+    var safe = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      safe.append(isControl(c) ? String.format("\\u%04x", (int) c) : String.valueOf(c));
+    }
+    return safe.toString();
+  }
+
+  /** The text in quotes, shortened to fit in a message. */
+  public static String quoted(String text) {
+    return '"' + shortened(text, QUOTED_LENGTH) + '"';
+  }
+
+  /** The printable text, cut to at most {@code length} characters. */
+  public static String shortened(String text, int length) {
+    String safe = of(text.length() > 2 * length ? text.substring(0, 2 * length + 1) : text);
+    return safe.codePointCount(0, safe.length()) <= length
+        ? safe
+        : safe.substring(0, safe.offsetByCodePoints(0, length - 1)) + "…";
+  }
+
+  private static boolean isControl(int c) {
+    boolean separatorOrDirection = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return Character.isISOControl(c) || separatorOrDirection;
+  }
+}

@@ -1,0 +1,14 @@
+package io.slackwater.message;
+
+/** The input was fine, but a broker, a disk or Flink failed. */
+public final class RunFailedException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public RunFailedException(String message) {
+    super(message);
+  }
+
+  public RunFailedException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

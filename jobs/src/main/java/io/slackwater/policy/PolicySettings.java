@@ -1,0 +1,175 @@
+package io.slackwater.policy;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Reads policies from flags or a file. */
+public final class PolicySettings {
+  public static final Key LAG =
+      new Key(
+          "lag",
+          "DURATIONS",
+          "How far the watermark trails the frontier: 5s, a list (5s,30s) or a range (0..2m:10s).");
+  public static final Key ALLOWED_LATENESS =
+      new Key(
+          "allowed-lateness",
+          "DURATIONS",
+          "How long a closed window still takes events. Default: 0.");
+  public static final Key CLOCK =
+      new Key("clock", "CLOCK", "What the frontier follows: event (default), arrival or recorded.");
+  public static final Key ON_LATE =
+      new Key(
+          "on-late",
+          "MODE",
+          "What becomes of a late event: side-output (default), drop or backfill.");
+  public static final Key BACKFILL_FOR =
+      new Key(
+          "backfill-for",
+          "DURATION",
+          "How long past its allowed lateness a window takes backfill. Default: 7d.");
+  public static final Key PARTITION_COUNT =
+      new Key("partition-count", "N", "Partitions 0 to N-1 exist, even those that never speak.");
+  public static final Key IDLE_TIMEOUT =
+      new Key(
+          "idle-timeout", "DURATION", "Leave out a partition that is silent for longer than this.");
+  public static final Key WATERMARK_SCOPE =
+      new Key("watermark-scope", "SCOPE", "partition (default), or stream to ignore partitions.");
+  public static final Key MAX_AHEAD =
+      new Key(
+          "max-ahead",
+          "DURATION",
+          "An event further ahead of its arrival time moves no watermark.");
+  public static final Key WATERMARK_INTERVAL =
+      new Key(
+          "watermark-interval",
+          "DURATION",
+          "Move watermarks only this often. Default: 0, after every event.");
+
+  /** The keys of a policy, other than its two waits. */
+  public static final List<Key> BASE_KEYS =
+      List.of(
+          CLOCK,
+          ON_LATE,
+          BACKFILL_FOR,
+          PARTITION_COUNT,
+          IDLE_TIMEOUT,
+          WATERMARK_SCOPE,
+          MAX_AHEAD,
+          WATERMARK_INTERVAL);
+
+  public static final List<Key> KEYS = Key.all(List.of(LAG, ALLOWED_LATENESS), BASE_KEYS);
+
+  public static final int MOST_POLICIES = 10_000;
+  public static final int MOST_PARTITIONS = 10_000;
+
+  private static final Pattern RANGE = Pattern.compile("([^:]+?)\\.\\.([^:]+)(?::(.+))?");
+  private static final Duration LONGEST_PAUSE = Duration.ofDays(365);
+
+  private PolicySettings() {}
+
+  /** Every pair of lag and allowed lateness, lag varying slowest. */
+  public static List<Policy> all(Settings settings) {
+    List<Duration> lags = durations(settings, LAG);
+    if (lags.isEmpty()) {
+      throw new BadInputException("No lag was given. Try --lag 5s, or \"lag: 5s\" in a file.");
+    }
+    List<Duration> latenesses =
+        settings.has(ALLOWED_LATENESS)
+            ? durations(settings, ALLOWED_LATENESS)
+            : List.of(Duration.ZERO);
+    if (latenesses.isEmpty()) {
+      throw settings.problem(ALLOWED_LATENESS, "the list is empty. Try 0, or 0,1m.");
+    }
+    requireFewEnough((long) lags.size() * latenesses.size());
+    Policy base = base(settings);
+    return lags.stream()
+        .flatMap(lag -> latenesses.stream().map(base.withLag(lag)::withAllowedLateness))
+        .toList();
+  }
+
+  /** The policy that {@link #BASE_KEYS} describe, with no lag and no allowed lateness. */
+  public static Policy base(Settings settings) {
+    return new Policy(
+        settings.choice(CLOCK, Clock.class).orElse(Clock.EVENT),
+        Duration.ZERO,
+        Duration.ZERO,
+        settings.choice(ON_LATE, OnLate.class).orElse(OnLate.SIDE_OUTPUT),
+        settings.read(BACKFILL_FOR, Durations::parse).orElse(Policy.DEFAULT_BACKFILL_FOR),
+        new Partitioning(
+            settings
+                .choice(WATERMARK_SCOPE, Partitioning.Scope.class)
+                .orElse(Partitioning.Scope.PARTITION),
+            settings.number(PARTITION_COUNT, 1, MOST_PARTITIONS).orElse(0L).intValue(),
+            settings.read(IDLE_TIMEOUT, text -> pause(Durations.parsePositive(text))).orElse(null),
+            settings.read(MAX_AHEAD, Durations::parse).orElse(null),
+            settings
+                .read(WATERMARK_INTERVAL, text -> pause(Durations.parse(text)))
+                .orElse(Duration.ZERO)));
+  }
+
+  /** Refuses more than {@link #MOST_POLICIES}. */
+  public static void requireFewEnough(long policies) {
+    if (policies > MOST_POLICIES) {
+      throw new BadInputException(
+          "that makes %s policies, and the limit is %s. Take a larger step, or let tune try every lag."
+              .formatted(Words.number(policies), Words.number(MOST_POLICIES)));
+    }
+  }
+
+  // Flink's idleness timer counts nanoseconds in a long.
+  private static Duration pause(Duration duration) {
+    if (duration.compareTo(LONGEST_PAUSE) > 0) {
+      throw new BadInputException(Durations.format(duration) + " is over the limit of 365d.");
+    }
+    return duration;
+  }
+
+  private static List<Duration> durations(Settings settings, Key key) {
+    List<Range> ranges = settings.readEach(key, PolicySettings::range);
+    requireFewEnough(ranges.stream().mapToLong(Range::size).sum());
+    return ranges.stream().flatMap(Range::durations).toList();
+  }
+
+  private static Range range(String text) {
+    Matcher parts = RANGE.matcher(text);
+    if (!text.contains("..") || !parts.matches()) {
+      long only = Durations.parse(text).toMillis();
+      return new Range(only, only, 1);
+    }
+    if (parts.group(3) == null) {
+      throw new BadInputException(
+          Printable.quoted(text) + " has no step. Try a range like 0..2m:10s.");
+    }
+    var range =
+        new Range(
+            Durations.parse(parts.group(1)).toMillis(),
+            Durations.parse(parts.group(2)).toMillis(),
+            Durations.parsePositive(parts.group(3)).toMillis());
+    if (range.to() < range.from()) {
+      throw new BadInputException(
+          Printable.quoted(text) + " runs backwards. Put the smaller end first.");
+    }
+    requireFewEnough(range.size());
+    return range;
+  }
+
+  private record Range(long from, long to, long step) {
+    long size() {
+      return (to - from) / step + 1;
+    }
+
+    Stream<Duration> durations() {
+      return LongStream.range(0, size()).mapToObj(i -> Duration.ofMillis(from + i * step));
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.slackwater.watermark;
+
+import io.slackwater.event.Timed;
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Instants;
+import java.io.Serializable;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+
+/** Turns a policy into Flink's own watermark strategy. */
+public final class Watermarks {
+  private Watermarks() {}
+
+  /**
+   * The strategy for one partition, or for a whole stream.
+   *
+   * <p>Flink shows a generator each event after sending it on, which suits the event clock. Where
+   * {@link Clock#leadsItsEvent}, the caller must run the generator first.
+   */
+  public static <T extends Timed> WatermarkStrategy<T> of(Policy policy) {
+    WatermarkStrategy<T> strategy =
+        switch (policy.clock()) {
+          case EVENT -> onEventClock(policy);
+          // One more millisecond, since this clock closes a window only once it is past the end.
+          case ARRIVAL -> following(policy.lag().plusMillis(1), Timed::arrivalTimeMillis);
+          case RECORDED -> following(policy.lag(), Watermarks::afterRecordedWatermark);
+        };
+    return strategy.withTimestampAssigner((event, unused) -> event.eventTimeMillis());
+  }
+
+  private static <T extends Timed> WatermarkStrategy<T> onEventClock(Policy policy) {
+    Duration maxAhead = policy.partitioning().maxAhead();
+    WatermarkStrategy<T> strategy = WatermarkStrategy.forBoundedOutOfOrderness(policy.lag());
+    if (maxAhead != null) {
+      long maxAheadMillis = maxAhead.toMillis();
+      strategy = following(policy.lag(), event -> plausibleEventTime(event, maxAheadMillis));
+    }
+    Duration idleTimeout = policy.partitioning().idleTimeout();
+    return idleTimeout == null ? strategy : strategy.withIdleness(idleTimeout);
+  }
+
+  private static long plausibleEventTime(Timed event, long maxAheadMillis) {
+    long arrival = event.arrivalTimeMillis();
+    boolean tooFarAhead =
+        arrival != Instants.NONE && event.eventTimeMillis() - arrival > maxAheadMillis;
+    return tooFarAhead ? Instants.NONE : event.eventTimeMillis();
+  }
+
+  // A stored watermark is already Flink's, so this cancels the generator's own −1 ms.
+  private static long afterRecordedWatermark(Timed event) {
+    long recorded = event.recordedWatermarkMillis();
+    return recorded == Instants.NONE ? Instants.NONE : recorded + 1;
+  }
+
+  private static <T extends Timed> WatermarkStrategy<T> following(Duration lag, Hand hand) {
+    WatermarkStrategy<T> bounded = WatermarkStrategy.forBoundedOutOfOrderness(lag);
+    return context -> new Following<>(bounded.createWatermarkGenerator(context), hand);
+  }
+
+  /** The time that an event shows a clock; {@link Instants#NONE} moves nothing. */
+  private interface Hand extends Serializable {
+    long millis(Timed event);
+  }
+
+  private record Following<T extends Timed>(WatermarkGenerator<T> bounded, Hand hand)
+      implements WatermarkGenerator<T> {
+    @Override
+    public void onEvent(T event, long eventTimestamp, WatermarkOutput output) {
+      bounded.onEvent(event, hand.millis(event), output);
+    }
+
+    @Override
+    public void onPeriodicEmit(WatermarkOutput output) {
+      bounded.onPeriodicEmit(output);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package io.slackwater.window;
+
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** An event, with the Flink watermark that it met on reaching its windows. */
+public record Arrival<T>(T event, String key, long eventTimeMillis, long watermarkMillis) {
+  public static <T> TypeInformation<Arrival<T>> type(TypeInformation<T> event) {
+    return RecordTypes.of(Arrival.class, Map.of("event", event));
+  }
+
+  /** Whether it came at least {@code millis} of watermark after a window with this end closed. */
+  public boolean cameAfter(long endMillis, long millis) {
+    // As in WindowOperator.isWindowLate: equality already counts.
+    return endMillis - 1 + millis <= watermarkMillis;
+  }
+
+  /** The least lag under which a window with this end would still have been open. */
+  public long neededLagMillis(long endMillis, long lagMillis) {
+    return watermarkMillis == Long.MIN_VALUE
+        ? 0
+        : Math.max(0, watermarkMillis + lagMillis - endMillis + 2);
+  }
+}

@@ -1,0 +1,11 @@
+package io.slackwater.window;
+
+/**
+ * The event behind a correction.
+ *
+ * @param id empty if it has none
+ * @param position its place in the input
+ */
+public record Cause(String id, long position, boolean retraction) {
+  public static final Cause UNNAMED = new Cause("", 0, false);
+}

@@ -1,0 +1,55 @@
+package io.slackwater.window;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+
+/** Overlapping windows of one size, one starting every {@code slide}. */
+public record Sliding(Duration size, Duration slide, Duration offset) implements FixedWindows {
+  private static final int MOST_WINDOWS_PER_EVENT = 10_000;
+
+  public Sliding {
+    if (slide.compareTo(size) > 0) {
+      throw new BadInputException(
+          "A slide of %s leaves gaps between %s windows, and events in a gap would count nowhere. Use a slide of at most the window."
+              .formatted(Durations.format(slide), Durations.format(size)));
+    }
+    long windowsPerEvent = (size.toMillis() + slide.toMillis() - 1) / slide.toMillis();
+    if (windowsPerEvent > MOST_WINDOWS_PER_EVENT) {
+      throw new BadInputException(
+          "A %s window with a slide of %s puts each event into %s windows, and the limit is %s. Use a longer slide."
+              .formatted(
+                  Durations.format(size),
+                  Durations.format(slide),
+                  Words.number(windowsPerEvent),
+                  Words.number(MOST_WINDOWS_PER_EVENT)));
+    }
+  }
+
+  @Override
+  public WindowAssigner<Object, TimeWindow> assigner() {
+    return SlidingEventTimeWindows.of(size, slide, offset);
+  }
+
+  @Override
+  public long nextEndAfter(long millis) {
+    long lastEndedStart =
+        TimeWindow.getWindowStartWithOffset(
+            millis - size.toMillis(), offset.toMillis(), slide.toMillis());
+    return lastEndedStart + slide.toMillis() + size.toMillis();
+  }
+
+  @Override
+  public String description() {
+    return new Tumbling(size, offset).description() + " every " + Durations.format(slide);
+  }
+
+  @Override
+  public boolean overlaps() {
+    return true;
+  }
+}

@@ -1,0 +1,32 @@
+package io.slackwater.window;
+
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+
+/** Windows of one size, back to back, starting {@code offset} after the epoch. */
+public record Tumbling(Duration size, Duration offset) implements FixedWindows {
+  public static Tumbling of(Duration size) {
+    return new Tumbling(size, Duration.ZERO);
+  }
+
+  @Override
+  public WindowAssigner<Object, TimeWindow> assigner() {
+    return TumblingEventTimeWindows.of(size, offset);
+  }
+
+  @Override
+  public long nextEndAfter(long millis) {
+    return TimeWindow.getWindowStartWithOffset(millis, offset.toMillis(), size.toMillis())
+        + size.toMillis();
+  }
+
+  @Override
+  public String description() {
+    return Durations.format(size)
+        + " windows"
+        + (offset.isZero() ? "" : " shifted by " + Durations.format(offset));
+  }
+}

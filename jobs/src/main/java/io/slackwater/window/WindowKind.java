@@ -1,0 +1,40 @@
+package io.slackwater.window;
+
+import io.slackwater.policy.Policy;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+
+/** How event time is cut into windows. Each kind brings Flink's assigner for it. */
+public sealed interface WindowKind extends Serializable permits FixedWindows, Sessions {
+  WindowAssigner<Object, TimeWindow> assigner();
+
+  /** The windows that an event at this time asks to join, earliest first. */
+  List<TimeWindow> windowsOf(long eventTimeMillis);
+
+  /** The earliest end, after this time, that any window can have. */
+  long nextEndAfter(long millis);
+
+  /** The end of the first of {@link #windowsOf}. */
+  default long firstEndOf(long eventTimeMillis) {
+    return nextEndAfter(eventTimeMillis);
+  }
+
+  /** In words: {@code 10m windows every 1m}. */
+  String description();
+
+  default Trigger<Object, TimeWindow> trigger(Duration allowedLateness) {
+    return assigner().getDefaultTrigger();
+  }
+
+  /** Whether an event can belong to several windows, and so be late for only some of them. */
+  default boolean overlaps() {
+    return false;
+  }
+
+  /** Refuses a policy that these windows cannot follow. */
+  default void requireSupport(Policy policy) {}
+}

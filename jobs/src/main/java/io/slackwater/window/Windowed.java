@@ -1,0 +1,56 @@
+package io.slackwater.window;
+
+import io.slackwater.policy.Policy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Flink's window operator, with what it fired and what it refused.
+ *
+ * @param late events that were too late for at least one of their windows
+ */
+public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T>> late) {
+  /** Adds the operators. {@code scope} opens each uid. */
+  public static <T, A> Windowed<T, A> of(
+      DataStream<T> events,
+      WindowKind windows,
+      Policy policy,
+      Measure<T, A> measure,
+      String scope) {
+    TypeInformation<Arrival<T>> arrivalType = Arrival.type(events.getType());
+    var lateTag = new OutputTag<>("late", arrivalType);
+    // One task holds every key anyway, and without the shuffle no event is serialized.
+    boolean oneTask =
+        events.getParallelism() == 1 && events.getExecutionEnvironment().getParallelism() == 1;
+    DataStream<T> byKey = oneTask ? events : events.keyBy(measure.key(), Types.STRING);
+    SingleOutputStreamOperator<Arrival<T>> arrivals =
+        byKey
+            .transform(
+                "Keep the watermark",
+                arrivalType,
+                new Gate<>(windows, policy, measure.key(), lateTag))
+            .uid(scope + "gate");
+    TypeInformation<Pane<A>> paneType = Pane.type(measure.aggregateType());
+    SingleOutputStreamOperator<Firing<A>> firings =
+        DataStreamUtils.reinterpretAsKeyedStream(arrivals, Arrival::key, Types.STRING)
+            .window(windows.assigner())
+            .trigger(windows.trigger(policy.allowedLateness()))
+            .allowedLateness(policy.allowedLateness())
+            .sideOutputLateData(lateTag)
+            .aggregate(
+                new PaneAggregate<>(measure),
+                new ToFiring<>(),
+                paneType,
+                paneType,
+                Firing.type(measure.aggregateType()))
+            .name("Windows")
+            .uid(scope + "windows");
+    return new Windowed<>(
+        firings,
+        windows.overlaps() ? arrivals.getSideOutput(lateTag) : firings.getSideOutput(lateTag));
+  }
+}

@@ -1,0 +1,47 @@
+package io.slackwater.cli;
+
+import io.slackwater.message.Printable;
+import io.slackwater.tape.TapeListener;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Standard error: notices, and a progress bar on long work. */
+final class Console implements TapeListener {
+  private static final Duration QUIET_START = Duration.ofSeconds(1);
+  private static final int BAR_WIDTH = 40;
+
+  private final Host host;
+  private final Instant started;
+  private int shownPercent = -1;
+
+  Console(Host host) {
+    this.host = host;
+    this.started = host.clock().instant();
+  }
+
+  @Override
+  public synchronized void notice(String message) {
+    clearProgress();
+    message.lines().map(Printable::of).forEach(host.err()::println);
+  }
+
+  @Override
+  public synchronized void progress(double share) {
+    int percent = (int) Math.max(0, Math.min(100, share * 100));
+    if (!host.interactive()
+        || percent == shownPercent
+        || host.clock().instant().isBefore(started.plus(QUIET_START))) {
+      return;
+    }
+    int filled = percent * BAR_WIDTH / 100;
+    host.err().printf("\r%s%s %3d%%", "█".repeat(filled), "░".repeat(BAR_WIDTH - filled), percent);
+    shownPercent = percent;
+  }
+
+  synchronized void clearProgress() {
+    if (shownPercent >= 0) {
+      host.err().printf("\r%s\r", " ".repeat(BAR_WIDTH + 5));
+      shownPercent = -1;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.slackwater.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.files.OutputFile;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * One run of a command.
+ *
+ * @param arguments what was given without a flag
+ * @param flags the settings given as flags
+ * @param fileKeys every key that a scenario or job file may hold
+ * @param commandLine as typed, for reports that say how they were made
+ */
+record Invocation(
+    List<String> arguments,
+    Settings flags,
+    List<Key> fileKeys,
+    List<String> commandLine,
+    Host host,
+    Console console) {
+  /** Writes to standard output. A closed pipe ends the command quietly. */
+  void print(OutputFile.Content content) {
+    console.clearProgress();
+    try {
+      var out = new BufferedOutputStream(host.out(), 1 << 16);
+      content.writeTo(out);
+      out.flush();
+    } catch (IOException e) {
+      stoppedPrinting(e);
+    } catch (UncheckedIOException e) {
+      stoppedPrinting(requireNonNull(e.getCause()));
+    }
+  }
+
+  private static void stoppedPrinting(IOException e) {
+    // A reader that has seen enough, as "| head" has, is no failure. Java gives only the message.
+    if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
+      throw new RunFailedException("Cannot write to standard output: " + e.getMessage() + ".", e);
+    }
+  }
+}

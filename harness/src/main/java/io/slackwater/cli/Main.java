@@ -1,0 +1,104 @@
+package io.slackwater.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.message.Suggestions;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * The {@code slackwater} command: parses, runs, and turns each failure into a message and a code.
+ */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Before any logger exists, since each reads its level once.
+    boolean verbose = List.of(args).contains(CommandLines.VERBOSE.flag());
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
+    System.exit(run(List.of(args), Host.ofThisProcess()).number);
+  }
+
+  static ExitCode run(List<String> args, Host host) {
+    var console = new Console(host);
+    try {
+      return dispatch(args, host, console);
+    } catch (ParameterException e) {
+      console.notice(usageProblem(e));
+      return ExitCode.BAD_INPUT;
+    } catch (BadInputException e) {
+      console.notice(String.valueOf(e.getMessage()));
+      return ExitCode.BAD_INPUT;
+    } catch (OutOfMemoryError e) {
+      console.notice(
+          "This needs more memory than Java was given. Try JAVA_OPTS=-Xmx4g, or fewer policies with --totals-only.");
+      return ExitCode.RUN_FAILED;
+    } catch (RuntimeException e) {
+      console.notice(
+          e instanceof RunFailedException
+              ? String.valueOf(e.getMessage())
+              : "Slackwater failed: " + e + "\nRun it again with --verbose to see where.");
+      if (args.contains(CommandLines.VERBOSE.flag())) {
+        e.printStackTrace(host.err());
+      }
+      return ExitCode.RUN_FAILED;
+    } finally {
+      console.clearProgress();
+    }
+  }
+
+  private static ExitCode dispatch(List<String> args, Host host, Console console) {
+    CommandLine commandLine = CommandLines.of(Commands.ALL);
+    commandLine.setOut(new PrintWriter(new OutputStreamWriter(host.out(), UTF_8), true));
+    commandLine.setColorScheme(
+        CommandLine.Help.defaultColorScheme(host.colour() ? Ansi.ON : Ansi.OFF));
+    ParseResult parsed = commandLine.parseArgs(args.toArray(String[]::new));
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return ExitCode.DONE;
+    }
+    ParseResult chosen = parsed.subcommand();
+    if (chosen == null) {
+      commandLine.usage(host.err(), Ansi.OFF);
+      return ExitCode.BAD_INPUT;
+    }
+    var command = (Command) chosen.commandSpec().userObject();
+    List<String> arguments = List.of(chosen.matchedPositionalValue(0, new String[0]));
+    return command.run(
+        new Invocation(
+            arguments,
+            CommandLines.flags(command, chosen),
+            Commands.fileKeys(),
+            args,
+            host,
+            console));
+  }
+
+  private static String usageProblem(ParameterException e) {
+    var spec = e.getCommandLine().getCommandSpec();
+    String problem = e.getMessage() + ".";
+    if (e instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+      String typed = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
+      boolean isFlag = typed.startsWith("-");
+      String what =
+          isFlag
+              ? "Unknown flag "
+              : spec.subcommands().isEmpty() ? "Unexpected argument " : "Unknown command ";
+      problem =
+          what
+              + Printable.quoted(typed)
+              + "."
+              + Suggestions.didYouMean(
+                  typed, isFlag ? spec.optionsMap().keySet() : spec.subcommands().keySet());
+    }
+    return problem + "\nSee " + spec.qualifiedName() + " --help.";
+  }
+}

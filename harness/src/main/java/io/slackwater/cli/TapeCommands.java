@@ -1,0 +1,10 @@
+package io.slackwater.cli;
+
+import java.util.List;
+
+/** The commands that make tapes. */
+final class TapeCommands {
+  static final List<Command> ALL = List.of();
+
+  private TapeCommands() {}
+}

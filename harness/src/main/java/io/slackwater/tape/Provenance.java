@@ -1,0 +1,20 @@
+package io.slackwater.tape;
+
+import io.slackwater.event.Role;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where a tape's events came from.
+ *
+ * @param files as the user named them; {@code -} is standard input
+ * @param fingerprint of the bytes, opening with the algorithm's name and a colon
+ * @param rejected records that could not be read as events
+ * @param fields the field that filled each role, whether named or guessed
+ */
+public record Provenance(
+    List<String> files,
+    String format,
+    String fingerprint,
+    long rejected,
+    Map<Role, String> fields) {}

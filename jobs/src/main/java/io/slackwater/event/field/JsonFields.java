@@ -1,0 +1,59 @@
+package io.slackwater.event.field;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.slackwater.message.UnreadableException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.HashSet;
+import java.util.List;
+
+/** Takes the wanted fields from a JSON object. */
+public final class JsonFields {
+  public static final int DEEPEST = 200;
+
+  private final Row row;
+  private final JacksonWalk walk;
+
+  public JsonFields(Row row) {
+    this.row = row;
+    this.walk = new JacksonWalk(row, new Place(row.wanted()));
+  }
+
+  /** Fills the row anew. */
+  public void read(byte[] bytes, int from, int to) throws UnreadableException {
+    row.clear();
+    walk.read(bytes, from, to);
+  }
+
+  /** A flat object of these cells, each named by its whole path. */
+  public static byte[] write(List<Cell> cells) {
+    var out = new ByteArrayOutputStream();
+    var written = new HashSet<String>();
+    try (JsonGenerator json = JacksonWalk.JSON.createGenerator(out)) {
+      json.writeStartObject();
+      for (Cell cell : cells) {
+        if (written.add(cell.field())) {
+          json.writeFieldName(cell.field());
+          writeValue(cell, json);
+        }
+      }
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  private static void writeValue(Cell cell, JsonGenerator json) throws IOException {
+    BigDecimal number = cell.number();
+    if (cell.kind() == Cell.Kind.NULL) {
+      json.writeNull();
+    } else if (number != null && number.toString().equals(cell.text())) {
+      json.writeNumber(number);
+    } else {
+      json.writeString(cell.text());
+    }
+  }
+}

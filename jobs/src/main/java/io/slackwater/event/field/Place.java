@@ -1,0 +1,69 @@
+package io.slackwater.event.field;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A path in JSON records, and what is wanted there. Places are made as records reveal them. */
+final class Place {
+  /** Records that use data as names would otherwise fill the memory. */
+  private static final int MOST_KEPT = 4096;
+
+  private static final int LONGEST_KEPT = 256;
+
+  /** Avro's type names, with which its JSON wraps a union's value, and MongoDB's. */
+  private static final Pattern WRAPPER =
+      Pattern.compile(
+          "string|int|long|float|double|boolean|bytes|array|map|\\w[\\w.-]*\\.[\\w-]+"
+              + "|\\$(?:date|oid|number\\w+)");
+
+  final @Nullable Binding binding;
+  final boolean leadsOn;
+  final boolean isWrapper;
+
+  private final Wanted wanted;
+  private final String path;
+  private final int depth;
+  private final Place root;
+  private final Map<String, Place> members = new HashMap<>();
+  private int kept;
+
+  Place(Wanted wanted) {
+    this.wanted = wanted;
+    this.path = "";
+    this.depth = 0;
+    this.root = this;
+    this.binding = null;
+    this.leadsOn = true;
+    this.isWrapper = false;
+  }
+
+  private Place(Place parent, String name) {
+    this.wanted = parent.wanted;
+    this.path = parent.depth == 0 ? name : parent.path + "." + name;
+    this.depth = parent.depth + 1;
+    this.root = parent.root;
+    this.binding = wanted.bind(path, depth);
+    this.leadsOn = wanted.leadsOn(path);
+    this.isWrapper =
+        parent.depth > 0 && name.length() <= LONGEST_KEPT && WRAPPER.matcher(name).matches();
+  }
+
+  boolean isWanted() {
+    return binding != null || leadsOn;
+  }
+
+  /** The place of a member, or of an array's element by its index. */
+  Place member(String name) {
+    Place member = members.get(name);
+    if (member == null) {
+      member = new Place(this, name);
+      if (root.kept < MOST_KEPT && name.length() <= LONGEST_KEPT) {
+        root.kept++;
+        members.put(name, member);
+      }
+    }
+    return member;
+  }
+}

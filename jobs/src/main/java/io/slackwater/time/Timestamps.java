@@ -1,0 +1,111 @@
+package io.slackwater.time;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.UnreadableException;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one field's times, in any spelling, as epoch milliseconds.
+ *
+ * @param zone for times that have no offset
+ * @param pattern tried before the usual spellings
+ * @param unit of numbers; if null, each number's size decides
+ * @param dayOrder of dates such as 03/04/2026; if null, each date must show its own
+ */
+public record Timestamps(
+    ZoneId zone,
+    @Nullable TimePattern pattern,
+    @Nullable EpochUnit unit,
+    @Nullable DayOrder dayOrder) {
+  /** No settings: UTC, and units by size. */
+  public static final Timestamps USUAL = new Timestamps(ZoneOffset.UTC, null, null, null);
+
+  private static final int LONGEST_TEXT = 200;
+
+  /**
+   * Reads a time that a user typed.
+   *
+   * @throws BadInputException if it is none
+   */
+  public long parse(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    try {
+      return read(bytes, 0, bytes.length);
+    } catch (UnreadableException e) {
+      throw new BadInputException(Printable.quoted(text) + " " + e.reason(), e);
+    }
+  }
+
+  /** Reads UTF-8 text. The reason for a failure lacks its subject: "is not a time". */
+  public long read(byte[] text, int from, int to) throws UnreadableException {
+    long millis = pattern == null ? usual(text, from, to) : Instants.NONE;
+    if (millis == Instants.NONE) {
+      millis = unusual(text, from, to);
+    }
+    if (millis < Instants.EARLIEST || millis > Instants.LATEST) {
+      throw new UnreadableException("is outside the years 0 to 9999.");
+    }
+    return millis;
+  }
+
+  private long usual(byte[] text, int from, int to) throws UnreadableException {
+    long number = Digits.whole(text, from, to);
+    if (number == Digits.NOT_WHOLE) {
+      return IsoTimes.read(text, from, to, zone);
+    }
+    // A double cannot tell the last microseconds below 10^17 from 10^17 itself.
+    return (unit == null ? unitOf((double) (number - number % 1000)) : unit).toMillis(number);
+  }
+
+  private long unusual(byte[] bytes, int from, int to) throws UnreadableException {
+    if (to - from > LONGEST_TEXT) {
+      throw notATime();
+    }
+    BigDecimal number = Digits.decimal(bytes, from, to);
+    if (number != null && pattern == null) {
+      return epoch(number);
+    }
+    String text = new String(bytes, from, to - from, UTF_8).strip();
+    long millis = pattern == null ? Instants.NONE : pattern.read(text, zone);
+    if (millis != Instants.NONE) {
+      return millis;
+    }
+    if (number != null) {
+      return epoch(number);
+    }
+    // With a pattern, a date whose day and month are the other way round is wrong.
+    if (pattern == null || DayOrder.shownBy(text) == null) {
+      millis = WrittenTimes.read(text, zone, dayOrder);
+    }
+    if (millis == Instants.NONE) {
+      throw notATime();
+    }
+    return millis;
+  }
+
+  private long epoch(BigDecimal number) throws UnreadableException {
+    return (unit == null ? unitOf(number.doubleValue()) : unit).toMillis(number);
+  }
+
+  private static EpochUnit unitOf(double number) throws UnreadableException {
+    EpochUnit bySize = EpochUnit.bySize(number);
+    if (bySize == null) {
+      throw UnreadableException.stoppingTape(
+          "is too small to show its unit.\nName it with --time-unit s, ms, us or ns.");
+    }
+    return bySize;
+  }
+
+  private UnreadableException notATime() {
+    return new UnreadableException(
+        pattern == null
+            ? "is not a time in ISO-8601 or an epoch number."
+            : "is not a time in the --time-format given.");
+  }
+}

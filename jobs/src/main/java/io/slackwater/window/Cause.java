@@ -1,5 +1,7 @@
 package io.slackwater.window;
 
+import io.slackwater.event.Event;
+
 /**
  * The event behind a correction.
  *
@@ -8,4 +10,8 @@ package io.slackwater.window;
  */
 public record Cause(String id, long position, boolean retraction) {
   public static final Cause UNNAMED = new Cause("", 0, false);
+
+  public static Cause of(Event event) {
+    return new Cause(event.id(), event.position(), event.retraction());
+  }
 }

@@ -37,10 +37,7 @@ public record Measure<T, A>(
         record -> eventOf.event(record).key(),
         new CountAndSum<>(eventOf),
         Types.POJO(Totals.class),
-        record -> {
-          Event event = eventOf.event(record);
-          return new Cause(event.id(), event.position(), event.retraction());
-        });
+        record -> Cause.of(eventOf.event(record)));
   }
 
   /** Names an event. */

@@ -37,7 +37,7 @@ public final class OutputFile {
     if (Files.isDirectory(path)) {
       throw new BadInputException(path + " is a folder. Name a file in it.");
     }
-    if (!Files.isDirectory(path.toAbsolutePath().getParent())) {
+    if (!Files.isDirectory(path.toAbsolutePath().resolveSibling(""))) {
       throw new BadInputException(path + ": its folder does not exist. Make the folder first.");
     }
     return new OutputFile(path);

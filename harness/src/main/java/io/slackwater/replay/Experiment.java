@@ -1,0 +1,110 @@
+package io.slackwater.replay;
+
+import io.slackwater.event.Role;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Clock;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.tape.Layout;
+import io.slackwater.time.Instants;
+import io.slackwater.window.WindowKind;
+import java.util.List;
+
+/**
+ * What to try on a tape.
+ *
+ * @param atMillis the snapshot on the arrival clock; {@link Instants#NONE} for the last arrival
+ * @param totalsOnly whether to leave out windows and who was hit
+ * @param freshness judges the feeds that the tape's summary lists
+ */
+public record Experiment(
+    WindowKind windows,
+    Rules rules,
+    List<NamedPolicy> policies,
+    long atMillis,
+    boolean totalsOnly,
+    FreshnessRule freshness) {
+  private static final long MOST_WINDOWS = 1_000_000;
+  private static final long MOST_WINDOW_ROWS = 5_000_000;
+
+  public Experiment {
+    policies.forEach(named -> rules.requireSupport(windows, named.policy()));
+  }
+
+  /** Flink's rules, to the end of the tape, in full detail. */
+  public static Experiment of(WindowKind windows, List<Policy> policies) {
+    return new Experiment(
+        windows,
+        Rules.FLINK,
+        policies.stream().map(NamedPolicy::of).toList(),
+        Instants.NONE,
+        false,
+        FreshnessRule.DEFAULT);
+  }
+
+  /** The first policy: the baseline of a comparison, and the only one of a single replay. */
+  public Policy policy() {
+    return policies.get(0).policy();
+  }
+
+  public Experiment withPolicies(List<Policy> changed) {
+    return withNamedPolicies(changed.stream().map(NamedPolicy::of).toList());
+  }
+
+  public Experiment withNamedPolicies(List<NamedPolicy> changed) {
+    return new Experiment(windows, rules, changed, atMillis, totalsOnly, freshness);
+  }
+
+  public Experiment withRules(Rules changed) {
+    return new Experiment(windows, changed, policies, atMillis, totalsOnly, freshness);
+  }
+
+  public Experiment at(long changedMillis) {
+    return new Experiment(windows, rules, policies, changedMillis, totalsOnly, freshness);
+  }
+
+  public Experiment withTotalsOnly(boolean changed) {
+    return new Experiment(windows, rules, policies, atMillis, changed, freshness);
+  }
+
+  /** How many windows a policy may hold at once. */
+  public long mostWindows() {
+    return totalsOnly ? MOST_WINDOWS : Math.min(MOST_WINDOWS, MOST_WINDOW_ROWS / policies.size());
+  }
+
+  /** The refusal for a run that passes {@link #mostWindows}. */
+  public static BadInputException tooManyWindows(long most) {
+    return new BadInputException(
+        "The tape fills more than %s windows, the limit for this many policies. Try a longer window, or --engine sweep --totals-only."
+            .formatted(Words.number(most)));
+  }
+
+  /** Refuses a tape that lacks a field which the experiment depends on. */
+  void requireFields(Layout layout) {
+    require(layout, Role.ARRIVAL_TIME, atMillis != Instants.NONE, "--at");
+    for (NamedPolicy named : policies) {
+      Clock clock = named.policy().clock();
+      Partitioning partitioning = named.policy().partitioning();
+      require(layout, Role.ARRIVAL_TIME, clock == Clock.ARRIVAL, "--clock arrival");
+      require(layout, Role.WATERMARK, clock == Clock.RECORDED, "--clock recorded");
+      if (clock == Clock.EVENT) {
+        require(layout, Role.ARRIVAL_TIME, partitioning.idleTimeout() != null, "--idle-timeout");
+        require(layout, Role.ARRIVAL_TIME, partitioning.maxAhead() != null, "--max-ahead");
+        require(
+            layout, Role.ARRIVAL_TIME, !partitioning.interval().isZero(), "--watermark-interval");
+        require(layout, Role.PARTITION, partitioning.count() > 0, "--partition-count");
+      }
+    }
+  }
+
+  private static void require(Layout layout, Role role, boolean needed, String setting) {
+    if (needed && !layout.has(role)) {
+      String flag = role == Role.WATERMARK ? "watermark-field" : Words.of(role);
+      throw new BadInputException(
+          "%s needs each event's %s, and the tape has no such field. Name it with --%s FIELD, or drop %1$s."
+              .formatted(setting, Words.of(role).replace('-', ' '), flag));
+    }
+  }
+}

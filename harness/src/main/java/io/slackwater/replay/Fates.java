@@ -1,0 +1,26 @@
+package io.slackwater.replay;
+
+/**
+ * How many events met each fate. With sliding windows these count pairs of event and window.
+ *
+ * @param pending the accepted events whose window is still open
+ * @param partlyLate events that some of their windows took and others refused
+ */
+public record Fates(
+    long received, long accepted, long corrected, long late, long pending, long partlyLate) {
+  public static final Fates NONE = new Fates(0, 0, 0, 0, 0, 0);
+
+  public static Fates of(long accepted, long corrected, long late, long pending, long partlyLate) {
+    return new Fates(accepted + corrected + late, accepted, corrected, late, pending, partlyLate);
+  }
+
+  public Fates plus(Fates other) {
+    return new Fates(
+        received + other.received,
+        accepted + other.accepted,
+        corrected + other.corrected,
+        late + other.late,
+        pending + other.pending,
+        partlyLate + other.partlyLate);
+  }
+}

@@ -1,0 +1,14 @@
+package io.slackwater.replay;
+
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Durations;
+
+/** A policy, and what reports call it. */
+public record NamedPolicy(String name, Policy policy) {
+  /** Named after its waits: {@code lag 18s} or {@code lag 18s + 12s}. */
+  public static NamedPolicy of(Policy policy) {
+    String lateness =
+        policy.allowedLateness().isZero() ? "" : " + " + Durations.format(policy.allowedLateness());
+    return new NamedPolicy("lag " + Durations.format(policy.lag()) + lateness, policy);
+  }
+}

@@ -1,0 +1,111 @@
+package io.slackwater.replay;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Clock;
+import io.slackwater.policy.OnLate;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.window.Sliding;
+import io.slackwater.window.Tumbling;
+import io.slackwater.window.WindowKind;
+
+/** Whose rule closes a window. */
+public enum Rules {
+  FLINK {
+    @Override
+    void requireSupport(WindowKind windows, Policy policy) {
+      windows.requireSupport(policy);
+    }
+  },
+
+  FLINK_SQL {
+    // SQL's watermark has no −1 ms.
+    @Override
+    public int trailMillis(Clock clock) {
+      return 0;
+    }
+
+    @Override
+    void requireSupport(WindowKind windows, Policy policy) {
+      requirePlainPolicy(windows, policy);
+      refuseIf(
+          windows instanceof Sliding hop && hop.size().toMillis() % hop.slide().toMillis() != 0,
+          "this --slide: a HOP window's size must be a whole number of slides");
+    }
+  },
+
+  KAFKA_STREAMS {
+    @Override
+    public boolean windowsEachPartitionApart() {
+      return true;
+    }
+
+    @Override
+    public long earliestStartMillis() {
+      return 0;
+    }
+
+    @Override
+    void requireSupport(WindowKind windows, Policy policy) {
+      requirePlainPolicy(windows, policy);
+      Partitioning partitioning = policy.partitioning();
+      refuseIf(
+          partitioning.idleTimeout() != null, "--idle-timeout: no partition waits for another");
+      refuseIf(
+          partitioning.scope() == Partitioning.Scope.STREAM,
+          "--watermark-scope stream: each partition keeps its own time");
+      refuseIf(
+          !partitioning.interval().isZero(),
+          "--watermark-interval: stream time moves with every record");
+      refuseIf(
+          (windows instanceof Tumbling tumbling && !tumbling.offset().isZero())
+              || (windows instanceof Sliding sliding && !sliding.offset().isZero()),
+          "--window-offset: its windows are aligned to the epoch");
+    }
+  };
+
+  /** A window with end E closes when frontier − lag − trail ≥ E − 1. */
+  public int trailMillis(Clock clock) {
+    return clock.trailMillis();
+  }
+
+  /** Whether each partition has windows of its own, closed by its own time. */
+  public boolean windowsEachPartitionApart() {
+    return false;
+  }
+
+  /** No window starts before this. */
+  public long earliestStartMillis() {
+    return Long.MIN_VALUE;
+  }
+
+  abstract void requireSupport(WindowKind windows, Policy policy);
+
+  final void requirePlainPolicy(WindowKind windows, Policy policy) {
+    refuseIf(
+        !(windows instanceof Tumbling || windows instanceof Sliding),
+        windows.description() + ": only tumbling and sliding windows are modelled");
+    refuseIf(
+        policy.clock() != Clock.EVENT,
+        "--clock " + Words.of(policy.clock()) + ": that engine follows event time");
+    refuseIf(
+        !policy.allowedLateness().isZero(),
+        "--allowed-lateness: that engine has none, so its only wait is the lag");
+    refuseIf(
+        policy.onLate() == OnLate.BACKFILL, "--on-late backfill: that engine drops late events");
+    refuseIf(
+        policy.partitioning().maxAhead() != null, "--max-ahead: that engine has no such guard");
+  }
+
+  final void refuseIf(boolean unsupported, String what) {
+    if (unsupported) {
+      throw new BadInputException(
+          "--rules "
+              + Words.of(this)
+              + " cannot go with "
+              + what
+              + ". Change that, or use --rules flink.");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package io.slackwater.replay;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.slackwater.tape.Layout;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What data a document rests on. Counts and spans cover the whole tape.
+ *
+ * @param firstEventTime the least event time
+ * @param lastEventTime the greatest event time
+ * @param snapshot the moment on the arrival clock that results describe; null without arrival times
+ * @param feeds sorted by name
+ * @param partitions as of the snapshot
+ */
+public record TapeSummary(
+    List<String> files,
+    String format,
+    String fingerprint,
+    long events,
+    long rejected,
+    long outOfOrder,
+    Instant firstEventTime,
+    Instant lastEventTime,
+    @Nullable Instant firstArrival,
+    @Nullable Instant lastArrival,
+    @Nullable Instant snapshot,
+    List<Feed> feeds,
+    @JsonIgnore List<Partition> partitions,
+    @JsonIgnore Layout layout) {
+
+  /**
+   * One source, or one partition where there are no sources.
+   *
+   * @param newestEvent leaves out timestamps from the future; null if there is no other
+   */
+  public record Feed(
+      String name, long events, @Nullable Instant newestEvent, @Nullable Long expectedIntervalMs) {}
+
+  /**
+   * What a partition has said.
+   *
+   * @param eventsSince how many events of other partitions came after its last
+   */
+  public record Partition(
+      String name, long greatestEventTimeMillis, long lastEventTimeMillis, long eventsSince) {}
+}

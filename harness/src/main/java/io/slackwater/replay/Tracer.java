@@ -1,0 +1,40 @@
+package io.slackwater.replay;
+
+import io.slackwater.replay.flink.FlinkEngine;
+import io.slackwater.replay.sweep.SweepTrace;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Tape;
+import io.slackwater.window.Sessions;
+import java.util.function.Function;
+
+/** Traces one policy event by event, whatever the kind of window. */
+public final class Tracer {
+  private Tracer() {}
+
+  /** The trace that heard the whole tape, and how things stood at the snapshot. */
+  public record Traced<T extends Trace>(T trace, Trace.End end) {}
+
+  /**
+   * Runs the experiment's first policy. The tape may start again (see {@link Tape#play}), so {@code
+   * traces} must make a fresh trace each time. For sessions, the fates come from a Flink job.
+   */
+  public static <T extends Trace> Surveyed<Traced<T>> trace(
+      Tape tape, Experiment experiment, Function<Layout, T> traces) {
+    Playback sessions =
+        experiment.windows() instanceof Sessions
+            ? FlinkEngine.embedded(1).replay(tape, experiment).value()
+            : null;
+    return Survey.play(
+        tape,
+        Tape.Ids.KEEP,
+        experiment,
+        survey -> {
+          T trace = traces.apply(survey.layout());
+          return new Traced<>(
+              trace,
+              sessions == null
+                  ? SweepTrace.run(survey, experiment, trace)
+                  : new SessionTrace(experiment, sessions).run(survey, trace));
+        });
+  }
+}

@@ -1,0 +1,26 @@
+package io.slackwater.replay;
+
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One window under one policy, summed over keys.
+ *
+ * @param published the sum of its latest published counts; null while it is open
+ * @param waitMs from its end to its closing, on the arrival clock; null if it published nothing on
+ *     closing, or the tape has no arrival times
+ */
+public record WindowOutcome(
+    Instant start,
+    Instant end,
+    long received,
+    long accepted,
+    long corrected,
+    long late,
+    @Nullable Long published,
+    WindowStatus status,
+    @Nullable Long waitMs) {
+  public static final Comparator<WindowOutcome> IN_TIME_ORDER =
+      Comparator.comparing(WindowOutcome::start).thenComparing(WindowOutcome::end);
+}

@@ -1,0 +1,146 @@
+package io.slackwater.replay.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Timed;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Instants;
+import io.slackwater.watermark.Watermarks;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkOutputMultiplexer;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.clock.RelativeClock;
+
+/**
+ * Flink's generators, idleness timers and multiplexer, wired as in its Kafka source, on a clock
+ * that the caller moves. This is the one seam to the multiplexer, which Flink marks internal.
+ */
+final class PartitionWatermarks {
+  private record Channel(WatermarkGenerator<Timed> generator, WatermarkOutput output) {
+    void emit() {
+      generator.onPeriodicEmit(output);
+    }
+  }
+
+  private final Partitioning partitioning;
+  private final WatermarkOutputMultiplexer multiplexer;
+  private final Map<String, Channel> channels = new HashMap<>();
+  private final long longestStepMillis;
+
+  private long nowMillis = Instants.NONE;
+  // Not 0, which Flink's idleness timer reads as "not started".
+  private long relativeNanos = 1;
+  private long watermarkMillis = Long.MIN_VALUE;
+
+  PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
+    this.partitioning = policy.partitioning();
+    this.multiplexer = new WatermarkOutputMultiplexer(new Combined());
+    Duration idleTimeout = partitioning.idleTimeout();
+    this.longestStepMillis = idleTimeout == null ? 0 : idleTimeout.toMillis() + 1;
+    WatermarkStrategy<Timed> strategy = Watermarks.of(policy);
+    for (String name : partitioning.channels(partitions)) {
+      multiplexer.registerNewOutput(name);
+      channels.put(
+          name,
+          new Channel(
+              strategy.createWatermarkGenerator(new OnTapeTime(metrics)),
+              multiplexer.getDeferredOutput(name)));
+    }
+  }
+
+  long watermarkMillis() {
+    return watermarkMillis;
+  }
+
+  void setClock(long millis) {
+    if (nowMillis != Instants.NONE) {
+      // Any step past the timeout has the same effect, and centuries would overflow nanoseconds.
+      relativeNanos +=
+          TimeUnit.MILLISECONDS.toNanos(Math.min(millis - nowMillis, longestStepMillis));
+    }
+    nowMillis = millis;
+  }
+
+  /** Shows an event to its partition's generator. The watermark moves at the next tick. */
+  void show(Timed event, String partition) {
+    show(event, channelOf(partition));
+  }
+
+  /** Shows an event, and moves the watermark at once. */
+  void showAndEmit(Timed event, String partition) {
+    Channel channel = channelOf(partition);
+    show(event, channel);
+    channel.emit();
+    if (longestStepMillis > 0) {
+      // The first check only notices the event; this one starts the idleness timer from now.
+      channel.emit();
+    }
+    multiplexer.onPeriodicEmit();
+  }
+
+  /** As in ProgressiveTimestampsAndWatermarks.SplitLocalOutputs.emitPeriodicWatermark. */
+  void tick() {
+    channels.values().forEach(Channel::emit);
+    multiplexer.onPeriodicEmit();
+  }
+
+  private static void show(Timed event, Channel channel) {
+    channel.generator().onEvent(event, event.eventTimeMillis(), channel.output());
+  }
+
+  private Channel channelOf(String partition) {
+    return requireNonNull(channels.get(partitioning.channelOf(partition)));
+  }
+
+  private final class Combined implements WatermarkOutput {
+    @Override
+    public void emitWatermark(Watermark watermark) {
+      watermarkMillis = watermark.getTimestamp();
+    }
+
+    // With one reader there is no other input for idleness to make way for.
+    @Override
+    public void markIdle() {}
+
+    @Override
+    public void markActive() {}
+  }
+
+  private final class OnTapeTime implements WatermarkGeneratorSupplier.Context, RelativeClock {
+    private final MetricGroup metrics;
+
+    OnTapeTime(MetricGroup metrics) {
+      this.metrics = metrics;
+    }
+
+    @Override
+    public MetricGroup getMetricGroup() {
+      return metrics;
+    }
+
+    @Override
+    public RelativeClock getInputActivityClock() {
+      return this;
+    }
+
+    @Override
+    public long relativeTimeMillis() {
+      return TimeUnit.NANOSECONDS.toMillis(relativeNanos);
+    }
+
+    @Override
+    public long relativeTimeNanos() {
+      return relativeNanos;
+    }
+  }
+}

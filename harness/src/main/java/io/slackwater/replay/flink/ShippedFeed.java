@@ -1,0 +1,66 @@
+package io.slackwater.replay.flink;
+
+import io.slackwater.event.Event;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.replay.Survey;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputViewStreamWrapper;
+import org.apache.flink.core.memory.DataOutputViewStreamWrapper;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+
+/** Sends the events to a cluster as a file of the job, so that it needs no shared storage. */
+final class ShippedFeed extends Feed {
+  private static final long serialVersionUID = 1L;
+  private static final String NAME = "tape";
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final TypeSerializer<Event> serializer;
+  private final long events;
+
+  private ShippedFeed(TypeSerializer<Event> serializer, long events) {
+    this.serializer = serializer;
+    this.events = events;
+  }
+
+  static ShippedFeed ship(Survey survey, StreamExecutionEnvironment environment, Path folder) {
+    TypeSerializer<Event> serializer =
+        Note.EVENT.createSerializer(environment.getConfig().getSerializerConfig());
+    Path file = folder.resolve(NAME);
+    long events = 0;
+    try (var out =
+        new DataOutputViewStreamWrapper(
+            new BufferedOutputStream(
+                new GZIPOutputStream(Files.newOutputStream(file), BUFFER_BYTES), BUFFER_BYTES))) {
+      for (Event event = survey.next(); event != null; event = survey.next()) {
+        serializer.serialize(event, out);
+        events++;
+      }
+    } catch (IOException e) {
+      throw new RunFailedException(
+          "Cannot write the cluster's copy of the tape: " + e.getMessage() + ".", e);
+    }
+    environment.registerCachedFile(file.toString(), NAME);
+    return new ShippedFeed(serializer, events);
+  }
+
+  @Override
+  public void flatMap(Long start, Collector<Event> out) throws IOException {
+    Path file = getRuntimeContext().getDistributedCache().getFile(NAME).toPath();
+    try (var in =
+        new DataInputViewStreamWrapper(
+            new BufferedInputStream(
+                new GZIPInputStream(Files.newInputStream(file), BUFFER_BYTES), BUFFER_BYTES))) {
+      for (long i = 0; i < events && !Thread.currentThread().isInterrupted(); i++) {
+        out.collect(serializer.deserialize(in));
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.slackwater.replay;
+
+import io.slackwater.event.Event;
+import io.slackwater.event.Role;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Provenance;
+import io.slackwater.tape.Reading;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Instants;
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** A tape held in memory, for tests. */
+public record ListTape(List<Event> events) implements Tape {
+  @Override
+  public <R> R play(Ids ids, Function<Reading, R> pass) {
+    Set<Role> roles = EnumSet.allOf(Role.class);
+    if (events.get(0).arrivalTimeMillis() == Instants.NONE) {
+      roles.remove(Role.ARRIVAL_TIME);
+    }
+    var layout =
+        new Layout(
+            roles,
+            "event_time",
+            events.stream().map(Event::partition).distinct().sorted().toList());
+    Iterator<Event> rest = events.iterator();
+    return pass.apply(
+        new Reading() {
+          @Override
+          public Layout layout() {
+            return layout;
+          }
+
+          @Override
+          public Event next() {
+            return rest.hasNext() ? rest.next() : null;
+          }
+        });
+  }
+
+  @Override
+  public Provenance provenance() {
+    return new Provenance(List.of("memory"), "list", "hash:" + events.hashCode(), 0, Map.of());
+  }
+
+  @Override
+  public void close() {}
+}

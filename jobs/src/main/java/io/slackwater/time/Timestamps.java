@@ -96,7 +96,7 @@ public record Timestamps(
   private static EpochUnit unitOf(double number) throws UnreadableException {
     EpochUnit bySize = EpochUnit.bySize(number);
     if (bySize == null) {
-      throw UnreadableException.stoppingTape(
+      throw new UnreadableException(
           "is too small to show its unit.\nName it with --time-unit s, ms, us or ns.");
     }
     return bySize;

@@ -1,0 +1,66 @@
+package io.slackwater.tape;
+
+import io.slackwater.event.FieldMapping;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.format.Formats;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Opens tapes. */
+public final class Tapes {
+  static final Key INPUT_FORMAT =
+      new Key("input-format", "FORMAT", "One of " + Formats.names() + " (default: by content).");
+  static final Key ORDER =
+      new Key("order", "ORDER", "arrival (default) sorts the tape if it must; file does not.");
+  static final Key DECIMAL_MARK =
+      new Key("decimal-mark", "MARK", "point or comma, where a table's numbers do not show which.");
+  static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
+  static final Key REJECTS =
+      new Key("rejects", "FILE", "Keep every unreadable record in this file.");
+
+  /** The reader's own settings. It also reads {@link FieldMapping#KEYS}. */
+  public static final List<Key> KEYS = List.of(INPUT_FORMAT, ORDER, DECIMAL_MARK, STRICT, REJECTS);
+
+  private Tapes() {}
+
+  /**
+   * The files as one tape. Only their openings are read here.
+   *
+   * @param files {@code -} is standard input
+   * @throws BadInputException if a file cannot be read, or its fields cannot be worked out
+   */
+  public static Tape open(
+      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
+    return openFiles(files, settings, stdin, listener);
+  }
+
+  /** Hands on every record with its content, in file order, whether it is readable or not. */
+  public static void records(
+      List<Path> files,
+      Settings settings,
+      InputStream stdin,
+      TapeListener listener,
+      Consumer<TapeRecord> consumer) {
+    try (FileTape tape = openFiles(files, settings, stdin, listener)) {
+      tape.plan().files().forEach(file -> TapeRecords.read(file, tape.plan().mapping(), consumer));
+    }
+  }
+
+  private static FileTape openFiles(
+      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
+    ReaderSettings reader = ReaderSettings.from(settings, files);
+    FieldMapping mapping = FieldMapping.from(settings);
+    List<Input> inputs = Input.all(files, stdin);
+    Consumer<String> notices = notice -> listener.notice(Messages.wrapped(notice));
+    try {
+      Plan plan = Survey.plan(inputs, mapping, reader, notices);
+      return new FileTape(inputs, plan, notices, listener::progress);
+    } catch (RuntimeException e) {
+      inputs.forEach(Input::close);
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package io.slackwater.tape.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.event.KafkaMessage;
+import io.slackwater.event.field.Utf8;
+import io.slackwater.message.UnreadableException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * {@code kafka-console-consumer} with printed properties. Labelled columns come first; headers, key
+ * and value follow with no label, so how many of those there are is taken from the first lines.
+ */
+final class ConsoleConsumerFormat implements Format {
+  private static final String LABELLED =
+      "(?:(CreateTime|LogAppendTime|Partition|Offset|Delivery|Epoch):(-?\\d{1,18}|NOT_PRESENT)|NO_TIMESTAMP)";
+  private static final Pattern FIRST_COLUMN = Pattern.compile(LABELLED + "(\\t|[^\\w{\"]{1,8})");
+  private static final Pattern KEY_AND_VALUE = Pattern.compile("(?:[^\\t]*+\\t){1,2}\\{\".*}");
+  private static final Pattern SIGN_OFF = Pattern.compile("Processed a total of \\d+ messages");
+  private static final String NULL = "null";
+  private static final String NO_HEADERS = "NO_HEADERS";
+
+  @Override
+  public String name() {
+    return "console-consumer";
+  }
+
+  @Override
+  public boolean recognises(Head head) {
+    List<String> lines = head.lines();
+    if (lines.stream().limit(10).anyMatch(line -> FIRST_COLUMN.matcher(line).lookingAt())) {
+      return true;
+    }
+    Predicate<String> keyed = KEY_AND_VALUE.asMatchPredicate();
+    return !lines.isEmpty()
+        && keyed.test(lines.get(0))
+        && !lines.get(0).matches("\\s.*|\\{.*[:,]\\t\\{.*")
+        && lines.stream().filter(keyed).count() * 2 > lines.size();
+  }
+
+  @Override
+  public Dialect open(Head head, Hints hints) {
+    String separator =
+        head.lines().stream()
+            .map(FIRST_COLUMN::matcher)
+            .filter(Matcher::lookingAt)
+            .map(column -> column.group(3))
+            .min(Comparator.comparingInt(String::length))
+            .orElse("\t");
+    var label = Pattern.compile(LABELLED + Pattern.quote(separator));
+    var labels = Pattern.compile("^(?:" + label.pattern() + "){0,5}");
+    List<String> rests =
+        head.lines().stream().map(line -> labels.matcher(line).replaceFirst("")).toList();
+    int before = columnsBeforeValue(rests, separator);
+    boolean headers =
+        before == 2
+            || (before == 1
+                && (hints.fields().namesHeaders()
+                    || rests.stream().anyMatch(rest -> rest.startsWith(NO_HEADERS + separator))));
+    var columns = new Columns(label, separator, headers, before > (headers ? 1 : 0));
+    return new Dialect(Framing.LINES, (fields, row) -> new DumpParser(columns, fields, row));
+  }
+
+  /** A key may be JSON too, so the value starts where all the rest is one object. */
+  private static int columnsBeforeValue(List<String> rests, String separator) {
+    int[] votes = new int[3];
+    for (String rest : rests) {
+      for (int before = 0; before < votes.length; before++) {
+        String[] columns = rest.split(Pattern.quote(separator), before + 1);
+        if (columns.length > before && isOneObject(columns[before].strip())) {
+          votes[before]++;
+          break;
+        }
+      }
+    }
+    int most = Math.max(votes[0], Math.max(votes[1], votes[2]));
+    return votes[0] == most ? 0 : votes[1] == most ? 1 : 2;
+  }
+
+  private static boolean isOneObject(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+    return text.startsWith("{")
+        && JsonFraming.DOCUMENTS.end(bytes, 0, bytes.length, false) == bytes.length;
+  }
+
+  private record Columns(Pattern label, String separator, boolean hasHeaders, boolean hasKey)
+      implements DumpParser.Printing {
+    @Override
+    public boolean read(byte[] bytes, int from, int to, DumpedMessage message)
+        throws UnreadableException {
+      String line = new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
+      if (line.startsWith("Pro") && SIGN_OFF.matcher(line).matches()) {
+        return false;
+      }
+      int at = 0;
+      for (Matcher column = label.matcher(line);
+          column.lookingAt();
+          column.region(at, line.length())) {
+        if (column.group(1) != null && !column.group(2).equals("NOT_PRESENT")) {
+          set(column.group(1), Long.parseLong(column.group(2)), message);
+        }
+        at = column.end();
+      }
+      if (hasHeaders) {
+        int start = from + at;
+        int end = columnEnd(line, at);
+        message.headers = () -> headers(Utf8.text(bytes, start, from + end));
+        at = end + separator.length();
+      }
+      if (hasKey) {
+        int end = columnEnd(line, at);
+        message.key.set(bytes, from + at, from + end);
+        message.key.isNull = end - at == NULL.length() && line.startsWith(NULL, at);
+        at = end + separator.length();
+      }
+      message.value.set(bytes, from + at, to);
+      message.value.isNull = line.length() - at == NULL.length() && line.endsWith(NULL);
+      return true;
+    }
+
+    private int columnEnd(String line, int from) throws UnreadableException {
+      int end = line.indexOf(separator, from);
+      if (end < 0) {
+        throw new UnreadableException("it has fewer columns than the other messages.");
+      }
+      return end;
+    }
+
+    private static void set(String label, long number, DumpedMessage message) {
+      switch (label) {
+        case "Partition" -> message.partition = number;
+        case "Offset" -> message.offset = number;
+        case "CreateTime", "LogAppendTime" -> {
+          message.timestampMillis = number;
+          message.createTime = label.equals("CreateTime");
+        }
+        default -> {}
+      }
+    }
+
+    // Nothing is escaped, so a comma starts a header only if a name and a colon follow.
+    private static List<KafkaMessage.Header> headers(String column) {
+      return Arrays.stream(column.split(",(?=[\\w.-]+:)"))
+          .map(pair -> pair.split(":", 2))
+          .filter(pair -> pair.length == 2)
+          .map(
+              pair ->
+                  new KafkaMessage.Header(
+                      pair[0], pair[1].equals(NULL) ? null : pair[1].getBytes(UTF_8)))
+          .toList();
+    }
+  }
+}

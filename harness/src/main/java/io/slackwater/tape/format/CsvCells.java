@@ -1,0 +1,186 @@
+package io.slackwater.tape.format;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import io.slackwater.event.field.Utf8;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.message.Words;
+import java.io.Reader;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits one record at a time into cells, with FastCSV. It is fed one character for each byte, so
+ * that only the wanted cells are ever decoded.
+ */
+final class CsvCells {
+  static final int MOST_COLUMNS = 16_384;
+
+  private static final int MOST_CHARACTERS = 32 << 20;
+  private static final int USUAL_BYTES = 1 << 16;
+
+  private final CsvFraming framing;
+  private final Feed feed = new Feed();
+  private @Nullable Iterator<Boolean> usualRecords;
+
+  private byte[] text = new byte[USUAL_BYTES];
+  private final int[] ends = new int[MOST_COLUMNS + 1];
+  private int count;
+  private boolean spaceBeforeQuote;
+
+  CsvCells(CsvFraming framing) {
+    this.framing = framing;
+  }
+
+  /** Splits a record. Unquoted cells lose the spaces around them. */
+  void split(byte[] bytes, int from, int to) throws UnreadableException {
+    if (text.length < to - from || text.length > USUAL_BYTES) {
+      text = new byte[Math.max(USUAL_BYTES, to - from)];
+    }
+    boolean usual = to - from < USUAL_BYTES && Bytes.lineEnd(bytes, from, to) == to;
+    if (usual && splitUsual(bytes, from, to)) {
+      return;
+    }
+    if (framing.leavesQuoteOpen(bytes, from, to)) {
+      throw new UnreadableException("it opens a quote that it does not close.");
+    }
+    feed.next(bytes, from, to);
+    try {
+      reader(Bytes.indexOf(bytes, from, to, '"') < to).next();
+    } catch (CsvParseException | NoSuchElementException e) {
+      throw count == MOST_COLUMNS
+          ? UnreadableException.stoppingTape(
+              "it has over " + Words.number(MOST_COLUMNS) + " columns, which is the limit.")
+          : new UnreadableException("it has text after a closing quote.");
+    }
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** Holds the cells until the next record. */
+  byte[] bytes() {
+    return text;
+  }
+
+  int from(int column) {
+    return ends[column];
+  }
+
+  int to(int column) {
+    return ends[column + 1];
+  }
+
+  /** Whether every cell from this one on is empty. */
+  boolean isEmptyFrom(int column) {
+    return column >= count || ends[column] == ends[count];
+  }
+
+  String text(int column) {
+    return Utf8.text(text, from(column), to(column));
+  }
+
+  List<String> texts() {
+    return IntStream.range(0, count).mapToObj(this::text).toList();
+  }
+
+  // One reader takes line after line, for as long as each turns out to be exactly one record.
+  private boolean splitUsual(byte[] bytes, int from, int to) {
+    Iterator<Boolean> records = usualRecords == null ? reader(false) : usualRecords;
+    usualRecords = null;
+    feed.next(bytes, from, to);
+    try {
+      records.next();
+    } catch (CsvParseException | NoSuchElementException e) {
+      return false;
+    }
+    usualRecords = feed.ranDry ? null : records;
+    return !feed.ranDry && !spaceBeforeQuote;
+  }
+
+  private Iterator<Boolean> reader(boolean spacesAroundQuotes) {
+    return CsvReader.builder()
+        .fieldSeparator(framing.separator())
+        .allowExtraFields(true)
+        .allowMissingFields(true)
+        .skipEmptyLines(false)
+        .trimWhitespacesAroundQuotes(spacesAroundQuotes)
+        .maxBufferSize(MOST_CHARACTERS)
+        .build(new Handler(), feed)
+        .iterator();
+  }
+
+  private final class Handler extends AbstractBaseCsvCallbackHandler<Boolean> {
+    @Override
+    protected void handleBegin(long line) {
+      count = 0;
+      spaceBeforeQuote = false;
+    }
+
+    @Override
+    protected void handleField(int column, char[] cell, int offset, int length, boolean quoted) {
+      if (count == MOST_COLUMNS) {
+        throw new CsvParseException("too many columns");
+      }
+      int from = offset;
+      int to = offset + length;
+      while (!quoted && from < to && cell[from] <= ' ') {
+        from++;
+      }
+      while (!quoted && from < to && cell[to - 1] <= ' ') {
+        to--;
+      }
+      spaceBeforeQuote |= !quoted && from < to && cell[from] == '"';
+      int start = ends[count];
+      for (int i = 0; i < to - from; i++) {
+        text[start + i] = (byte) cell[from + i];
+      }
+      ends[++count] = start + to - from;
+    }
+
+    @Override
+    protected Boolean buildRecord() {
+      return true;
+    }
+  }
+
+  /** One record and a line end. */
+  private static final class Feed extends Reader {
+    private byte[] bytes = {};
+    private int at;
+    private int end;
+    private boolean ranDry;
+
+    void next(byte[] record, int from, int to) {
+      bytes = record;
+      at = from;
+      end = to;
+      ranDry = false;
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) {
+      if (at > end) {
+        ranDry = true;
+        return -1;
+      }
+      int taken = Math.min(length, end - at);
+      for (int i = 0; i < taken; i++) {
+        into[offset + i] = (char) (bytes[at + i] & 0xff);
+      }
+      if (taken < length) {
+        into[offset + taken++] = '\n';
+      }
+      at += taken;
+      return taken;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,108 @@
+package io.slackwater.tape.format;
+
+import io.slackwater.event.field.RoleFields;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Delimited text, as spreadsheets and databases export it. */
+final class CsvFormat implements Format {
+  // Where two fit equally well the first is taken, and a comma may be a decimal mark. The last
+  // never occurs, and so reads a file of one column.
+  static final CsvFormat CSV = new CsvFormat("csv", "\t;|,\u001f");
+  static final CsvFormat TSV = new CsvFormat("tsv", "\t");
+
+  private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=([ -~\\t&&[^\"]])\"?");
+
+  private final String name;
+  private final String separators;
+
+  private CsvFormat(String name, String separators) {
+    this.name = name;
+    this.separators = separators;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean recognises(Head head) {
+    boolean tabbed = head.lines().stream().allMatch(line -> line.contains("\t"));
+    return !head.looksBinary() && (separators.length() > 1 || (tabbed && !head.lines().isEmpty()));
+  }
+
+  @Override
+  public Dialect open(Head head, Hints hints) {
+    CsvTable table = table(head, hints.fields());
+    List<String> numbers = numbers(table, hints.fields());
+    DecimalMark mark = hints.decimalMark() == null ? markShownBy(numbers) : hints.decimalMark();
+    var notices = new ArrayList<String>();
+    if (table.titleLines() > 0) {
+      notices.add("Skipped " + Words.count(table.titleLines(), "line") + " above the table.");
+    }
+    if (mark == DecimalMark.COMMA && hints.decimalMark() == null) {
+      notices.add("Reading its numbers with a decimal comma.");
+    }
+    if (mark == null
+        && table.framing().separator() == ';'
+        && numbers.stream()
+            .anyMatch(number -> number.contains(".") && DecimalMark.isAmbiguous(number))) {
+      notices.add(
+          "Reading 1.234 with a decimal point. If it groups thousands, give --decimal-mark comma.");
+    }
+    List<String> columns = table.columns();
+    for (String column : new LinkedHashSet<>(columns)) {
+      if (hints.fields().bind(column, 1) != null && Collections.frequency(columns, column) > 1) {
+        notices.add(
+            "Several columns are called " + Printable.quoted(column) + ". Using the first.");
+      }
+    }
+    return new Dialect(
+        table.framing(),
+        (fields, row) -> new CsvRecords(table.framing(), columns, mark, fields, row),
+        table.start(),
+        columns,
+        List.of(),
+        notices);
+  }
+
+  private CsvTable table(Head head, RoleFields fields) {
+    Matcher hint = EXCEL_HINT.matcher(head.lines().isEmpty() ? "" : head.lines().get(0));
+    if (hint.matches()) {
+      int after = head.records(Framing.LINES, 0, 1).get(0).next();
+      return CsvTable.find(head, after, hint.group(1).charAt(0), fields);
+    }
+    List<CsvTable> guesses =
+        separators.chars().mapToObj(each -> CsvTable.find(head, 0, (char) each, fields)).toList();
+    return Collections.max(guesses, Comparator.comparingLong(CsvTable::likelihood));
+  }
+
+  private static List<String> numbers(CsvTable table, RoleFields fields) {
+    var numbers = new ArrayList<String>();
+    for (int i = 0; i < table.columns().size(); i++) {
+      int column = i;
+      if (CsvRecords.holdsNumbers(fields.bindColumn(table.columns().get(column), column + 1))) {
+        table.rows().stream()
+            .filter(row -> column < row.size())
+            .forEach(row -> numbers.add(row.get(column)));
+      }
+    }
+    return numbers;
+  }
+
+  private static @Nullable DecimalMark markShownBy(List<String> numbers) {
+    List<DecimalMark> shown =
+        numbers.stream().map(DecimalMark::shownBy).filter(Objects::nonNull).distinct().toList();
+    return shown.size() == 1 ? shown.get(0) : null;
+  }
+}

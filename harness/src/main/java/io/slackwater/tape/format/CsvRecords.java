@@ -1,0 +1,173 @@
+package io.slackwater.tape.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.slackwater.event.Role;
+import io.slackwater.event.field.Binding;
+import io.slackwater.event.field.Cell;
+import io.slackwater.event.field.EventMaker;
+import io.slackwater.event.field.RoleFields;
+import io.slackwater.event.field.Row;
+import io.slackwater.message.Printable;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.message.Words;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the rows of a table. */
+final class CsvRecords implements RecordParser {
+  private static final Set<Role> TIMES = Set.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.WATERMARK);
+  private static final int LONGEST_NUMBER = 100;
+
+  private record Column(int index, Binding binding, boolean numeric) {}
+
+  private final List<String> names;
+  private final @Nullable DecimalMark mark;
+  private final Row row;
+  private final CsvCells cells;
+  private final Column[] wanted;
+  private final int width;
+  private final boolean endsWithTime;
+  private final int firstNameLength;
+  private int lastCellLength;
+
+  CsvRecords(
+      CsvFraming framing,
+      List<String> names,
+      @Nullable DecimalMark mark,
+      RoleFields fields,
+      Row row) {
+    this.names = names;
+    this.mark = mark;
+    this.row = row;
+    this.cells = new CsvCells(framing);
+    var columns = new ArrayList<Column>();
+    for (int i = 0; i < names.size(); i++) {
+      Binding binding = fields.bindColumn(names.get(i), i + 1);
+      if (binding != null) {
+        // Of two equal claims the later wins, and the first column should.
+        columns.add(0, new Column(i, binding, holdsNumbers(binding)));
+      }
+    }
+    this.wanted = columns.toArray(Column[]::new);
+    this.width = names.size();
+    this.endsWithTime =
+        wanted.length > 0
+            && wanted[0].index() == width - 1
+            && !Collections.disjoint(RoleFields.roles(wanted[0].binding()), TIMES);
+    this.firstNameLength = names.isEmpty() ? -1 : names.get(0).getBytes(UTF_8).length;
+  }
+
+  static boolean holdsNumbers(@Nullable Binding binding) {
+    return RoleFields.roles(binding).stream()
+        .anyMatch(role -> role == Role.VALUE || TIMES.contains(role));
+  }
+
+  @Override
+  public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
+    cells.split(bytes, from, to);
+    if (cells.isEmptyFrom(0) || isHeaderAgain()) {
+      return Found.NOTHING;
+    }
+    if (!cells.isEmptyFrom(width) || (!ended && cells.count() < width)) {
+      throw new UnreadableException(
+          "it has %s, and the table has %d."
+              .formatted(Words.count(cells.count(), "column"), width));
+    }
+    row.clear();
+    for (Column column : wanted) {
+      if (column.index() < cells.count()) {
+        offer(column);
+      }
+    }
+    if (endsWithTime && cells.count() == width) {
+      requireWholeTime(ended);
+    }
+    return Found.FIELDS;
+  }
+
+  @Override
+  public byte[] content(byte[] bytes, int from, int to) {
+    try {
+      parse(bytes, from, to, true);
+      List<String> texts = new ArrayList<>(cells.texts());
+      for (Column column : wanted) {
+        if (column.index() < texts.size()) {
+          texts.set(column.index(), tidied(column));
+        }
+      }
+      ObjectNode object = JsonNodeFactory.instance.objectNode();
+      for (int i = 0; i < Math.min(width, texts.size()); i++) {
+        object.putIfAbsent(names.get(i), object.textNode(texts.get(i)));
+      }
+      return object.toString().getBytes(UTF_8);
+    } catch (UnreadableException e) {
+      return Arrays.copyOfRange(bytes, from, to);
+    }
+  }
+
+  private void offer(Column column) throws UnreadableException {
+    int from = cells.from(column.index());
+    int to = cells.to(column.index());
+    if (column.numeric() ? mayBeLocalNumber(from, to) : mayHaveAccents(from, to)) {
+      row.offer(column.binding(), tidied(column));
+    } else {
+      row.offer(column.binding(), Cell.Kind.SINGLE, cells.bytes(), from, to);
+    }
+  }
+
+  // macOS stores an accent apart from its letter, and it is the same key.
+  private String tidied(Column column) throws UnreadableException {
+    String text = cells.text(column.index());
+    return column.numeric()
+        ? DecimalMark.plain(text, mark)
+        : Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  private boolean mayBeLocalNumber(int from, int to) {
+    byte[] bytes = cells.bytes();
+    boolean unusual = false;
+    for (int i = from; i < to && bytes[i] != ':'; i++) {
+      unusual |= bytes[i] < '-' || (bytes[i] == '.' && mark == DecimalMark.COMMA);
+    }
+    return unusual && to - from <= LONGEST_NUMBER && Bytes.indexOf(bytes, from, to, ':') == to;
+  }
+
+  private boolean mayHaveAccents(int from, int to) {
+    int bits = 0;
+    for (int i = from; i < to; i++) {
+      bits |= cells.bytes()[i];
+    }
+    return bits < 0 && to - from <= EventMaker.MOST_TEXT_BYTES;
+  }
+
+  // Joined files repeat their header. Column numbers stand in for one, and are no header.
+  private boolean isHeaderAgain() {
+    return cells.to(0) == firstNameLength
+        && cells.count() == width
+        && !names.get(0).equals("1")
+        && cells.text(0).equals(names.get(0))
+        && cells.texts().equals(names);
+  }
+
+  // The start of a time is often a time too, only a very different one.
+  private void requireWholeTime(boolean ended) throws UnreadableException {
+    int from = cells.from(width - 1);
+    int length = Bytes.indexOf(cells.bytes(), from, cells.to(width - 1), '.') - from;
+    if (!ended && length < lastCellLength && lastCellLength >= "1767225600".length()) {
+      String time = cells.text(width - 1);
+      if (time.matches("\\d+|\\d{4}-[\\d: T-]{0,13}")) {
+        throw new UnreadableException(
+            Printable.quoted(time) + " is shorter than the time above it.");
+      }
+    }
+    lastCellLength = length;
+  }
+}

@@ -1,0 +1,18 @@
+package io.slackwater.tape.format;
+
+import io.slackwater.event.field.RoleFields;
+import org.jspecify.annotations.Nullable;
+
+/** One way of writing records down. To add one, implement this and list it in {@link Formats}. */
+public interface Format {
+  /** What {@code --input-format} calls it. */
+  String name();
+
+  boolean recognises(Head head);
+
+  /** Works out from a file's opening how to read the rest. */
+  Dialect open(Head head, Hints hints);
+
+  /** What the user has said of the tape. */
+  record Hints(RoleFields fields, @Nullable DecimalMark decimalMark) {}
+}

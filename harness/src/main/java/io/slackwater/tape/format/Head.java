@@ -1,0 +1,76 @@
+package io.slackwater.tape.format;
+
+import io.slackwater.event.field.Utf8;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The opening of a file, unpacked and in UTF-8, from which its format is recognised. */
+public final class Head {
+  public static final int MOST_BYTES = 1 << 20;
+
+  private static final int LINES_SHOWN = 100;
+  private static final Pattern REMARK = Pattern.compile("#|//|```|% ");
+
+  /** Where a record lies, without its line end. */
+  record Span(int from, int to, int next) {}
+
+  private final String file;
+  private final byte[] bytes;
+  private final List<String> lines;
+
+  public Head(String file, byte[] bytes) {
+    this.file = file;
+    this.bytes = bytes;
+    this.lines =
+        records(Framing.LINES, 0, LINES_SHOWN).stream()
+            .map(span -> latin(span.from(), span.to()))
+            .filter(line -> !REMARK.matcher(line).lookingAt())
+            .toList();
+  }
+
+  public boolean isBlank() {
+    return Bytes.skipSpace(bytes, 0, bytes.length) == bytes.length;
+  }
+
+  String file() {
+    return file;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  /** The first lines that are neither blank nor remarks, with one character for each byte. */
+  List<String> lines() {
+    return lines;
+  }
+
+  boolean startsWith(String magic) {
+    return latin(0, Math.min(magic.length(), bytes.length)).equals(magic);
+  }
+
+  boolean looksBinary() {
+    int length = Math.min(bytes.length, 4096);
+    // One stray byte in a short file is no evidence, unless it opens the file.
+    return Utf8.looksBinary(bytes, 0, length) && (length > 60 || bytes[0] < ' ');
+  }
+
+  /** The first records that are not blank. The last may be cut off. */
+  List<Span> records(Framing framing, int start, int most) {
+    var records = new ArrayList<Span>();
+    for (int from = start; from < bytes.length && records.size() < most; ) {
+      int next = framing.end(bytes, from, bytes.length, true);
+      if (Bytes.skipSpace(bytes, from, next) < next) {
+        records.add(new Span(from, Bytes.beforeLineEnd(bytes, from, next), next));
+      }
+      from = next;
+    }
+    return records;
+  }
+
+  private String latin(int from, int to) {
+    return new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
+  }
+}

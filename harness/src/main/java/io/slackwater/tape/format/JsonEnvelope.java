@@ -1,0 +1,113 @@
+package io.slackwater.tape.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.slackwater.event.KafkaMessage;
+import io.slackwater.event.field.Cell;
+import io.slackwater.event.field.Row;
+import io.slackwater.event.field.Wanted;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.time.Digits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** The top-level members of a JSON object that describes a Kafka message. */
+final class JsonEnvelope {
+  private static final int RECORDS_TRIED = 20;
+
+  private final Row row;
+  private final JsonRecords records;
+  private byte[] topicBytes = {};
+  private String topic = "";
+
+  /** Each member is then asked for by its index in {@code names}. */
+  JsonEnvelope(List<String> names) {
+    this.row = new Row(Wanted.exactly(names));
+    this.records = new JsonRecords(row);
+  }
+
+  /** Whether one of the file's first objects passes the test. */
+  boolean opens(Head head, BooleanSupplier test) {
+    if (!JsonFormat.isJson(head)) {
+      return false;
+    }
+    return head.records(JsonFraming.of(head), 0, RECORDS_TRIED).stream()
+        .anyMatch(span -> isReadable(head, span) && test.getAsBoolean());
+  }
+
+  /** Returns false if the record is only a gap between objects. */
+  boolean read(byte[] bytes, int from, int to) throws UnreadableException {
+    return records.parse(bytes, from, to, true) == RecordParser.Found.FIELDS;
+  }
+
+  Cell cell(int member) {
+    return row.cell(member);
+  }
+
+  boolean has(int member) {
+    return cell(member).isPresent();
+  }
+
+  /** A whole number, or -1. */
+  long number(int member) {
+    Cell cell = cell(member);
+    return Math.max(-1, Digits.whole(cell.bytes(), cell.from(), cell.to()));
+  }
+
+  /** The member's text, as the same string for as long as it stays the same. */
+  String topic(int member) {
+    Cell cell = cell(member);
+    if (!Arrays.equals(topicBytes, 0, topicBytes.length, cell.bytes(), cell.from(), cell.to())) {
+      topicBytes = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+      topic = cell.text();
+    }
+    return topic;
+  }
+
+  /** Reads names and values in turn, objects of a key and a value, or one object of them all. */
+  List<KafkaMessage.Header> headers(int member) {
+    JsonNode all = tree(member);
+    var headers = new ArrayList<KafkaMessage.Header>();
+    all.properties().forEach(pair -> headers.add(header(pair.getKey(), pair.getValue())));
+    int next = 0;
+    while (all.isArray() && next < all.size()) {
+      JsonNode item = all.path(next++);
+      headers.add(
+          item.isObject()
+              ? header(item.path("key").asText(), item.path("value"))
+              : header(item.asText(), all.path(next++)));
+    }
+    return headers;
+  }
+
+  JsonNode tree(int member) {
+    try {
+      return Trees.MAPPER.readTree(cell(member).text());
+    } catch (JsonProcessingException onlyText) {
+      return Trees.MAPPER.missingNode();
+    }
+  }
+
+  private boolean isReadable(Head head, Head.Span span) {
+    try {
+      return read(head.bytes(), span.from(), span.to());
+    } catch (UnreadableException e) {
+      return false;
+    }
+  }
+
+  private static KafkaMessage.Header header(String name, JsonNode value) {
+    boolean absent = value.isNull() || value.isMissingNode();
+    return new KafkaMessage.Header(name, absent ? null : value.asText().getBytes(UTF_8));
+  }
+
+  /** Loaded on first use, since most tapes never need it. */
+  private static final class Trees {
+    static final ObjectMapper MAPPER = new ObjectMapper();
+  }
+}

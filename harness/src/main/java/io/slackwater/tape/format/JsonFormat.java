@@ -1,0 +1,43 @@
+package io.slackwater.tape.format;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** JSON objects, one a line or laid out in any other way. */
+final class JsonFormat implements Format {
+  static final JsonFormat LINES = new JsonFormat("jsonl", Framing.LINES);
+  static final JsonFormat DOCUMENTS = new JsonFormat("json", JsonFraming.DOCUMENTS);
+
+  private static final Pattern OPENING = Pattern.compile("[\\s\\[]*+(?:\\{|]|$)");
+
+  private final String name;
+  private final Framing framing;
+
+  private JsonFormat(String name, Framing framing) {
+    this.name = name;
+    this.framing = framing;
+  }
+
+  /** Whether the first line opens a JSON object, or most lines do. */
+  static boolean isJson(Head head) {
+    List<String> lines = head.lines();
+    long objects = lines.stream().filter(line -> line.startsWith("{")).count();
+    return !lines.isEmpty()
+        && (OPENING.matcher(lines.get(0)).lookingAt() || objects * 2 >= lines.size());
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean recognises(Head head) {
+    return isJson(head) && JsonFraming.of(head).equals(framing);
+  }
+
+  @Override
+  public Dialect open(Head head, Hints hints) {
+    return new Dialect(framing, (fields, row) -> new JsonRecords(row));
+  }
+}

@@ -1,0 +1,56 @@
+package io.slackwater.tape.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.event.field.JsonFields;
+import io.slackwater.event.field.Row;
+import io.slackwater.event.field.Utf8;
+import io.slackwater.message.UnreadableException;
+import java.util.Arrays;
+
+/** Parses records that are JSON objects, and forgives what editors and shells do to them. */
+final class JsonRecords implements RecordParser {
+  private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
+
+  private final JsonFields json;
+
+  JsonRecords(Row row) {
+    this.json = new JsonFields(row);
+  }
+
+  @Override
+  public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
+    int start = start(bytes, from, to);
+    if (start == to || (bytes[start] != '{' && JsonFraming.isGap(bytes, start, to))) {
+      return Found.NOTHING;
+    }
+    int end = end(bytes, to);
+    try {
+      json.read(bytes, start, end);
+    } catch (UnreadableException e) {
+      if (e.stopsTape() || Utf8.isValid(bytes, start, end)) {
+        throw e;
+      }
+      byte[] recoded = content(bytes, from, to);
+      json.read(recoded, 0, recoded.length);
+    }
+    return Found.FIELDS;
+  }
+
+  @Override
+  public byte[] content(byte[] bytes, int from, int to) {
+    return Utf8.text(bytes, start(bytes, from, to), end(bytes, to)).getBytes(UTF_8);
+  }
+
+  // Files that were joined keep their marks.
+  private static int start(byte[] bytes, int from, int to) {
+    int after = from + BYTE_ORDER_MARK.length;
+    boolean marked =
+        bytes[from] < 0 && after <= to && Arrays.equals(bytes, from, after, BYTE_ORDER_MARK, 0, 3);
+    return marked ? after : from;
+  }
+
+  private static int end(byte[] bytes, int to) {
+    return bytes[to - 1] == ',' ? to - 1 : to;
+  }
+}

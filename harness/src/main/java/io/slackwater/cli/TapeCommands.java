@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The commands that make tapes. */
 final class TapeCommands {
-  static final List<Command> ALL = List.of();
+  static final List<Command> ALL = List.of(new GenerateCommand());
 
   private TapeCommands() {}
 }

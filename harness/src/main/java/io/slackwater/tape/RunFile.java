@@ -84,7 +84,7 @@ final class RunFile {
 
   private static void flush(ByteBuffer block, DataOutputStream out) throws IOException {
     out.writeInt(block.position());
-    out.write(block.array(), 0, block.position());
+    out.write(block.array(), block.arrayOffset(), block.position());
   }
 
   private static RunFailedException failure(IOException e) {

@@ -130,7 +130,7 @@ final class Survey {
       notices.accept(
           "Leaving %s out, as %s. To use it, name it with %s."
               .formatted(Printable.quoted(field), doubt, FieldMapping.keyOf(role).flag()));
-      mapping = mapping.with(role, FieldMapping.NONE);
+      mapping = mapping.without(role);
       return;
     }
     fields.put(role, field);
@@ -150,7 +150,7 @@ final class Survey {
     } else if (role == Role.EVENT_TIME || given.demands(role)) {
       throw noSuchField(files, given, role);
     } else {
-      mapping = mapping.with(role, FieldMapping.NONE);
+      mapping = mapping.without(role);
     }
   }
 

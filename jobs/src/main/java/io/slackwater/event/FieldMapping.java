@@ -100,14 +100,14 @@ public final class FieldMapping implements Serializable {
     return new Key(role == Role.WATERMARK ? "watermark-field" : Words.of(role), "FIELD", help);
   }
 
-  /** The name given for this role, which may be {@link #NONE}. */
+  /** The name given for this role, which may be {@link #NONE}, or empty if the role is off. */
   public Optional<String> named(Role role) {
     return Optional.ofNullable(names.get(role));
   }
 
   /** Whether a field was named for this role, so that its absence is a fault. */
   public boolean demands(Role role) {
-    return named(role).filter(name -> !name.equals(NONE)).isPresent();
+    return named(role).filter(name -> !name.equals(NONE) && !name.isEmpty()).isPresent();
   }
 
   /** The fields that were given a unit of their own. */
@@ -119,6 +119,11 @@ public final class FieldMapping implements Serializable {
     var changed = new HashMap<>(names);
     changed.put(role, field);
     return new FieldMapping(changed, units, zone, pattern, dayOrder);
+  }
+
+  /** With no field for this role, not even a guessed one. */
+  public FieldMapping without(Role role) {
+    return with(role, "");
   }
 
   public FieldMapping withUnit(String field, EpochUnit unit) {

@@ -64,7 +64,7 @@ final class ConsoleConsumerFormat implements Format {
                 && (hints.fields().namesHeaders()
                     || rests.stream().anyMatch(rest -> rest.startsWith(NO_HEADERS + separator))));
     var columns = new Columns(label, separator, headers, before > (headers ? 1 : 0));
-    return new Dialect(Framing.LINES, (fields, row) -> new DumpParser(columns, fields, row));
+    return new Dialect(LineFraming.LINES, (fields, row) -> new DumpParser(columns, fields, row));
   }
 
   /** A key may be JSON too, so the value starts where all the rest is one object. */

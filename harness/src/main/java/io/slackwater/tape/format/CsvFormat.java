@@ -79,7 +79,7 @@ final class CsvFormat implements Format {
   private CsvTable table(Head head, RoleFields fields) {
     Matcher hint = EXCEL_HINT.matcher(head.lines().isEmpty() ? "" : head.lines().get(0));
     if (hint.matches()) {
-      int after = head.records(Framing.LINES, 0, 1).get(0).next();
+      int after = head.records(LineFraming.LINES, 0, 1).get(0).next();
       return CsvTable.find(head, after, hint.group(1).charAt(0), fields);
     }
     List<CsvTable> guesses =

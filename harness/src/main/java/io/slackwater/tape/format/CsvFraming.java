@@ -23,7 +23,7 @@ record CsvFraming(char separator) implements Framing {
       }
       at = closing + 1;
     }
-    return LINES.end(bytes, lineEnd, limit, last);
+    return LineFraming.LINES.end(bytes, lineEnd, limit, last);
   }
 
   /** Whether a record opens a quote that it does not close. */

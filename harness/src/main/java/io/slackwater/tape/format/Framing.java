@@ -2,8 +2,6 @@ package io.slackwater.tape.format;
 
 /** Finds where records end, so that a file can be cut into chunks and parsed on many cores. */
 public interface Framing {
-  Framing LINES = new LineFraming();
-
   /** What {@link #end} gives if it needs more bytes. */
   int UNKNOWN = -1;
 

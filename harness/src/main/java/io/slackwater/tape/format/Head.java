@@ -24,7 +24,7 @@ public final class Head {
     this.file = file;
     this.bytes = bytes;
     this.lines =
-        records(Framing.LINES, 0, LINES_SHOWN).stream()
+        records(LineFraming.LINES, 0, LINES_SHOWN).stream()
             .map(span -> latin(span.from(), span.to()))
             .filter(line -> !REMARK.matcher(line).lookingAt())
             .toList();

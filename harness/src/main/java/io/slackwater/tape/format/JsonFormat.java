@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** JSON objects, one a line or laid out in any other way. */
 final class JsonFormat implements Format {
-  static final JsonFormat LINES = new JsonFormat("jsonl", Framing.LINES);
+  static final JsonFormat LINES = new JsonFormat("jsonl", LineFraming.LINES);
   static final JsonFormat DOCUMENTS = new JsonFormat("json", JsonFraming.DOCUMENTS);
 
   private static final Pattern OPENING = Pattern.compile("[\\s\\[]*+(?:\\{|]|$)");

@@ -19,13 +19,15 @@ final class JsonFraming implements Framing {
   static Framing of(Head head) {
     List<String> lines = head.lines().stream().map(String::strip).toList();
     if (lines.isEmpty()) {
-      return LINES;
+      return LineFraming.LINES;
     }
     long opening = lines.stream().filter(line -> line.startsWith("{")).count();
     long inner =
         lines.stream().filter(line -> line.startsWith("\"") || line.startsWith("}")).count();
     boolean spread = inner >= opening;
-    return lines.get(0).startsWith("[") || spread || holdsSeveral(lines.get(0)) ? DOCUMENTS : LINES;
+    return lines.get(0).startsWith("[") || spread || holdsSeveral(lines.get(0))
+        ? DOCUMENTS
+        : LineFraming.LINES;
   }
 
   /** Whether this is only what stands between objects. */

@@ -2,6 +2,10 @@ package io.slackwater.tape.format;
 
 /** One record a line, ended by LF, CRLF or CR. */
 final class LineFraming implements Framing {
+  static final Framing LINES = new LineFraming();
+
+  private LineFraming() {}
+
   @Override
   public int end(byte[] bytes, int from, int limit, boolean last) {
     int at = Bytes.lineEnd(bytes, from, limit);

@@ -148,7 +148,9 @@ public final class RoleFields implements Wanted {
   }
 
   private void want(Role role, int slot, String name) {
-    wants.add(new Want(role, slot, name, Names.plain(name), mapping.named(role).isEmpty()));
+    if (!name.isEmpty()) {
+      wants.add(new Want(role, slot, name, Names.plain(name), mapping.named(role).isEmpty()));
+    }
   }
 
   private Binding claim(Want want, String field, int rank, @Nullable Binding next) {

@@ -4,7 +4,6 @@ import io.slackwater.policy.Policy;
 import io.slackwater.window.Arrival;
 import io.slackwater.window.Firing;
 import io.slackwater.window.Measure;
-import io.slackwater.window.Sessions;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.Windowed;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -29,7 +28,7 @@ public record Published<T, A>(DataStream<Result<A>> results, DataStream<Late<T>>
       String scope) {
     var lateTag = new OutputTag<>("late-events", Late.type(eventType));
     Ledger<T, A> ledger =
-        windows instanceof Sessions
+        windows.merges()
             ? new SessionLedger<>(windows, policy, measure, lateTag)
             : new FixedLedger<>(windows, policy, measure, lateTag);
     SingleOutputStreamOperator<Result<A>> results =

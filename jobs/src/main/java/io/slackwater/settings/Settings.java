@@ -54,6 +54,13 @@ public final class Settings {
     return new Settings(kept);
   }
 
+  /** These settings, less {@code keys}. */
+  public Settings without(Collection<Key> keys) {
+    var kept = new LinkedHashMap<>(entries);
+    keys.forEach(key -> kept.remove(key.name()));
+    return new Settings(kept);
+  }
+
   public boolean has(Key key) {
     return entries.containsKey(key.name());
   }

@@ -13,10 +13,15 @@ import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /** Whole calendar days in a zone, counted from 1970-01-01. A day may last 23 or 25 hours. */
-public record LocalDays(int days, ZoneId zone) implements FixedWindows {
+public record LocalDays(int days, ZoneId zone) implements WindowKind {
   @Override
   public WindowAssigner<Object, TimeWindow> assigner() {
     return new Assigner(this);
+  }
+
+  @Override
+  public List<TimeWindow> windowsOf(long eventTimeMillis) {
+    return List.of(windowOf(eventTimeMillis));
   }
 
   @Override
@@ -56,7 +61,7 @@ public record LocalDays(int days, ZoneId zone) implements FixedWindows {
     @Override
     public Collection<TimeWindow> assignWindows(
         Object element, long timestamp, WindowAssignerContext context) {
-      return List.of(calendar.windowOf(timestamp));
+      return calendar.windowsOf(timestamp);
     }
 
     @Override

@@ -44,6 +44,11 @@ public record Sessions(Duration gap) implements WindowKind {
   }
 
   @Override
+  public boolean merges() {
+    return true;
+  }
+
+  @Override
   public void requireSupport(Policy policy) {
     if (policy.onLate() == OnLate.BACKFILL) {
       throw new BadInputException(

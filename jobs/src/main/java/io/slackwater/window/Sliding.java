@@ -4,12 +4,14 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.time.Durations;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /** Overlapping windows of one size, one starting every {@code slide}. */
-public record Sliding(Duration size, Duration slide, Duration offset) implements FixedWindows {
+public record Sliding(Duration size, Duration slide, Duration offset) implements WindowKind {
   private static final int MOST_WINDOWS_PER_EVENT = 10_000;
 
   public Sliding {
@@ -33,6 +35,16 @@ public record Sliding(Duration size, Duration slide, Duration offset) implements
   @Override
   public WindowAssigner<Object, TimeWindow> assigner() {
     return SlidingEventTimeWindows.of(size, slide, offset);
+  }
+
+  @Override
+  public List<TimeWindow> windowsOf(long eventTimeMillis) {
+    return LongStream.iterate(
+            nextEndAfter(eventTimeMillis),
+            end -> end - size.toMillis() <= eventTimeMillis,
+            end -> end + slide.toMillis())
+        .mapToObj(end -> new TimeWindow(end - size.toMillis(), end))
+        .toList();
   }
 
   @Override

@@ -2,12 +2,13 @@ package io.slackwater.window;
 
 import io.slackwater.time.Durations;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /** Windows of one size, back to back, starting {@code offset} after the epoch. */
-public record Tumbling(Duration size, Duration offset) implements FixedWindows {
+public record Tumbling(Duration size, Duration offset) implements WindowKind {
   public static Tumbling of(Duration size) {
     return new Tumbling(size, Duration.ZERO);
   }
@@ -15,6 +16,12 @@ public record Tumbling(Duration size, Duration offset) implements FixedWindows {
   @Override
   public WindowAssigner<Object, TimeWindow> assigner() {
     return TumblingEventTimeWindows.of(size, offset);
+  }
+
+  @Override
+  public List<TimeWindow> windowsOf(long eventTimeMillis) {
+    long endMillis = nextEndAfter(eventTimeMillis);
+    return List.of(new TimeWindow(endMillis - size.toMillis(), endMillis));
   }
 
   @Override

@@ -9,7 +9,8 @@ import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /** How event time is cut into windows. Each kind brings Flink's assigner for it. */
-public sealed interface WindowKind extends Serializable permits FixedWindows, Sessions {
+public sealed interface WindowKind extends Serializable
+    permits Tumbling, Sliding, LocalDays, Sessions {
   WindowAssigner<Object, TimeWindow> assigner();
 
   /** The windows that an event at this time asks to join, earliest first. */
@@ -32,6 +33,11 @@ public sealed interface WindowKind extends Serializable permits FixedWindows, Se
 
   /** Whether an event can belong to several windows, and so be late for only some of them. */
   default boolean overlaps() {
+    return false;
+  }
+
+  /** Whether windows merge, so that their bounds depend on the events and on the lag. */
+  default boolean merges() {
     return false;
   }
 

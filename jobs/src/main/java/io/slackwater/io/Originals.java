@@ -1,0 +1,74 @@
+package io.slackwater.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.slackwater.event.KafkaMessage;
+import io.slackwater.time.Instants;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Quotes an input record inside an output record. */
+final class Originals {
+  /** The partition of a record that never was in Kafka. */
+  static final int NO_PARTITION = -1;
+
+  // Under the 1 MiB that producers and brokers take by default. Quoting makes a record grow, and
+  // one that Kafka refused would fail the job again after every restart.
+  private static final int MOST_BYTES = 900_000;
+  private static final int EXCERPT_BYTES = 4096;
+
+  private Originals() {}
+
+  /** An object of these fields, then where the message was, then the message. */
+  static String after(JsonText.Fields fields, KafkaMessage message) {
+    String whole = object(fields, message, false);
+    boolean fits = whole.length() <= MOST_BYTES / 3 || whole.getBytes(UTF_8).length <= MOST_BYTES;
+    return fits ? whole : object(fields, message, true);
+  }
+
+  static void writePlace(JsonGenerator json, KafkaMessage message) throws IOException {
+    json.writeStringField("topic", message.topic());
+    if (message.partition() < 0) {
+      json.writeNullField("partition");
+    } else {
+      json.writeNumberField("partition", message.partition());
+    }
+    json.writeNumberField("offset", message.offset());
+  }
+
+  private static String object(JsonText.Fields fields, KafkaMessage message, boolean truncated) {
+    return JsonText.object(
+        json -> {
+          fields.writeTo(json);
+          writePlace(json, message);
+          json.writeObjectFieldStart("record");
+          JsonText.instant(json, "timestamp", Instants.orNull(message.timestampMillis()));
+          JsonText.bytes(
+              json, "key", "keyBase64", truncated ? excerpt(message.key()) : message.key());
+          json.writeArrayFieldStart("headers");
+          if (!truncated) {
+            writeHeaders(json, message);
+          }
+          json.writeEndArray();
+          JsonText.bytes(
+              json, "value", "valueBase64", truncated ? excerpt(message.value()) : message.value());
+          json.writeBooleanField("truncated", truncated);
+          json.writeEndObject();
+        });
+  }
+
+  private static void writeHeaders(JsonGenerator json, KafkaMessage message) throws IOException {
+    for (KafkaMessage.Header header : message.headers()) {
+      json.writeStartObject();
+      json.writeStringField("name", header.name());
+      JsonText.bytes(json, "value", "valueBase64", header.value());
+      json.writeEndObject();
+    }
+  }
+
+  private static byte @Nullable [] excerpt(byte @Nullable [] bytes) {
+    return bytes == null ? null : Arrays.copyOf(bytes, Math.min(bytes.length, EXCERPT_BYTES));
+  }
+}

@@ -1,0 +1,16 @@
+package io.slackwater.io;
+
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.sink2.Sink;
+
+/** Where the job's records go. */
+public sealed interface Output permits KafkaOutput, FolderOutput {
+  Sink<OutputRecord> sink(Outlet outlet);
+
+  /** Where an outlet's records can be found, in words. */
+  String placeOf(Outlet outlet);
+
+  /** Makes ready what the sinks need, and refuses what cannot work. */
+  default void prepare(Set<Outlet> outlets, Consumer<String> notices) {}
+}

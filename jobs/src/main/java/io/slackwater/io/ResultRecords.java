@@ -1,0 +1,102 @@
+package io.slackwater.io;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.slackwater.ledger.Kind;
+import io.slackwater.ledger.Result;
+import io.slackwater.ledger.Revision;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Clock;
+import io.slackwater.time.Instants;
+import io.slackwater.window.Totals;
+import java.io.IOException;
+import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.util.Collector;
+
+/** Writes {@code slackwater.result/1}, keyed by key and window. */
+public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, OutputRecord> {
+  private static final long serialVersionUID = 1L;
+
+  private final Clock clock;
+  private transient LongCounter results;
+  private transient LongCounter accepted;
+  private transient LongCounter corrected;
+
+  public ResultRecords(Clock clock) {
+    this.clock = clock;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    results = Tally.RESULTS.in(getRuntimeContext());
+    accepted = Tally.ACCEPTED.in(getRuntimeContext());
+    corrected = Tally.CORRECTED.in(getRuntimeContext());
+  }
+
+  @Override
+  public void flatMap(Result<Totals> result, Collector<OutputRecord> out) {
+    String key = JsonText.object(json -> writeIdentity(json, result));
+    out.collect(new OutputRecord(key, JsonText.object(json -> write(json, result))));
+    results.add(1);
+    if (result.kind() == Kind.SUPERSEDED) {
+      out.collect(new OutputRecord(key, null));
+      return;
+    }
+    accepted.add(result.revision().accepted());
+    corrected.add(result.revision().corrected());
+    for (Revision<Totals> replaced : result.supersedes()) {
+      accepted.add(-replaced.accepted());
+      corrected.add(-replaced.corrected());
+    }
+  }
+
+  private void write(JsonGenerator json, Result<Totals> result) throws IOException {
+    Revision<Totals> revision = result.revision();
+    json.writeStringField("schema", "slackwater.result/1");
+    writeIdentity(json, result);
+    writeFigures(json, revision);
+    json.writeStringField("kind", Words.of(result.kind()));
+    json.writeStringField("status", status(result.kind()));
+    JsonText.instant(json, "watermark", clock.shown(result.watermarkMillis()));
+    json.writeNumberField("accepted", revision.accepted());
+    json.writeNumberField("corrected", revision.corrected());
+    json.writeNumberField("backfilled", revision.backfilled());
+    json.writeArrayFieldStart("supersedes");
+    for (Revision<Totals> replaced : result.supersedes()) {
+      json.writeStartObject();
+      writeWindow(json, replaced);
+      writeFigures(json, replaced);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeStringField("reason", result.reason());
+  }
+
+  private static String status(Kind kind) {
+    return switch (kind) {
+      case ON_TIME -> "settled";
+      case CORRECTED, BACKFILLED -> "corrected";
+      case SUPERSEDED -> "superseded";
+    };
+  }
+
+  private static void writeIdentity(JsonGenerator json, Result<Totals> result) throws IOException {
+    json.writeStringField("key", result.key());
+    writeWindow(json, result.revision());
+  }
+
+  private static void writeWindow(JsonGenerator json, Revision<Totals> revision)
+      throws IOException {
+    json.writeStringField("start", Instants.iso(revision.startMillis()));
+    json.writeStringField("end", Instants.iso(revision.endMillis()));
+  }
+
+  private static void writeFigures(JsonGenerator json, Revision<Totals> revision)
+      throws IOException {
+    json.writeNumberField("count", revision.aggregate().count());
+    json.writeFieldName("sum");
+    json.writeNumber(revision.aggregate().sum().stripTrailingZeros().toPlainString());
+    json.writeNumberField("revision", revision.number());
+  }
+}

@@ -1,0 +1,28 @@
+package io.slackwater.io;
+
+import io.slackwater.message.Words;
+import java.util.Map;
+import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.common.functions.RuntimeContext;
+
+/** What a run has written, kept in Flink's accumulators for a closing summary. */
+public enum Tally {
+  RESULTS,
+  ACCEPTED,
+  CORRECTED,
+  LATE,
+  REJECTED;
+
+  /** This count, among a job's accumulators. */
+  public long among(Map<String, ?> accumulators) {
+    return accumulators.get(accumulator()) instanceof Long count ? count : 0;
+  }
+
+  LongCounter in(RuntimeContext context) {
+    return context.getLongCounter(accumulator());
+  }
+
+  private String accumulator() {
+    return "slackwater." + Words.of(this);
+  }
+}

@@ -1,0 +1,274 @@
+package io.slackwater.job;
+
+import io.slackwater.event.FieldMapping;
+import io.slackwater.freshness.FeedWatch;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.io.Delivery;
+import io.slackwater.io.FileInput;
+import io.slackwater.io.FolderOutput;
+import io.slackwater.io.Input;
+import io.slackwater.io.KafkaClients;
+import io.slackwater.io.KafkaInput;
+import io.slackwater.io.KafkaOutput;
+import io.slackwater.io.Locations;
+import io.slackwater.io.Outlet;
+import io.slackwater.io.Output;
+import io.slackwater.io.Topics;
+import io.slackwater.io.Variables;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Policy;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.time.Durations;
+import io.slackwater.window.WindowKind;
+import io.slackwater.window.WindowSettings;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job file, read and checked: the keys of a scenario, and where the job reads, writes and saves.
+ *
+ * @param parallelism null leaves it to Flink
+ * @param checksBrokers whether {@link #prepared} may ask Kafka
+ */
+public record JobSettings(
+    String name,
+    WindowKind windows,
+    Policy policy,
+    Input input,
+    Output output,
+    Checkpoints checkpoints,
+    FreshnessRule freshness,
+    Duration freshnessBeat,
+    @Nullable Integer parallelism,
+    boolean checksBrokers) {
+  public static final Key NAME =
+      new Key(
+          "name",
+          "NAME",
+          "Names the job, its consumer group and its transactions. Default: the results topic.");
+  public static final Key PARALLELISM =
+      new Key("parallelism", "N", "How many tasks share the keys.");
+  public static final Key NO_BROKER_CHECK =
+      Key.toggle("no-broker-check", "Do not ask Kafka about topics and limits before starting.");
+
+  /** The keys that say where the job reads, writes and saves. They may hold {@code ${NAME}}. */
+  public static final List<Key> OWN_KEYS =
+      Key.all(
+          List.of(NAME, FolderOutput.FOLDER),
+          KafkaInput.KEYS,
+          KafkaOutput.TOPIC_KEYS,
+          List.of(KafkaOutput.DELIVERY, KafkaOutput.TRANSACTION_TIMEOUT),
+          Checkpoints.KEYS,
+          List.of(FeedWatch.BEAT, PARALLELISM, NO_BROKER_CHECK));
+
+  private static final Key RULES = new Key("rules", "ENGINE", "");
+
+  /** Keys that only the harness reads. A job passes over them, so that one file serves both. */
+  private static final List<Key> HARNESS_KEYS =
+      Stream.of(
+              "generate",
+              "description",
+              "version",
+              "expect",
+              "policies",
+              "policy",
+              "engine",
+              "at",
+              "format",
+              "totals-only",
+              "max-late",
+              "report",
+              "cluster",
+              "target",
+              "final-target",
+              "max-wait",
+              "no-verify",
+              "write",
+              "now",
+              "event",
+              "line",
+              "window-at",
+              "input-format",
+              "order",
+              "strict",
+              "decimal-mark",
+              "rejects")
+          .map(name -> new Key(name, "", ""))
+          .toList();
+
+  /** Every key that a job file may hold. */
+  public static final List<Key> FILE_KEYS =
+      Key.all(
+          OWN_KEYS,
+          KafkaClients.KEYS,
+          FieldMapping.KEYS,
+          WindowSettings.KEYS,
+          PolicySettings.KEYS,
+          FreshnessRule.KEYS,
+          List.of(FileInput.TAPE, RULES),
+          HARNESS_KEYS);
+
+  private static final Duration DEFAULT_WATERMARK_INTERVAL = Duration.ofMillis(200);
+  private static final Duration DEFAULT_BEAT = Duration.ofSeconds(30);
+  // Flink's limit on key groups.
+  private static final int MOST_TASKS = 32_768;
+
+  /** Reads a job, and refuses settings that cannot work. It opens no connection and no tape. */
+  public static JobSettings from(Settings settings) {
+    return from(settings, System.getenv());
+  }
+
+  /** As {@link #from(Settings)}, with variables from this environment. */
+  public static JobSettings from(Settings given, Map<String, String> environment) {
+
+    var variables = new Variables(environment);
+    Settings settings = variables.expand(given, OWN_KEYS);
+    WindowKind windows = WindowSettings.from(settings);
+    Policy policy = policy(settings);
+    windows.requireSupport(policy);
+    Optional<String> topic = settings.read(KafkaInput.TOPIC, Topics::legal);
+    Optional<String> resultsTopic =
+        settings
+            .read(Outlet.RESULTS.topicKey(), Topics::legal)
+            .or(() -> topic.map(stem -> stem + ".results"));
+    String name =
+        settings.read(NAME, JobSettings::name).or(() -> resultsTopic).orElse("slackwater");
+    Checkpoints checkpoints = Checkpoints.from(settings, name);
+
+    Output output;
+    if (!settings.text(FolderOutput.FOLDER).orElse(FolderOutput.NONE).equals(FolderOutput.NONE)) {
+      requireNoTopics(settings);
+      output = new FolderOutput(Locations.read(settings, FolderOutput.FOLDER).orElseThrow());
+    } else {
+      String stem =
+          topic
+              .or(() -> resultsTopic)
+              .orElseThrow(
+                  () ->
+                      new BadInputException(
+                          "The job has nowhere to write. Give it a folder with --output or \"output:\", or a Kafka topic to read with \"topic:\"."));
+      KafkaOutput kafka =
+          KafkaOutput.from(settings, KafkaClients.from(settings, variables), stem, name);
+      if (kafka.delivery() == Delivery.EXACTLY_ONCE) {
+        checkpoints.requireWithin(kafka.transactionTimeout(), settings);
+      }
+      output = kafka;
+    }
+    return new JobSettings(
+        name,
+        windows,
+        policy,
+        topic.isPresent()
+            ? KafkaInput.from(settings, KafkaClients.from(settings, variables), name, policy)
+            : jsonLines(settings),
+        output,
+        checkpoints,
+        FreshnessRule.from(settings),
+        settings.read(FeedWatch.BEAT, Durations::parsePositive).orElse(DEFAULT_BEAT),
+        settings.number(PARALLELISM, 1, MOST_TASKS).map(Long::intValue).orElse(null),
+        !settings.isOn(NO_BROKER_CHECK));
+  }
+
+  /** The job, once its input has been checked and its missing output topics created. */
+  public JobSettings prepared(Consumer<String> notices) {
+    if (!checksBrokers) {
+      return this;
+    }
+    Input checked = input.checked(policy, notices);
+    output.prepare(outlets(), notices);
+    return between(checked, output);
+  }
+
+  /** The same job with other ends. */
+  public JobSettings between(Input from, Output to) {
+    return new JobSettings(
+        name,
+        windows,
+        policy,
+        from,
+        to,
+        checkpoints,
+        freshness,
+        freshnessBeat,
+        parallelism,
+        checksBrokers);
+  }
+
+  /** The streams that this job writes. */
+  public Set<Outlet> outlets() {
+    return input.isLive()
+        ? EnumSet.allOf(Outlet.class)
+        : EnumSet.complementOf(EnumSet.of(Outlet.FRESHNESS));
+  }
+
+  /** The job's one policy, as production runs it. */
+  private static Policy policy(Settings settings) {
+    if (!settings.text(RULES).orElse("flink").strip().equalsIgnoreCase("flink")) {
+      throw settings.problem(
+          RULES,
+          "the job runs on Flink's DataStream API, and follows its rules only. Remove the key, and tune again without it.");
+    }
+    List<Policy> policies = PolicySettings.all(settings);
+    if (policies.size() > 1) {
+      boolean lags = policies.stream().map(Policy::lag).distinct().count() > 1;
+      Key key = lags ? PolicySettings.LAG : PolicySettings.ALLOWED_LATENESS;
+      throw settings.problem(
+          key,
+          "a job runs one policy, and this makes "
+              + Words.number(policies.size())
+              + ". Give it one value, in the file or with "
+              + key.flag()
+              + ".");
+    }
+    Policy policy = policies.get(0);
+    if (!settings.has(PolicySettings.WATERMARK_INTERVAL)) {
+      return policy.withPartitioning(
+          policy.partitioning().withInterval(DEFAULT_WATERMARK_INTERVAL));
+    }
+    if (policy.partitioning().interval().isZero()) {
+      throw settings.problem(
+          PolicySettings.WATERMARK_INTERVAL,
+          "to Flink, 0 means never, and no window would close. Try 200ms.");
+    }
+    return policy;
+  }
+
+  private static Input jsonLines(Settings settings) {
+    List<String> locations = Locations.readAll(settings, FileInput.TAPE);
+    if (locations.isEmpty()) {
+      throw new BadInputException(
+          "The job has nothing to read. Give it a \"topic:\" and \"bootstrap-servers:\", or a \"tape:\".");
+    }
+    return FileInput.jsonLines(locations, FieldMapping.from(settings));
+  }
+
+  private static void requireNoTopics(Settings settings) {
+    for (Key key : KafkaOutput.TOPIC_KEYS) {
+      if (settings.has(key)) {
+        throw settings.problem(
+            key,
+            "cannot go with \"output\": the job writes to topics or to a folder. Remove one of them.");
+      }
+    }
+  }
+
+  private static String name(String text) {
+    if (!text.matches("[A-Za-z0-9._-]{1,249}")) {
+      throw new BadInputException(
+          Printable.quoted(text)
+              + " cannot name a job. Use letters, digits, dots, dashes and underscores.");
+    }
+    return text;
+  }
+}

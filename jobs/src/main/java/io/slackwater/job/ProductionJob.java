@@ -1,0 +1,97 @@
+package io.slackwater.job;
+
+import io.slackwater.freshness.FeedReport;
+import io.slackwater.freshness.FeedWatch;
+import io.slackwater.io.FreshnessRecords;
+import io.slackwater.io.Incoming;
+import io.slackwater.io.Intake;
+import io.slackwater.io.LateRecords;
+import io.slackwater.io.Outlet;
+import io.slackwater.io.OutputRecord;
+import io.slackwater.io.ResultRecords;
+import io.slackwater.ledger.Published;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Policy;
+import io.slackwater.window.Measure;
+import io.slackwater.window.Totals;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The {@link Pipeline} between its two ends. Savepoints depend on the uids given here. */
+public final class ProductionJob {
+  private static final TypeInformation<OutputRecord> RECORDS =
+      TypeInformation.of(OutputRecord.class);
+
+  private ProductionJob() {}
+
+  public static void addTo(StreamExecutionEnvironment flink, JobSettings job) {
+    flink.configure(configuration(job));
+    Policy policy = job.policy();
+
+    DataStream<Incoming> records = job.input().open(flink, policy);
+    SingleOutputStreamOperator<Incoming> events =
+        records
+            .process(new Intake(policy), Incoming.TYPE)
+            .name("Intake")
+            .uid("slackwater-intake")
+            .setParallelism(records.getParallelism());
+    Published<Incoming, Totals> published =
+        new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event))
+            .attachTo(events);
+
+    write(
+        published
+            .results()
+            .flatMap(new ResultRecords(policy.clock()), RECORDS)
+            .name("Result records"),
+        Outlet.RESULTS,
+        job);
+    // Also under on-late: drop, so that a savepoint fits whichever mode comes next.
+    write(
+        published.late().flatMap(new LateRecords(policy), RECORDS).name("Late records"),
+        Outlet.LATE,
+        job);
+    write(events.getSideOutput(Intake.DEAD_LETTERS), Outlet.DEAD_LETTERS, job);
+    if (job.outlets().contains(Outlet.FRESHNESS)) {
+      DataStream<FeedReport> reports =
+          FeedWatch.over(events, Incoming::event, job.freshness(), job.freshnessBeat());
+      write(
+          reports.map(new FreshnessRecords(), RECORDS).name("Freshness records").setParallelism(1),
+          Outlet.FRESHNESS,
+          job);
+    }
+  }
+
+  // At the parallelism of its input, so that the records of one key stay in order.
+  private static void write(DataStream<OutputRecord> records, Outlet outlet, JobSettings job) {
+    records
+        .sinkTo(job.output().sink(outlet))
+        .name(Words.of(outlet))
+        .uid("slackwater-" + Words.of(outlet) + "-sink")
+        .setParallelism(records.getParallelism());
+  }
+
+  private static Configuration configuration(JobSettings job) {
+    var flink =
+        new Configuration()
+            .set(PipelineOptions.NAME, job.name())
+            .set(PipelineOptions.GENERIC_TYPES, false)
+            // Everything that the job passes on is immutable.
+            .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, job.policy().partitioning().interval())
+            // In batch mode no event is ever late.
+            .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
+    if (job.parallelism() != null) {
+      flink.set(CoreOptions.DEFAULT_PARALLELISM, job.parallelism());
+    }
+    job.checkpoints().applyTo(flink);
+    return flink;
+  }
+}

@@ -8,14 +8,11 @@ import io.slackwater.event.field.Envelope;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.PolicySettings;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +32,7 @@ final class Census implements AutoCloseable {
       Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
   private final Plan plan;
-  private final MessageDigest digest = sha256();
+  private final Fingerprint fingerprint = new Fingerprint();
   private final Scan scan;
   private final Rejects rejects;
   private final Warnings warnings;
@@ -57,7 +54,7 @@ final class Census implements AutoCloseable {
     if (plan.fills(Role.PARTITION, Envelope.PARTITION)) {
       plan.files().forEach(file -> partitions.addAll(file.dialect().partitions()));
     }
-    this.scan = new Scan(plan, ids, digest, progress);
+    this.scan = new Scan(plan, ids, fingerprint, progress);
   }
 
   /** The next batch, or null at the end. */
@@ -114,7 +111,7 @@ final class Census implements AutoCloseable {
     return new Provenance(
         files,
         plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
-        "sha256:" + HexFormat.of().formatHex(digest.digest()),
+        fingerprint.finish(),
         rejects.count(),
         Collections.unmodifiableMap(fields));
   }
@@ -144,14 +141,6 @@ final class Census implements AutoCloseable {
     }
     if (rejects.count() > HOPELESS && rejects.count() > 10 * events) {
       rejects.finish(events, notice -> {});
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256.", e);
     }
   }
 }

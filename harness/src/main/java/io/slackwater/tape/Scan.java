@@ -3,8 +3,6 @@ package io.slackwater.tape;
 import io.slackwater.event.field.TextCache;
 import io.slackwater.message.RunFailedException;
 import java.io.InputStream;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
+import java.util.zip.CheckedInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ final class Scan implements AutoCloseable {
 
   private final Plan plan;
   private final Tape.Ids ids;
-  private final @Nullable MessageDigest digest;
+  private final @Nullable Fingerprint fingerprint;
   private final DoubleConsumer progress;
   private final long totalBytes;
   private final TextCache texts = new TextCache();
@@ -45,10 +44,10 @@ final class Scan implements AutoCloseable {
   private @Nullable Batch previous;
   private boolean ended;
 
-  Scan(Plan plan, Tape.Ids ids, @Nullable MessageDigest digest, DoubleConsumer progress) {
+  Scan(Plan plan, Tape.Ids ids, @Nullable Fingerprint fingerprint, DoubleConsumer progress) {
     this.plan = plan;
     this.ids = ids;
-    this.digest = digest;
+    this.fingerprint = fingerprint;
     this.progress = progress;
     boolean sized = plan.files().stream().allMatch(file -> file.input().size() > 0);
     this.totalBytes =
@@ -180,7 +179,8 @@ final class Scan implements AutoCloseable {
   }
 
   private InputStream watched(InputStream raw) {
-    return new ProxyInputStream(digest == null ? raw : new DigestInputStream(raw, digest)) {
+    return new ProxyInputStream(
+        fingerprint == null ? raw : new CheckedInputStream(raw, fingerprint)) {
       @Override
       protected void afterRead(int count) {
         bytesRead.addAndGet(Math.max(0, count));

@@ -14,17 +14,23 @@ public final class JsonFields {
   public static final int DEEPEST = 200;
 
   private final Row row;
+  private final JsonScanner scanner;
   private final JacksonWalk walk;
 
   public JsonFields(Row row) {
     this.row = row;
-    this.walk = new JacksonWalk(row, new Place(row.wanted()));
+    var root = new Place(row.wanted());
+    this.scanner = new JsonScanner(row, root);
+    this.walk = new JacksonWalk(row, root);
   }
 
   /** Fills the row anew. */
   public void read(byte[] bytes, int from, int to) throws UnreadableException {
     row.clear();
-    walk.read(bytes, from, to);
+    if (!scanner.read(bytes, from, to)) {
+      row.clear();
+      walk.read(bytes, from, to);
+    }
   }
 
   /** A flat object of these cells, each named by its whole path. */

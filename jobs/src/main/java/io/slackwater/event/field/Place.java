@@ -22,6 +22,13 @@ final class Place {
   final boolean leadsOn;
   final boolean isWrapper;
 
+  /** How its member starts in JSON: its name in quotes, and a colon. */
+  final Literal opening;
+
+  // What the scanner met last time: first inside this place, and next after it.
+  @Nullable Place firstMember;
+  @Nullable Place nextMember;
+
   private final Wanted wanted;
   private final String path;
   private final int depth;
@@ -37,6 +44,7 @@ final class Place {
     this.binding = null;
     this.leadsOn = true;
     this.isWrapper = false;
+    this.opening = new Literal("");
   }
 
   private Place(Place parent, String name) {
@@ -46,12 +54,27 @@ final class Place {
     this.root = parent.root;
     this.binding = wanted.bind(path, depth);
     this.leadsOn = wanted.leadsOn(path);
+    this.opening = new Literal('"' + name + "\":");
     this.isWrapper =
         parent.depth > 0 && name.length() <= LONGEST_KEPT && WRAPPER.matcher(name).matches();
   }
 
   boolean isWanted() {
     return binding != null || leadsOn;
+  }
+
+  /** As {@link #member}, and expects it after {@code previous} from now on. */
+  Place memberAfter(@Nullable Place previous, String name) {
+    Place member = member(name);
+    if (!members.containsKey(name)) {
+      return member;
+    }
+    if (previous == null) {
+      firstMember = member;
+    } else {
+      previous.nextMember = member;
+    }
+    return member;
   }
 
   /** The place of a member, or of an array's element by its index. */

@@ -1,9 +1,14 @@
 package io.slackwater.tape;
 
+import java.util.Arrays;
+
 /** Whole records of one file. Its thread fills it again and again. */
 final class Chunk {
   /** Small enough to stay in a core's cache between being read, hashed and parsed. */
   static final int USUAL_BYTES = 256 << 10;
+
+  /** Left unfilled, so that the parsers can always read a few whole words past a record's end. */
+  private static final int SLACK_BYTES = 32;
 
   /** Why a file stops here before its time. */
   enum Break {
@@ -12,17 +17,20 @@ final class Chunk {
     RECORD_TOO_LONG
   }
 
-  byte[] bytes = new byte[USUAL_BYTES];
+  byte[] bytes = new byte[USUAL_BYTES + SLACK_BYTES];
   int length;
   Break broken = Break.NONE;
 
-  boolean isOversize() {
-    return bytes.length > USUAL_BYTES;
+  int capacity() {
+    return bytes.length - SLACK_BYTES;
   }
 
-  void shrink() {
-    if (isOversize()) {
-      bytes = new byte[USUAL_BYTES];
-    }
+  /** Keeps what it holds, as far as that fits. */
+  void resize(int capacity) {
+    bytes = Arrays.copyOf(bytes, capacity + SLACK_BYTES);
+  }
+
+  boolean isOversize() {
+    return capacity() > USUAL_BYTES;
   }
 }

@@ -48,14 +48,14 @@ final class Chunker implements AutoCloseable {
 
   private void read(Chunk chunk) throws IOException {
     int filled = carried.length;
-    if (filled >= chunk.bytes.length) {
-      chunk.bytes = new byte[filled + Chunk.USUAL_BYTES];
+    if (filled >= chunk.capacity()) {
+      chunk.resize(filled + Chunk.USUAL_BYTES);
     }
     System.arraycopy(carried, 0, chunk.bytes, 0, filled);
     chunk.broken = Chunk.Break.NONE;
     while (true) {
-      filled += unpacked.text().readNBytes(chunk.bytes, filled, chunk.bytes.length - filled);
-      if (filled < chunk.bytes.length) {
+      filled += unpacked.text().readNBytes(chunk.bytes, filled, chunk.capacity() - filled);
+      if (filled < chunk.capacity()) {
         ended = true;
         chunk.length = filled;
         chunk.broken = unpacked.isTruncated() ? Chunk.Break.TRUNCATED : Chunk.Break.NONE;
@@ -74,7 +74,7 @@ final class Chunker implements AutoCloseable {
         return;
       }
       int grown = filled * 2 < MOST_RECORD_BYTES ? filled * 2 : MOST_RECORD_BYTES + LINE_END_BYTES;
-      chunk.bytes = Arrays.copyOf(chunk.bytes, grown);
+      chunk.resize(grown);
     }
   }
 

@@ -141,7 +141,7 @@ final class Scan implements AutoCloseable {
           // Keeping the turn leaves only one huge record in memory at a time.
           place.complete(Optional.of(parse(file)));
           parser = null;
-          chunk.shrink();
+          chunk.resize(Chunk.USUAL_BYTES);
           return;
         }
       }

@@ -71,9 +71,18 @@ public final class Cell {
   /** As {@link #isEmpty}, or holds a database's spelling of null. */
   public boolean isMissing() {
     int length = to - from;
-    return length == 0
-        || (length == 2 && bytes[from] == '\\' && bytes[from + 1] == 'N')
-        || (length == 4 && bytes[from] > '9' && text().equalsIgnoreCase("null"));
+    return length == 0 || (length <= 4 && bytes[from] > '9' && spellsNull(length));
+  }
+
+  private boolean spellsNull(int length) {
+    if (length == 2) {
+      return bytes[from] == '\\' && bytes[from + 1] == 'N';
+    }
+    return length == 4
+        && (bytes[from] | ' ') == 'n'
+        && (bytes[from + 1] | ' ') == 'u'
+        && (bytes[from + 2] | ' ') == 'l'
+        && (bytes[from + 3] | ' ') == 'l';
   }
 
   public Kind kind() {

@@ -27,6 +27,14 @@ public final class EventMaker {
   private final boolean keepIds;
   private final boolean needsArrival;
   private final boolean needsPartition;
+  private final Cell arrival;
+  private final Cell key;
+  private final Cell partition;
+  private final Cell source;
+  private final Cell id;
+  private final Cell value;
+  private final Cell watermark;
+  private final Cell retract;
 
   public EventMaker(FieldMapping mapping, Row row, TextCache texts, boolean keepIds) {
     this.mapping = mapping;
@@ -35,32 +43,40 @@ public final class EventMaker {
     this.keepIds = keepIds;
     this.needsArrival = mapping.demands(Role.ARRIVAL_TIME);
     this.needsPartition = mapping.demands(Role.PARTITION);
+    this.arrival = RoleFields.cell(row, Role.ARRIVAL_TIME);
+    this.key = RoleFields.cell(row, Role.KEY);
+    this.partition = RoleFields.cell(row, Role.PARTITION);
+    this.source = RoleFields.cell(row, Role.SOURCE);
+    this.id = RoleFields.cell(row, Role.ID);
+    this.value = RoleFields.cell(row, Role.VALUE);
+    this.watermark = RoleFields.cell(row, Role.WATERMARK);
+    this.retract = RoleFields.cell(row, Role.RETRACT);
   }
 
   public Event make(long position, long line) throws UnreadableException {
-    long eventTime = required(Role.EVENT_TIME).time();
-    Cell arrival = needsArrival ? required(Role.ARRIVAL_TIME) : cell(Role.ARRIVAL_TIME);
-    Cell id = text(Role.ID);
+    long eventTime = required(Role.EVENT_TIME, RoleFields.cell(row, Role.EVENT_TIME)).time();
+    if (needsArrival) {
+      required(Role.ARRIVAL_TIME, arrival);
+    }
+    if (needsPartition) {
+      required(Role.PARTITION, partition);
+    }
+    bounded(id);
     return new Event(
         eventTime,
         arrival.isMissing() ? Instants.NONE : arrival.time(),
-        watermark(cell(Role.WATERMARK)),
-        texts.text(text(Role.KEY)),
+        watermark.isMissing() ? Instants.NONE : watermark(watermark),
+        texts.text(bounded(key)),
         partition(),
-        texts.text(text(Role.SOURCE)),
+        texts.text(bounded(source)),
         keepIds ? id.text() : "",
-        value(cell(Role.VALUE)),
-        isRetraction(cell(Role.RETRACT)),
+        value.isMissing() ? BigDecimal.ZERO : number(value),
+        !retract.isMissing() && isTrue(retract),
         position,
         line);
   }
 
-  private Cell cell(Role role) {
-    return RoleFields.cell(row, role);
-  }
-
-  private Cell required(Role role) throws UnreadableException {
-    Cell cell = cell(role);
+  private Cell required(Role role, Cell cell) throws UnreadableException {
     if (cell.isMissing()) {
       throw lacks(role, cell);
     }
@@ -79,8 +95,7 @@ public final class EventMaker {
             .orElse(what + ": it has no event_time, nor just one of ts, time and timestamp."));
   }
 
-  private Cell text(Role role) throws UnreadableException {
-    Cell cell = cell(role);
+  private static Cell bounded(Cell cell) throws UnreadableException {
     if (cell.to() - cell.from() > MOST_TEXT_BYTES) {
       throw new UnreadableException(cell + " is over 64 KB long.");
     }
@@ -88,20 +103,18 @@ public final class EventMaker {
   }
 
   private String partition() throws UnreadableException {
-    if (needsPartition) {
-      required(Role.PARTITION);
-    }
-    String name = texts.text(text(Role.PARTITION));
+
+    String name = texts.text(bounded(partition));
     // A data frame turns partition 3 into 3.0, which --partition-count would take for another.
-    return name.length() > 2 && name.endsWith(".0") && WHOLE_WITH_POINT.matcher(name).matches()
+    return partition.to() - partition.from() > 2
+            && name.endsWith(".0")
+            && WHOLE_WITH_POINT.matcher(name).matches()
         ? name.substring(0, name.length() - 2)
         : name;
   }
 
   private static long watermark(Cell cell) throws UnreadableException {
-    if (cell.isMissing()) {
-      return Instants.NONE;
-    }
+
     // Flink's first and last watermarks are the ends of long.
     BigDecimal number = cell.to() - cell.from() >= 19 ? cell.number() : null;
     if (number != null && number.compareTo(NO_WATERMARK) <= 0) {
@@ -110,10 +123,7 @@ public final class EventMaker {
     return number != null && number.compareTo(LAST_WATERMARK) == 0 ? Instants.LATEST : cell.time();
   }
 
-  private static BigDecimal value(Cell cell) throws UnreadableException {
-    if (cell.isMissing()) {
-      return BigDecimal.ZERO;
-    }
+  private static BigDecimal number(Cell cell) throws UnreadableException {
     BigDecimal number = cell.number();
     if (number == null) {
       throw new UnreadableException(
@@ -122,10 +132,7 @@ public final class EventMaker {
     return number;
   }
 
-  private static boolean isRetraction(Cell cell) throws UnreadableException {
-    if (cell.isMissing()) {
-      return false;
-    }
+  private static boolean isTrue(Cell cell) throws UnreadableException {
     return switch (cell.text().strip().toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "1", "1.0" -> true;
       case "false", "f", "no", "n", "0", "0.0" -> false;

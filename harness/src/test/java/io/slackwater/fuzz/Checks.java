@@ -1,0 +1,128 @@
+package io.slackwater.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
+import io.slackwater.event.Decoded;
+import io.slackwater.event.Event;
+import io.slackwater.event.FieldMapping;
+import io.slackwater.event.KafkaMessage;
+import io.slackwater.event.MessageDecoder;
+import io.slackwater.event.Role;
+import io.slackwater.message.BadInputException;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.scenario.generate.TapeSpec;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.SettingsFile;
+import io.slackwater.tape.Reading;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.Tapes;
+import io.slackwater.time.Durations;
+import io.slackwater.time.Instants;
+import io.slackwater.time.TimePattern;
+import io.slackwater.time.Timestamps;
+import io.slackwater.window.WindowSettings;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What must hold of each parser's result, whatever its input. */
+final class Checks {
+  private static final Settings TAPE_SETTINGS =
+      Settings.EMPTY.with(FieldMapping.keyOf(Role.SOURCE), "kafka.headers.h");
+  private static final FieldMapping MAPPING =
+      FieldMapping.from(Settings.EMPTY).with(Role.SOURCE, "a[0].b");
+  private static final Key GENERATE = new Key("generate", "SPEC", "");
+  private static final TapeListener DEAF =
+      new TapeListener() {
+        @Override
+        public void notice(String message) {}
+
+        @Override
+        public void progress(double share) {}
+      };
+
+  private Checks() {}
+
+  /** A time, and on a second line perhaps its pattern. */
+  static void time(byte[] input) {
+    String[] lines = new String(input, UTF_8).split("\n", 2);
+    TimePattern pattern = lines.length > 1 ? TimePattern.parse(lines[1]) : null;
+    var times = new Timestamps(ZoneId.of("Europe/Berlin"), pattern, null, null);
+    long millis = times.parse(lines[0]);
+    assertThat(Timestamps.USUAL.parse(Instants.iso(millis))).isEqualTo(millis);
+    if (pattern == null && lines[0].length() < 100) {
+      // A leading space turns the fast paths off.
+      assertThat(assertDoesNotThrow(() -> times.parse(" " + lines[0]))).isEqualTo(millis);
+    }
+  }
+
+  static void duration(byte[] input) {
+    Duration duration = Durations.parse(new String(input, UTF_8));
+    assertThat(duration).isBetween(Duration.ZERO, Durations.LONGEST);
+    assertThat(assertDoesNotThrow(() -> Durations.parse(Durations.format(duration))))
+        .isEqualTo(duration);
+  }
+
+  static void message(byte[] input) {
+    var decoder = new MessageDecoder(MAPPING);
+    Decoded decoded = assertDoesNotThrow(() -> decoder.decode(withValue(input)));
+    if (decoded instanceof Decoded.Rejected rejected) {
+      throw new BadInputException(rejected.reason());
+    }
+    assertThat(decoder.decode(withValue(input))).isEqualTo(decoded);
+    assertThat(decoder.decode(withValue(decoder.mappedFieldsOnly(withValue(input)))))
+        .isEqualTo(decoded);
+  }
+
+  /** An input of even length also asks for a header, if it may have one. */
+  static void tape(byte[] input) {
+    boolean headers =
+        input.length % 2 == 0 && new String(input, UTF_8).matches("(?s).*(\"h\"|\th:).*");
+    Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
+    List<Path> stdin = List.of(Path.of("-"));
+    try (Tape tape = Tapes.open(stdin, settings, new ByteArrayInputStream(input), DEAF)) {
+      long events = tape.play(Tape.Ids.KEEP, Checks::countSoundEvents);
+      var decoded = new ArrayList<Decoded>();
+      Tapes.records(
+          stdin,
+          settings,
+          new ByteArrayInputStream(input),
+          DEAF,
+          record -> decoded.add(record.decoded()));
+      assertThat(decoded.stream().filter(Decoded.Read.class::isInstance).count()).isEqualTo(events);
+      assertThat(decoded.stream().filter(Decoded.Rejected.class::isInstance).count())
+          .isEqualTo(tape.provenance().rejected());
+    }
+  }
+
+  static void scenario(byte[] input) {
+    Settings settings = SettingsFile.parse(input, Path.of("scenario.yaml"));
+    assertThat(FieldMapping.from(settings).timestamps(Role.EVENT_TIME, "ts")).isNotNull();
+    assertThat(TapeSpec.from(settings.section(GENERATE)).events()).isPositive();
+    assertThat(WindowSettings.from(settings)).isNotNull();
+    assertThat(PolicySettings.all(settings)).hasSizeBetween(1, PolicySettings.MOST_POLICIES);
+  }
+
+  private static long countSoundEvents(Reading reading) {
+    long count = 0;
+    for (Event event = reading.next(); event != null; event = reading.next()) {
+      assertThat(event.position()).isEqualTo(count++);
+      assertThat(event.eventTimeMillis()).isBetween(Instants.EARLIEST, Instants.LATEST);
+      assertThat(event.arrivalTimeMillis() != Instants.NONE)
+          .isEqualTo(reading.layout().has(Role.ARRIVAL_TIME));
+      assertThat(reading.layout().partitions()).contains(event.partition());
+    }
+    return count;
+  }
+
+  private static KafkaMessage withValue(byte[] value) {
+    return new KafkaMessage("t", 0, 0, Instants.NONE, null, value, List.of());
+  }
+}

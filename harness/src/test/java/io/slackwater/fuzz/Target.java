@@ -1,0 +1,106 @@
+package io.slackwater.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slackwater.message.BadInputException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A parser to fuzz, with inputs to start from. Any input must give a sound result or a {@link
+ * BadInputException}.
+ */
+@SuppressWarnings("ImmutableEnumChecker")
+enum Target {
+  TIMES(
+      Checks::time,
+      "2026-01-13T14:00:06.120+01:00",
+      "Tue, 13 Jan 2026 14:00:06 GMT",
+      "[13/Jan/2026:15:00:06 +0100]",
+      "1/13/2026 2:00:06 PM Europe/Berlin",
+      "20260113T140006Z",
+      "-1768312806.5e3",
+      "03/04/2026 10:00\ndd/MM/yyyy HH:mm",
+      "13 Jan 26 1:00 PM +01\nd MMM uu h:mm a[ X]"),
+  DURATIONS(Checks::duration, "250ms", "1m30s", "1.5h", "PT18.5S", "P1DT2H", "0"),
+  MESSAGES(
+      Checks::message,
+      "{\"id\":\"e\\u00e9\",\"ts\":1767225601500,\"value\":-1.5e2,\"key\":null,\"retract\":true}",
+      "{\"ts\":{\"long\":1767225601},\"a\":[{\"b\":\"x\"}],\"watermark\":\"2026-01-01\"}",
+      "{\"ts\":1767225601,\"a\":\"{\\\"0\\\":{\\\"b\\\":1}}\"}"),
+  DUMPS(
+      Checks::tape,
+      """
+      {"schema":"slackwater.tape/1","topic":"t","partitions":[0,1]}
+      {"topic":"t","partition":1,"offset":4,"tstype":"create","ts":1767225603120,"headers":["h","v"],"key":"k","payload":"{\\"ts\\":1767225601}","arrival":1767225603125}
+      {"topic":"t","partition":0,"offset":0,"ts":1767225603000,"key":null,"payload_base64":"AAE="}
+      """,
+      """
+      {
+        "topic": "t", "value": "{\\"ts\\":1767225601}", "headers": [{"key": "h", "value": "v"}],
+        "timestamp": 1767225603120, "partition": 2, "offset": 41
+      }
+      """,
+      """
+      CreateTime:1767225603120\tPartition:2\tOffset:41\th:v\tk\t{"ts":1767225601}
+      NO_TIMESTAMP\tPartition:1\tOffset:7\tNO_HEADERS\tnull\tnull
+      Processed a total of 2 messages
+      """),
+  DETECTION(
+      Checks::tape,
+      "id,event_time,arrival_time,partition\n\"a\n\"\"\",1767225601,1767225609,0\nb,1767225602,1767225603,1\n",
+      "\ufeffTitle\r\n\r\nID; Time; Value\r\n\"a\"; 13.01.2026 10:00; 1.234,5\r\n;;\r\n",
+      "sep=|\nts|watermark\n2026-01-01|\n",
+      "1\t1767225601\n2\t1767225602",
+      "[{\"ts\":1767225601},\n {\"ts\":\"2026-01-01\",\"key\":{\"string\":\"}\"}}]",
+      "// remark\n{\"ts\":1767225601}\n{\"ts\":1767225602},\n"),
+  SCENARIOS(
+      Checks::scenario,
+      """
+      version: 1
+      window: 1m
+      slide: 10s
+      window-offset: -5s
+      lag: [5s, "0..2m:10s"]
+      allowed-lateness: &a 0,1s
+      idle-timeout: 5s
+      max-ahead: 5m
+      partition-count: 4
+      time-unit: {ts: s}
+      """,
+      """
+      window: 1d
+      window-zone: Europe/Berlin
+      clock: arrival
+      on-late: backfill
+      backfill-for: 7d
+      lag: 18s
+      time-zone: "+01:00"
+      generate: {events: 100, rate: 0.5, skew: -1s, offline: 5%, backfill: 1%, quiet-after: 1s}
+      """,
+      "session-gap: 30s\nlag: 1s\nwatermark-interval: 200ms\nwatermark-scope: stream\n");
+
+  private final Consumer<byte[]> check;
+  private final List<String> seeds;
+
+  Target(Consumer<byte[]> check, String... seeds) {
+    this.check = check;
+    this.seeds = List.of(seeds);
+  }
+
+  List<byte[]> seeds() {
+    return seeds.stream().map(seed -> seed.getBytes(UTF_8)).toList();
+  }
+
+  /** Returns whether the input was accepted. */
+  boolean run(byte[] input) {
+    try {
+      check.accept(input);
+      return true;
+    } catch (BadInputException refused) {
+      assertThat(refused.getMessage()).isNotBlank();
+      return false;
+    }
+  }
+}

@@ -1,12 +1,21 @@
 package io.slackwater.cli;
 
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
-import io.slackwater.settings.SettingsFile;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The commands, in the order that help lists them. */
 final class Commands {
-  static final List<Command> ALL = List.of();
+  static final List<Command> ALL =
+      Stream.of(
+              List.of(new CompareCommand(), new ReplayCommand(), new TuneCommand()),
+              DiagnosisCommands.ALL,
+              TapeCommands.ALL,
+              KafkaCommands.ALL)
+          .<Command>flatMap(List::stream)
+          .toList();
 
   private Commands() {}
 
@@ -14,6 +23,8 @@ final class Commands {
   static List<Key> fileKeys() {
     return Key.all(
         ALL.stream().flatMap(command -> command.usage().keys().stream()).toList(),
-        List.of(SettingsFile.VERSION, SettingsFile.DESCRIPTION));
+        Scenario.KEYS,
+        FreshnessRule.KEYS,
+        KafkaCommands.FILE_KEYS);
   }
 }

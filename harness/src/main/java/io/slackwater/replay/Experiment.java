@@ -7,6 +7,7 @@ import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.tape.Layout;
 import io.slackwater.time.Instants;
 import io.slackwater.window.WindowKind;

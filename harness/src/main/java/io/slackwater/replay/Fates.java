@@ -4,23 +4,32 @@ package io.slackwater.replay;
  * How many events met each fate. With sliding windows these count pairs of event and window.
  *
  * @param pending the accepted events whose window is still open
+ * @param backfilled the late events that were folded into their window
  * @param partlyLate events that some of their windows took and others refused
  */
 public record Fates(
-    long received, long accepted, long corrected, long late, long pending, long partlyLate) {
-  public static final Fates NONE = new Fates(0, 0, 0, 0, 0, 0);
+    long received,
+    long accepted,
+    long corrected,
+    long late,
+    long pending,
+    long backfilled,
+    long partlyLate) {
+  public static final Fates NONE = of(0, 0, 0, 0, 0, 0);
 
-  public static Fates of(long accepted, long corrected, long late, long pending, long partlyLate) {
-    return new Fates(accepted + corrected + late, accepted, corrected, late, pending, partlyLate);
+  public static Fates of(
+      long accepted, long corrected, long late, long pending, long backfilled, long partlyLate) {
+    return new Fates(
+        accepted + corrected + late, accepted, corrected, late, pending, backfilled, partlyLate);
   }
 
   public Fates plus(Fates other) {
-    return new Fates(
-        received + other.received,
+    return of(
         accepted + other.accepted,
         corrected + other.corrected,
         late + other.late,
         pending + other.pending,
+        backfilled + other.backfilled,
         partlyLate + other.partlyLate);
   }
 }

@@ -1,6 +1,7 @@
 package io.slackwater.replay;
 
 import io.slackwater.policy.Policy;
+import io.slackwater.scenario.NamedPolicy;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -66,11 +66,17 @@ public final class Survey {
         LastWord word = partitions.computeIfAbsent(event.partition(), name -> new LastWord());
         word.greatestMillis = Math.max(word.greatestMillis, event.eventTimeMillis());
         word.lastMillis = event.eventTimeMillis();
+        word.events++;
         word.eventsPlayed = ++eventsPlayed;
         return event;
       }
     }
     return null;
+  }
+
+  /** How many events {@link #next} has given. */
+  public long eventsPlayed() {
+    return eventsPlayed;
   }
 
   /** The greatest arrival time so far; {@link Instants#NONE} on a tape with none. */
@@ -101,6 +107,7 @@ public final class Survey {
                     each ->
                         new TapeSummary.Partition(
                             each.getKey(),
+                            each.getValue().events,
                             each.getValue().greatestMillis,
                             each.getValue().lastMillis,
                             eventsPlayed - each.getValue().eventsPlayed))
@@ -125,6 +132,7 @@ public final class Survey {
   private static final class LastWord {
     long greatestMillis = Instants.NONE;
     long lastMillis;
+    long events;
     long eventsPlayed;
   }
 }

@@ -45,5 +45,9 @@ public record TapeSummary(
    * @param eventsSince how many events of other partitions came after its last
    */
   public record Partition(
-      String name, long greatestEventTimeMillis, long lastEventTimeMillis, long eventsSince) {}
+      String name,
+      long events,
+      long greatestEventTimeMillis,
+      long lastEventTimeMillis,
+      long eventsSince) {}
 }

@@ -4,7 +4,6 @@ import io.slackwater.replay.flink.FlinkEngine;
 import io.slackwater.replay.sweep.SweepTrace;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Tape;
-import io.slackwater.window.Sessions;
 import java.util.function.Function;
 
 /** Traces one policy event by event, whatever the kind of window. */
@@ -21,7 +20,7 @@ public final class Tracer {
   public static <T extends Trace> Surveyed<Traced<T>> trace(
       Tape tape, Experiment experiment, Function<Layout, T> traces) {
     Playback sessions =
-        experiment.windows() instanceof Sessions
+        experiment.windows().merges()
             ? FlinkEngine.embedded(1).replay(tape, experiment).value()
             : null;
     return Survey.play(

@@ -165,6 +165,15 @@ public final class Settings {
     return new BadInputException(entry(key).map(Entry::origin).orElse(key.flag()) + ": " + what);
   }
 
+  /** As the lines of a scenario or job file. */
+  public String toYaml() {
+    return SettingsWriter.yaml(this);
+  }
+
+  Map<String, Entry> entries() {
+    return entries;
+  }
+
   private Optional<Entry> entry(Key key) {
     return Optional.ofNullable(entries.get(key.name()));
   }

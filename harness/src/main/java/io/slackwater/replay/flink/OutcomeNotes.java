@@ -1,10 +1,10 @@
 package io.slackwater.replay.flink;
 
 import io.slackwater.replay.Fates;
-import io.slackwater.replay.NamedPolicy;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.scenario.NamedPolicy;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -35,7 +35,7 @@ public final class WindowCounts {
   }
 
   Fates fates() {
-    return Fates.of(accepted, corrected, late, isOpen() ? accepted : 0, partlyLate);
+    return Fates.of(accepted, corrected, late, isOpen() ? accepted : 0, backfilled, partlyLate);
   }
 
   WindowOutcome outcome() {

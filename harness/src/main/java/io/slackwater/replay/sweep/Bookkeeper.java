@@ -33,6 +33,7 @@ public final class Bookkeeper implements Trace {
   private final Consumer<LateEvent> late;
   private final Map<String, Shelf> lanes = new TreeMap<>();
   private final Map<Fate, Long> fates = new EnumMap<>(Fate.class);
+  private long backfilled;
   private long partlyLate;
 
   /** A lane's accounts, by window end and then key. */
@@ -87,6 +88,7 @@ public final class Bookkeeper implements Trace {
             Cause.of(event));
       }
       if (placement.fate() == Fate.LATE) {
+        backfilled += placement.backfilled() ? 1 : 0;
         late.accept(
             LateEvent.of(
                 event,
@@ -136,6 +138,7 @@ public final class Bookkeeper implements Trace {
         fates.getOrDefault(Fate.CORRECTED, 0L),
         fates.getOrDefault(Fate.LATE, 0L),
         openAccounts().mapToLong(account -> account.events).sum(),
+        backfilled,
         partlyLate);
   }
 

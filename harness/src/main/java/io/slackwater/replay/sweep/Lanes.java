@@ -28,7 +28,7 @@ public final class Lanes<S extends Lane.Sink> {
   private final @Nullable Lane<S> only;
 
   /** {@code sinks} is given each lane's partition, or an empty name for the single lane. */
-  public Lanes(Experiment experiment, Policy policy, Layout layout, Function<String, S> sinks) {
+  Lanes(Experiment experiment, Policy policy, Layout layout, Function<String, S> sinks) {
     if (experiment.rules().windowsEachPartitionApart()) {
       Policy alone = policy.withPartitioning(Partitioning.DEFAULT);
       layout
@@ -44,8 +44,16 @@ public final class Lanes<S extends Lane.Sink> {
     }
   }
 
+  /** Feeds the survey to new lanes under the experiment's first policy, and returns them. */
+  public static <S extends Lane.Sink> Lanes<S> run(
+      Survey survey, Experiment experiment, Function<String, S> sinks) {
+    var lanes = new Lanes<>(experiment, experiment.policy(), survey.layout(), sinks);
+    runAll(survey, experiment, List.of(lanes));
+    return lanes;
+  }
+
   /** Feeds the whole survey to each set of lanes, up to the snapshot. */
-  public static void run(Survey survey, Experiment experiment, List<? extends Lanes<?>> clocks) {
+  static void runAll(Survey survey, Experiment experiment, List<? extends Lanes<?>> clocks) {
     Lanes<?>[] all = clocks.toArray(Lanes<?>[]::new);
     for (Event event = survey.next(); event != null; event = survey.next()) {
       for (Lanes<?> lanes : all) {

@@ -6,11 +6,11 @@ import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
-import io.slackwater.replay.NamedPolicy;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WindowStatus;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.tape.Layout;
 import java.time.Duration;
 import java.time.Instant;
@@ -90,12 +90,12 @@ final class Sweep {
     long accepted = pairs[bounds.accepted()];
     long taken = pairs[bounds.corrected()];
     long pending = lanes.all().stream().mapToLong(lane -> lane.sink().windows.pending(lag)).sum();
-    return new Fates(
-        received,
+    return Fates.of(
         accepted,
         taken - accepted,
         received - taken,
         pending,
+        pairs[bounds.backfilled()] - taken,
         partlyLateSteps[bounds.corrected()]);
   }
 

@@ -8,13 +8,13 @@ import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.LateEvent;
-import io.slackwater.replay.NamedPolicy;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
 import io.slackwater.replay.Survey;
 import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.Trace;
+import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.tape.Tape;
 import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ public final class SweepEngine implements Engine {
           byClock.forEach(
               (clock, policies) ->
                   sweeps.put(clock, new Sweep(experiment, policies, survey.layout())));
-          Lanes.run(
+          Lanes.runAll(
               survey, experiment, sweeps.values().stream().<Lanes<?>>map(Sweep::lanes).toList());
           var outcomes = new HashMap<ClockSettings, Function<NamedPolicy, Outcome>>();
           sweeps.forEach((clock, sweep) -> outcomes.put(clock, sweep.finish()));

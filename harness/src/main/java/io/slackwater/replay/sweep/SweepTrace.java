@@ -35,13 +35,8 @@ public final class SweepTrace implements Lane.Sink {
   /** Runs the experiment's first policy. */
   public static Trace.End run(Survey survey, Experiment experiment, Trace trace) {
     Policy policy = experiment.policy();
-    var lanes =
-        new Lanes<>(
-            experiment,
-            policy,
-            survey.layout(),
-            lane -> new SweepTrace(policy, lane, survey, trace));
-    Lanes.run(survey, experiment, List.of(lanes));
+    Lanes<SweepTrace> lanes =
+        Lanes.run(survey, experiment, lane -> new SweepTrace(policy, lane, survey, trace));
     Frontier slowest =
         lanes.all().stream()
             .map(Lane::frontier)

@@ -1,4 +1,4 @@
-package io.slackwater.replay;
+package io.slackwater.scenario;
 
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Durations;

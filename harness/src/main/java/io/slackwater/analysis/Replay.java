@@ -1,0 +1,46 @@
+package io.slackwater.analysis;
+
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.LateEvent;
+import io.slackwater.replay.OpenWindow;
+import io.slackwater.replay.Playback;
+import io.slackwater.replay.Publication;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeSummary;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code replay} found. */
+public record Replay(
+    String schema,
+    TapeSummary tape,
+    String window,
+    Rules rules,
+    PolicyView policy,
+    Fates totals,
+    @Nullable Instant watermark,
+    @Nullable Stall stall,
+    List<Publication> results,
+    List<LateEvent> late,
+    List<OpenWindow> open) {
+
+  public static Replay of(Experiment experiment, Surveyed<Playback> run) {
+    Playback playback = run.value();
+    return new Replay(
+        "slackwater.replay/1",
+        run.tape(),
+        experiment.windows().description(),
+        experiment.rules(),
+        PolicyView.of(experiment.policies().get(0)),
+        playback.totals(),
+        playback.watermark(),
+        Stall.find(
+            run.tape(), experiment, experiment.policy(), playback.totals(), playback.watermark()),
+        playback.results(),
+        playback.late(),
+        playback.open());
+  }
+}

@@ -1,0 +1,93 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.window.LocalDays;
+import io.slackwater.window.Sessions;
+import io.slackwater.window.Sliding;
+import io.slackwater.window.Tumbling;
+import io.slackwater.window.WindowKind;
+import java.time.Duration;
+import java.util.ArrayList;
+
+/** Settings for the engines that are configured in Java. */
+final class JavaSnippets {
+  private JavaSnippets() {}
+
+  static Snippet dataStream(WindowKind windows, Policy policy) {
+    Partitioning partitioning = policy.partitioning();
+    var lines = new ArrayList<String>();
+    if (partitioning.maxAhead() != null) {
+      lines.add("// Flink has no max-ahead guard. Slackwater's Watermarks.of(policy) adds one.");
+    }
+    if (!partitioning.interval().isZero()) {
+      lines.add(
+          "env.getConfig().setAutoWatermarkInterval(" + partitioning.interval().toMillis() + "L);");
+    }
+    String idleness =
+        partitioning.idleTimeout() == null
+            ? ""
+            : "\n    .withIdleness(" + duration(partitioning.idleTimeout()) + ")";
+    lines.add(
+        "WatermarkStrategy.<Event>forBoundedOutOfOrderness("
+            + duration(policy.lag())
+            + ")"
+            + idleness
+            + ";");
+    lines.add("keyed.window(" + assigner(windows) + ")");
+    if (!policy.allowedLateness().isZero()) {
+      lines.add("    .allowedLateness(" + duration(policy.allowedLateness()) + ")");
+    }
+    lines.add("    .sideOutputLateData(lateTag);");
+    return new Snippet("Flink DataStream", "java", String.join("\n", lines));
+  }
+
+  static Snippet kafkaStreams(WindowKind windows, Policy policy) {
+    Duration size =
+        windows instanceof Sliding sliding ? sliding.size() : ((Tumbling) windows).size();
+    String advance =
+        windows instanceof Sliding sliding
+            ? "\n    .advanceBy(" + duration(sliding.slide()) + ")"
+            : "";
+    return new Snippet(
+        "Kafka Streams",
+        "java",
+        "TimeWindows.ofSizeAndGrace(%s, %s)%s;"
+            .formatted(duration(size), duration(policy.lag()), advance));
+  }
+
+  private static String assigner(WindowKind windows) {
+    if (windows instanceof Tumbling tumbling) {
+      return "TumblingEventTimeWindows.of("
+          + duration(tumbling.size())
+          + offset(tumbling.offset())
+          + ")";
+    }
+    if (windows instanceof Sliding sliding) {
+      return "SlidingEventTimeWindows.of(\n        "
+          + duration(sliding.size())
+          + ", "
+          + duration(sliding.slide())
+          + offset(sliding.offset())
+          + ")";
+    }
+    if (windows instanceof LocalDays days) {
+      return "new io.slackwater.window.LocalDays(%d, ZoneId.of(\"%s\")).assigner()"
+          .formatted(days.days(), days.zone());
+    }
+    return "EventTimeSessionWindows.withGap(" + duration(((Sessions) windows).gap()) + ")";
+  }
+
+  private static String offset(Duration offset) {
+    return offset.isZero() ? "" : ", " + duration(offset);
+  }
+
+  private static String duration(Duration duration) {
+    if (duration.isZero()) {
+      return "Duration.ZERO";
+    }
+    WholeUnits whole = WholeUnits.of(duration);
+    return "Duration.of%s(%d%s)"
+        .formatted(whole.unit(), whole.count(), whole.count() > Integer.MAX_VALUE ? "L" : "");
+  }
+}

@@ -1,0 +1,86 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.event.FieldMapping;
+import io.slackwater.event.Role;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.message.Words;
+import io.slackwater.policy.OnLate;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.SettingsFile;
+import io.slackwater.time.Durations;
+import io.slackwater.window.WindowSettings;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Writes a tuned policy as the keys of a job file, so that what was tuned is what is deployed. */
+public final class JobFile {
+  private static final Duration PRODUCTION_INTERVAL = Duration.ofMillis(200);
+
+  private JobFile() {}
+
+  /**
+   * The field, window and policy keys.
+   *
+   * @param settings those that the tuning ran with
+   * @param fields the field that filled each role, written out so that production guesses nothing
+   */
+  public static String of(
+      Tuning tuning, Policy policy, Settings settings, Map<Role, String> fields) {
+    var yaml = new StringBuilder(line(SettingsFile.VERSION, "1"));
+    String description =
+        "Tuned to accept %s of %s (%s)."
+            .formatted(
+                tuning.goal().target(),
+                Words.count(tuning.tape().events(), "event"),
+                tuning.tape().fingerprint());
+    yaml.append(line(SettingsFile.DESCRIPTION, description)).append('\n');
+    Settings resolved = settings.with(FieldMapping.keyOf(Role.VALUE), FieldMapping.NONE);
+    for (Map.Entry<Role, String> field : new TreeMap<>(fields).entrySet()) {
+      // A recording's own stamp is not in the topic, where kafka.timestamp takes its place.
+      if (!field.getValue().equals("kafka.arrival")) {
+        resolved = resolved.with(FieldMapping.keyOf(field.getKey()), field.getValue());
+      }
+    }
+    yaml.append(resolved.only(FieldMapping.KEYS).toYaml()).append('\n');
+    yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));
+    return yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).append('\n').toString();
+  }
+
+  static String policyLines(Policy policy) {
+    Partitioning partitioning = policy.partitioning();
+    Settings keys =
+        Settings.EMPTY
+            .with(PolicySettings.CLOCK, Words.of(policy.clock()))
+            .with(PolicySettings.LAG, Durations.format(policy.lag()))
+            .with(PolicySettings.ALLOWED_LATENESS, Durations.format(policy.allowedLateness()))
+            .with(PolicySettings.ON_LATE, Words.of(policy.onLate()));
+    if (policy.onLate() == OnLate.BACKFILL) {
+      keys = keys.with(PolicySettings.BACKFILL_FOR, Durations.format(policy.backfillFor()));
+    }
+    if (partitioning.scope() != Partitioning.Scope.PARTITION) {
+      keys = keys.with(PolicySettings.WATERMARK_SCOPE, Words.of(partitioning.scope()));
+    }
+    if (partitioning.count() > 0) {
+      keys = keys.with(PolicySettings.PARTITION_COUNT, Integer.toString(partitioning.count()));
+    }
+    if (partitioning.idleTimeout() != null) {
+      keys = keys.with(PolicySettings.IDLE_TIMEOUT, Durations.format(partitioning.idleTimeout()));
+    }
+    if (partitioning.maxAhead() != null) {
+      keys = keys.with(PolicySettings.MAX_AHEAD, Durations.format(partitioning.maxAhead()));
+    }
+    // A replay's 0 means after every event, but to Flink it means never.
+    Duration interval =
+        partitioning.interval().isZero() ? PRODUCTION_INTERVAL : partitioning.interval();
+    return keys.with(PolicySettings.WATERMARK_INTERVAL, Durations.format(interval)).toYaml();
+  }
+
+  private static String line(Key key, String value) {
+    return Settings.EMPTY.with(key, value).toYaml();
+  }
+}

@@ -1,0 +1,90 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Survey;
+import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.sweep.Lanes;
+import io.slackwater.tape.Tape;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** How many events each lag accepts, for every lag at once. */
+public final class LagCurve {
+  private final long[] lags;
+  private final long[] accepted;
+  private final int significantBits;
+
+  /** A lag, and how many events it accepts. */
+  public record Point(long lagMs, long accepted) {}
+
+  LagCurve(long[] lags, long[] accepted, int significantBits) {
+    this.lags = lags;
+    this.accepted = accepted;
+    this.significantBits = significantBits;
+  }
+
+  /** One pass, under the clock and partition settings of the experiment's first policy. */
+  public static Surveyed<LagCurve> measure(Tape tape, Experiment experiment) {
+    return Survey.play(
+        tape,
+        Tape.Ids.SKIP,
+        experiment,
+        survey -> {
+          var needed = new LagHistogram();
+          Lanes.run(
+              survey,
+              experiment,
+              lane -> (event, start, end, neededLagMillis) -> needed.add(neededLagMillis));
+          return needed.curve();
+        });
+  }
+
+  public long received() {
+    return accepted[accepted.length - 1];
+  }
+
+  public long acceptedAt(long lagMillis) {
+    int found = Arrays.binarySearch(lags, lagMillis);
+    return accepted[found >= 0 ? found : -found - 2];
+  }
+
+  /** The least lag that accepts this share. */
+  public long leastLagFor(Share share) {
+    int found = Arrays.binarySearch(accepted, share.leastOf(received()));
+    return lags[found >= 0 ? found : -found - 1];
+  }
+
+  /** By how much, at most, needed lags of this size were rounded up to fit in memory. */
+  public long roundingMillisAt(long lagMillis) {
+    return LagHistogram.step(lagMillis, significantBits) - 1;
+  }
+
+  /** How many points {@link #points} would give with no limit. */
+  public int steps() {
+    return lags.length;
+  }
+
+  /**
+   * Lag 0 and each lag at which the count changes. Beyond {@code most} points it thins them, but
+   * keeps the long tail, and the point at or below each lag in {@code kept}.
+   */
+  public List<Point> points(int most, Collection<Long> kept) {
+    IntStream indexes = IntStream.range(0, lags.length);
+    if (lags.length > most) {
+      int tail = most / 4;
+      int spread = most - tail - kept.size();
+      long head = (long) lags.length - tail;
+      IntStream even = IntStream.range(0, spread).map(i -> (int) (i * head / spread));
+      IntStream asked =
+          kept.stream().mapToInt(lag -> Arrays.binarySearch(accepted, acceptedAt(lag)));
+      indexes =
+          IntStream.concat(IntStream.concat(even, asked), IntStream.range((int) head, lags.length))
+              .distinct()
+              .sorted();
+    }
+    return indexes.mapToObj(i -> new Point(lags[i], accepted[i])).toList();
+  }
+}

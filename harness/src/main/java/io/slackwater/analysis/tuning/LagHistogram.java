@@ -1,0 +1,67 @@
+package io.slackwater.analysis.tuning;
+
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.stream.LongStream;
+
+/**
+ * Counts of durations in milliseconds. They are exact until there are too many distinct ones, and
+ * are then rounded up, never down, to fewer significant bits, so that short ones stay exact.
+ */
+final class LagHistogram {
+  private static final int MOST_DISTINCT = 350_000;
+
+  private final int mostDistinct;
+  private Long2LongOpenHashMap counts = new Long2LongOpenHashMap();
+  private long zeros;
+  private int bits = Long.SIZE - 1;
+
+  LagHistogram() {
+    this(MOST_DISTINCT);
+  }
+
+  LagHistogram(int mostDistinct) {
+    this.mostDistinct = mostDistinct;
+  }
+
+  void add(long millis) {
+    if (millis == 0) {
+      zeros++;
+      return;
+    }
+    counts.addTo(roundedUp(millis), 1);
+    while (counts.size() > mostDistinct) {
+      coarsen();
+    }
+  }
+
+  LagCurve curve() {
+    long[] lags =
+        LongStream.concat(LongStream.of(0), counts.keySet().longStream()).sorted().toArray();
+    long[] accepted = new long[lags.length];
+    accepted[0] = zeros;
+    for (int i = 1; i < lags.length; i++) {
+      accepted[i] = accepted[i - 1] + counts.get(lags[i]);
+    }
+    return new LagCurve(lags, accepted, bits);
+  }
+
+  /** The gap between neighbouring values of this size, with so many significant bits. */
+  static long step(long millis, int bits) {
+    return 1L << Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(millis) - bits);
+  }
+
+  private long roundedUp(long millis) {
+    long step = step(millis, bits);
+    return (millis + step - 1) & -step;
+  }
+
+  private void coarsen() {
+    long greatest = counts.keySet().longStream().max().orElseThrow();
+    bits = Math.min(bits, Long.SIZE - Long.numberOfLeadingZeros(greatest)) - 1;
+    var coarser = new Long2LongOpenHashMap();
+    counts
+        .long2LongEntrySet()
+        .fastForEach(entry -> coarser.addTo(roundedUp(entry.getLongKey()), entry.getLongValue()));
+    counts = coarser;
+  }
+}

@@ -1,0 +1,88 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.time.Instants;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The most windows that each candidate has open at once. Each key of a window holds state. */
+final class OpenWindows {
+  private final long[] lags;
+  private final long[] open;
+  private final long[] peaks;
+
+  OpenWindows(List<Policy> candidates) {
+    lags = candidates.stream().mapToLong(policy -> policy.lag().toMillis()).toArray();
+    open = new long[lags.length];
+    peaks = new long[lags.length];
+  }
+
+  /** An estimate for sessions: the most that span one moment, each stretched by the lag. */
+  static long peakOfSessions(Outcome outcome) {
+    var ends = new PriorityQueue<Instant>();
+    long peak = 0;
+    for (WindowOutcome session : outcome.windows()) {
+      if (session.accepted() > 0) {
+        while (!ends.isEmpty() && !ends.element().isAfter(session.start())) {
+          ends.remove();
+        }
+        ends.add(session.end().plus(outcome.policy().lag()));
+        peak = Math.max(peak, ends.size());
+      }
+    }
+    return peak;
+  }
+
+  OfLane newLane() {
+    return new OfLane();
+  }
+
+  List<Long> peaks() {
+    return Arrays.stream(peaks).boxed().toList();
+  }
+
+  /** The windows that one frontier closes. */
+  final class OfLane {
+    private final List<NavigableSet<Long>> ends =
+        Stream.<NavigableSet<Long>>generate(TreeSet::new).limit(lags.length).toList();
+    private long lastEndMillis = Instants.NONE;
+    private long nextClosingMillis = Long.MAX_VALUE;
+
+    void met(long endMillis, long neededLagMillis) {
+      if (endMillis == lastEndMillis) {
+        return;
+      }
+      lastEndMillis = endMillis;
+      for (int i = 0; i < lags.length; i++) {
+        if (neededLagMillis <= lags[i] && ends.get(i).add(endMillis)) {
+          open[i]++;
+          peaks[i] = Math.max(peaks[i], open[i]);
+          nextClosingMillis = Math.min(nextClosingMillis, endMillis + lags[i]);
+        }
+      }
+    }
+
+    void reach(long reachMillis) {
+      if (reachMillis < nextClosingMillis) {
+        return;
+      }
+      nextClosingMillis = Long.MAX_VALUE;
+      for (int i = 0; i < lags.length; i++) {
+        Set<Long> closed = ends.get(i).headSet(reachMillis - lags[i], true);
+        open[i] -= closed.size();
+        closed.clear();
+        if (!ends.get(i).isEmpty()) {
+          nextClosingMillis = Math.min(nextClosingMillis, ends.get(i).first() + lags[i]);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.Surveyed;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the waits that reach a goal on one tape. */
+sealed interface Search permits ExactSearch, SessionSearch {
+  /** The least lag that accepts this share. */
+  long leastLag(Share share);
+
+  /** The least allowed lateness that, with this lag, accepts or corrects this share. */
+  long leastLateness(long lagMillis, Share share);
+
+  /** What the percentile rule would choose for the goal's target. */
+  long percentileRule();
+
+  /** Lags worth showing beside the answer. */
+  List<Long> landmarks();
+
+  /** The curve, with these lags among its points. */
+  List<LagCurve.Point> curve(Collection<Long> kept);
+
+  /** Replays the candidates. */
+  Trial tryOut(List<Policy> candidates);
+
+  /** By how much an answer of this size may be above the true least; null if that is not known. */
+  @Nullable Long precisionMillis(long lagMillis);
+
+  /** Each candidate's outcome and its peak of open windows, and how the choice holds up. */
+  record Trial(Surveyed<List<Outcome>> run, List<Long> peaks, Tuning.@Nullable Holdout holdout) {}
+}

@@ -1,0 +1,161 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.event.Event;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Engine;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.Survey;
+import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.flink.FlinkEngine;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Closes in on an answer with Flink jobs. With sessions a longer lag does not always accept more,
+ * so the answer is only the best that was tried.
+ */
+final class SessionSearch implements Search {
+  private static final int TRIES_PER_JOB = 15;
+  private static final int NARROWING_JOBS = 3;
+  private static final int LADDER_FACTOR = 4;
+
+  private final Tape tape;
+  private final Experiment experiment;
+  private final Engine flink = FlinkEngine.embedded(1);
+  private final long percentileRule;
+  private final long spanMillis;
+  private final NavigableMap<Long, Long> acceptedByLag = new TreeMap<>();
+
+  SessionSearch(Tape tape, Experiment experiment, Goal goal) {
+    this.tape = tape;
+    this.experiment = experiment;
+    Surveyed<Disorder> surveyed =
+        Survey.play(tape, Tape.Ids.SKIP, experiment, SessionSearch::disorderOf);
+    TapeSummary summary = surveyed.tape();
+    Instant last =
+        Collections.max(
+            List.of(
+                summary.lastEventTime(),
+                Objects.requireNonNullElse(summary.lastArrival(), summary.lastEventTime())));
+    this.percentileRule = surveyed.value().percentileMillis(goal.target());
+    this.spanMillis = Duration.between(summary.firstEventTime(), last).toMillis();
+  }
+
+  @Override
+  public long leastLag(Share share) {
+    return least(
+        millis -> experiment.policy().withLag(Duration.ofMillis(millis)),
+        totals -> totals.accepted() >= share.leastOf(totals.received()));
+  }
+
+  @Override
+  public long leastLateness(long lagMillis, Share share) {
+    Policy base = experiment.policy().withLag(Duration.ofMillis(lagMillis));
+    return least(
+        millis -> base.withAllowedLateness(Duration.ofMillis(millis)),
+        totals -> totals.received() - totals.late() >= share.leastOf(totals.received()));
+  }
+
+  @Override
+  public long percentileRule() {
+    return percentileRule;
+  }
+
+  @Override
+  public List<Long> landmarks() {
+    return List.of();
+  }
+
+  @Override
+  public List<LagCurve.Point> curve(Collection<Long> kept) {
+    var points = new ArrayList<LagCurve.Point>();
+    acceptedByLag.forEach(
+        (lag, accepted) -> {
+          if (points.isEmpty() || points.get(points.size() - 1).accepted() != accepted) {
+            points.add(new LagCurve.Point(lag, accepted));
+          }
+        });
+    return points;
+  }
+
+  @Override
+  public @Nullable Long precisionMillis(long lagMillis) {
+    return null;
+  }
+
+  @Override
+  public Trial tryOut(List<Policy> candidates) {
+    Surveyed<List<Outcome>> run = flink.compare(tape, experiment.withPolicies(candidates));
+    return new Trial(run, run.value().stream().map(OpenWindows::peakOfSessions).toList(), null);
+  }
+
+  /** Climbs a ladder to the first wait that is enough, then narrows the last step. */
+  private long least(LongFunction<Policy> policyOf, Predicate<Fates> enough) {
+    long[] tries =
+        LongStream.concat(
+                LongStream.of(0),
+                LongStream.iterate(
+                    1, wait -> wait / LADDER_FACTOR <= spanMillis, wait -> wait * LADDER_FACTOR))
+            .map(wait -> Math.min(wait, Durations.LONGEST.toMillis()))
+            .toArray();
+    long tooShort = -1;
+    long best = Durations.LONGEST.toMillis();
+    for (int job = 0; job <= NARROWING_JOBS && tries.length > 0; job++) {
+      List<Outcome> outcomes = run(Arrays.stream(tries).mapToObj(policyOf).toList());
+      for (int i = 0; i < tries.length && tries[i] < best; i++) {
+        if (enough.test(outcomes.get(i).totals())) {
+          best = tries[i];
+        } else {
+          tooShort = tries[i];
+        }
+      }
+      tries = between(tooShort, best);
+    }
+    return best;
+  }
+
+  private List<Outcome> run(List<Policy> policies) {
+    List<Outcome> outcomes =
+        flink.compare(tape, experiment.withPolicies(policies).withTotalsOnly(true)).value();
+    outcomes.stream()
+        .filter(outcome -> outcome.policy().allowedLateness().isZero())
+        .forEach(
+            outcome ->
+                acceptedByLag.put(outcome.policy().lag().toMillis(), outcome.totals().accepted()));
+    return outcomes;
+  }
+
+  private static long[] between(long low, long high) {
+    return LongStream.rangeClosed(1, TRIES_PER_JOB)
+        .map(i -> low + i * (high - low) / (TRIES_PER_JOB + 1))
+        .filter(wait -> wait > low)
+        .distinct()
+        .toArray();
+  }
+
+  private static Disorder disorderOf(Survey survey) {
+    var disorder = new Disorder();
+    for (Event event = survey.next(); event != null; event = survey.next()) {
+      disorder.observe(event);
+    }
+    return disorder;
+  }
+}

@@ -1,0 +1,110 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.message.Printable;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.window.LocalDays;
+import io.slackwater.window.Sessions;
+import io.slackwater.window.Sliding;
+import io.slackwater.window.Tumbling;
+import io.slackwater.window.WindowKind;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Locale;
+
+/** Settings for Flink SQL. */
+final class SqlSnippet {
+  private SqlSnippet() {}
+
+  static Snippet of(WindowKind windows, Policy policy, String eventTimeField) {
+    String column =
+        eventTimeField.matches("\\w*_\\w*|ts")
+            ? eventTimeField
+            : "`" + Printable.of(eventTimeField).replace("`", "``") + "`";
+    Partitioning partitioning = policy.partitioning();
+    var lines = new ArrayList<String>();
+    if (!policy.allowedLateness().isZero()) {
+      lines.add(
+          "-- SQL has no allowed lateness, so it drops the events that would be corrections.");
+    }
+    if (partitioning.maxAhead() != null) {
+      lines.add(
+          "-- SQL has no max-ahead guard, so one timestamp from the future closes every window.");
+    }
+    if (partitioning.idleTimeout() != null) {
+      lines.add(
+          "SET 'table.exec.source.idle-timeout' = '"
+              + partitioning.idleTimeout().toMillis()
+              + " ms';");
+    }
+    if (!partitioning.interval().isZero()) {
+      lines.add(
+          "SET 'pipeline.auto-watermark-interval' = '"
+              + partitioning.interval().toMillis()
+              + " ms';");
+    }
+    if (windows instanceof LocalDays days) {
+      lines.add(
+          "SET 'table.local-time-zone' = '" + days.zone() + "'; -- for a TIMESTAMP_LTZ column");
+    }
+    lines.add("WATERMARK FOR %1$s AS %1$s - %2$s".formatted(column, interval(policy.lag())));
+    lines.add("FROM TABLE(" + windowFunction(windows, "DESCRIPTOR(" + column + "), ") + ")");
+    return new Snippet("Flink SQL", "sql", String.join("\n", lines));
+  }
+
+  private static String windowFunction(WindowKind windows, String time) {
+    if (windows instanceof Tumbling tumbling) {
+      return "TUMBLE(TABLE events, "
+          + time
+          + interval(tumbling.size())
+          + offset(tumbling.offset())
+          + ")";
+    }
+    if (windows instanceof Sliding sliding) {
+      return "HOP(TABLE events, "
+          + time
+          + interval(sliding.slide())
+          + ", "
+          + interval(sliding.size())
+          + offset(sliding.offset())
+          + ")";
+    }
+    if (windows instanceof LocalDays days) {
+      return "TUMBLE(TABLE events, " + time + interval(Duration.ofDays(days.days())) + ")";
+    }
+    return "SESSION(TABLE events PARTITION BY `key`, "
+        + time
+        + interval(((Sessions) windows).gap())
+        + ")";
+  }
+
+  private static String offset(Duration offset) {
+    return offset.isZero() ? "" : ", " + interval(offset);
+  }
+
+  /** SQL has no unit below the second, and allows two digits unless a precision is given. */
+  private static String interval(Duration duration) {
+    WholeUnits whole = WholeUnits.of(duration);
+    if (whole.unit() != ChronoUnit.MILLIS && whole.count() < 100) {
+      return "INTERVAL '%d' %s"
+          .formatted(whole.count(), whole.unit().name().replaceFirst("S$", ""));
+    }
+    if (duration.toSeconds() < 100) {
+      return "INTERVAL '%s' SECOND"
+          .formatted(
+              BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString());
+    }
+    String day = duration.toDays() < 100 ? "DAY" : "DAY(6)";
+    return String.format(
+        Locale.ROOT,
+        "INTERVAL '%d %02d:%02d:%02d.%03d' %s TO SECOND",
+        duration.toDays(),
+        duration.toHoursPart(),
+        duration.toMinutesPart(),
+        duration.toSecondsPart(),
+        duration.toMillisPart(),
+        day);
+  }
+}

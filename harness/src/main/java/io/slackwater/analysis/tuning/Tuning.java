@@ -1,0 +1,118 @@
+package io.slackwater.analysis.tuning;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.slackwater.analysis.Comparison;
+import io.slackwater.analysis.Stall;
+import io.slackwater.analysis.Waits;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.replay.WorstHit;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code tune} found.
+ *
+ * @param recommended the least waits that reach the goal; null if it is out of reach or the stream
+ *     is stalled
+ * @param rounded a round figure at or above the recommended one, to use
+ * @param precisionMs how far the recommended lag may be above the true least: 0 unless needed lags
+ *     were rounded up to fit in memory, and null for sessions, where it is the best that was tried
+ * @param percentileRule what the target percentile of the disorder would have given
+ * @param shortfall null unless the longest wait allowed misses the target
+ * @param comparison the candidates side by side, in the order of {@code candidates}
+ */
+public record Tuning(
+    String schema,
+    String conclusion,
+    TapeSummary tape,
+    String window,
+    Rules rules,
+    Goal goal,
+    long received,
+    @Nullable Choice recommended,
+    @Nullable Choice rounded,
+    @Nullable Long precisionMs,
+    Choice percentileRule,
+    @Nullable Shortfall shortfall,
+    @Nullable Stall stall,
+    @Nullable Holdout holdout,
+    @Nullable Confirmation confirmation,
+    List<String> warnings,
+    List<Candidate> candidates,
+    List<Snippet> settings,
+    List<LagCurve.Point> curve,
+    @JsonIgnore Comparison comparison) {
+
+  /** A lag and an allowed lateness, and what they do on this tape. */
+  public record Choice(
+      long lagMs, long allowedLatenessMs, long accepted, long corrected, long late) {
+    static Choice of(Outcome outcome) {
+      Fates totals = outcome.totals();
+      return new Choice(
+          outcome.policy().lag().toMillis(),
+          outcome.policy().allowedLateness().toMillis(),
+          totals.accepted(),
+          totals.corrected(),
+          totals.late());
+    }
+
+    /** {@code base} with these waits. */
+    public Policy applyTo(Policy base) {
+      return base.withLag(Duration.ofMillis(lagMs))
+          .withAllowedLateness(Duration.ofMillis(allowedLatenessMs));
+    }
+  }
+
+  /**
+   * One row of the trade-off.
+   *
+   * @param roles why it is listed, if for more than its place on the curve
+   * @param worstWindow the one with the least share accepted; null if every one is complete
+   * @param corrections the revisions that events set off after their window closed
+   */
+  public record Candidate(
+      @JsonUnwrapped Choice choice,
+      List<Purpose> roles,
+      @Nullable WindowOutcome worstWindow,
+      @Nullable Waits waits,
+      long corrections,
+      long peakOpenWindows) {}
+
+  /** Why a candidate is listed. */
+  public enum Purpose {
+    RECOMMENDED,
+    ROUNDED,
+    MAX_WAIT,
+    PERCENTILE_RULE
+  }
+
+  /**
+   * What can be had within the longest wait, and who stands in the way.
+   *
+   * @param neededLagMs the lag that the target needs
+   */
+  public record Shortfall(long neededLagMs, Choice best, WorstHit inTheWay) {}
+
+  /** The lag chosen on the first 70% of the tape, and what it does on the rest. */
+  public record Holdout(long lagMs, long received, long accepted, boolean meetsTarget) {}
+
+  /**
+   * The sweep's choice, run again on real Flink.
+   *
+   * @param events how many events, from the start of the tape, were replayed
+   * @param disagreement null if every count agreed
+   */
+  public record Confirmation(long events, boolean wholeTape, @Nullable String disagreement) {}
+
+  /** Whether there is a recommendation that nothing contradicts. */
+  public boolean succeeded() {
+    return recommended != null && (confirmation == null || confirmation.disagreement() == null);
+  }
+}

@@ -1,0 +1,10 @@
+package io.slackwater.cli;
+
+import java.util.List;
+
+/** The commands that say why. */
+final class DiagnosisCommands {
+  static final List<Command> ALL = List.of();
+
+  private DiagnosisCommands() {}
+}

@@ -1,0 +1,108 @@
+package io.slackwater.cli;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.analysis.tuning.Goal;
+import io.slackwater.analysis.tuning.JobFile;
+import io.slackwater.analysis.tuning.Tuner;
+import io.slackwater.analysis.tuning.Tuning;
+import io.slackwater.files.OutputFile;
+import io.slackwater.job.JobTemplate;
+import io.slackwater.policy.Policy;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Rules;
+import io.slackwater.report.Report;
+import io.slackwater.report.TuningReport;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.time.Durations;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+final class TuneCommand implements Command {
+  private static final Key TARGET =
+      new Key("target", "PERCENT", "The share of events to accept. Default: 99.9%.");
+  private static final Key FINAL_TARGET =
+      new Key(
+          "final-target",
+          "PERCENT",
+          "Also find the allowed lateness that accepts or corrects this share.");
+  private static final Key MAX_WAIT =
+      new Key("max-wait", "DURATION", "The longest lag allowed. Exit 1 if the target needs more.");
+  private static final Key NO_VERIFY =
+      Key.toggle("no-verify", "Do not confirm the choice on real Flink.");
+  private static final Key WRITE =
+      new Key("write", "FILE", "Write a job file with the chosen policy.");
+
+  @Override
+  public Usage usage() {
+    return new Usage(
+        "tune",
+        "Find the least wait that meets a completeness target.",
+        Study.ARGUMENT,
+        List.of(
+            new Section("Goal", List.of(TARGET, FINAL_TARGET, MAX_WAIT)),
+            Study.WINDOW_FLAGS,
+            new Section(
+                "Policy",
+                Key.all(PolicySettings.BASE_KEYS, List.of(Study.RULES, Study.AT, Study.POLICY))),
+            new Section("Output", List.of(Study.FORMAT, WRITE, NO_VERIFY)),
+            Study.TAPE_FLAGS),
+        List.of(
+            "slackwater tune orders.jsonl --window 1m --target 99.9%",
+            "slackwater tune orders.jsonl --window 1m --target 99% --final-target 99.99% --write job.yaml"));
+  }
+
+  @Override
+  public ExitCode run(Invocation invocation) {
+    try (var study = new Study(invocation)) {
+      Settings settings = study.settings();
+      Experiment experiment = study.untunedExperiment();
+      var goal =
+          new Goal(
+              settings.read(TARGET, Share::parse).orElse(Share.parse("99.9%")),
+              settings.read(FINAL_TARGET, Share::parse).orElse(null),
+              settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null));
+      Optional<OutputFile> jobFile = study.output(WRITE);
+      if (jobFile.isPresent() && experiment.rules() != Rules.FLINK) {
+        throw settings.problem(
+            WRITE, "the production job follows flink rules. Paste the printed setting instead.");
+      }
+      Consumer<Report> printer = study.printer();
+
+      Tuning tuning = Tuner.tune(study.tape(), experiment, goal, !settings.isOn(NO_VERIFY));
+      printer.accept(new TuningReport(tuning));
+      study.warnOf(tuning.stall());
+      study.warnUnlessOnPage(tuning.warnings());
+      if (tuning.shortfall() != null) {
+        study.warnUnlessOnPage(List.of(tuning.conclusion()));
+      }
+      if (tuning.confirmation() != null && tuning.confirmation().disagreement() != null) {
+        study.notice(tuning.confirmation().disagreement());
+      }
+      jobFile.ifPresent(file -> write(file, tuning, experiment, study));
+      return ExitCode.checkPassed(tuning.succeeded());
+    }
+  }
+
+  private static void write(OutputFile file, Tuning tuning, Experiment experiment, Study study) {
+    if (!tuning.succeeded() || tuning.rounded() == null) {
+      study.notice("There is no policy to recommend, so " + file.path() + " was not written.");
+      return;
+    }
+    Policy policy = tuning.rounded().applyTo(experiment.policy());
+    List<Path> tapes = study.tapeFiles();
+    Path tape =
+        tapes.size() == 1 && Files.isRegularFile(tapes.get(0))
+            ? tapes.get(0).toAbsolutePath().normalize()
+            : null;
+    file.write(
+        JobFile.of(tuning, policy, study.settings(), study.tape().provenance().fields())
+            + JobTemplate.ends(tape));
+    study.notice("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));
+  }
+}

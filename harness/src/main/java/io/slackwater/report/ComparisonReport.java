@@ -1,0 +1,207 @@
+package io.slackwater.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.analysis.Comparison;
+import io.slackwater.analysis.Diff;
+import io.slackwater.analysis.PolicyView;
+import io.slackwater.message.Words;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.replay.WorstHit;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Renders {@code compare}. */
+public record ComparisonReport(Comparison document) implements Report {
+  private static final int MOST_WINDOWS = 10;
+  private static final int MOST_NAMES = 5;
+
+  @Override
+  public TapeSummary tape() {
+    return document.tape();
+  }
+
+  @Override
+  public List<Block> page() {
+    var page = new ArrayList<Block>();
+    page.add(new Block.Headline(document.conclusion()));
+    page.add(policies());
+    page.add(new Block.Footnote(legend()));
+    document.policies().stream()
+        .map(Comparison.Entry::stall)
+        .filter(Objects::nonNull)
+        .limit(1)
+        .forEach(stall -> page.add(new Block.Warning(stall.message())));
+    page.addAll(changedWindows());
+    page.addAll(worstHit());
+    return page;
+  }
+
+  @Override
+  public Table sheet() {
+    if (document.experiment().totalsOnly()) {
+      return withPolicy(Table.of(document.policies()), Comparison.Entry::policy)
+          .plain("received", entry -> entry.totals().received())
+          .plain("accepted", entry -> entry.totals().accepted())
+          .plain("corrected", entry -> entry.totals().corrected())
+          .plain("late", entry -> entry.totals().late())
+          .plain("pending", entry -> entry.totals().pending())
+          .build();
+    }
+    record Row(PolicyView policy, WindowOutcome window) {}
+    Supplier<Stream<Row>> rows =
+        () ->
+            document.policies().stream()
+                .flatMap(
+                    entry ->
+                        requireNonNull(entry.windows()).stream()
+                            .map(window -> new Row(entry.policy(), window)));
+    return withPolicy(Table.of(rows), Row::policy)
+        .plain("start", row -> row.window().start())
+        .plain("end", row -> row.window().end())
+        .plain("received", row -> row.window().received())
+        .plain("accepted", row -> row.window().accepted())
+        .plain("corrected", row -> row.window().corrected())
+        .plain("late", row -> row.window().late())
+        .plain("published", row -> row.window().published())
+        .plain("status", row -> row.window().status())
+        .plain("wait_ms", row -> row.window().waitMs())
+        .build();
+  }
+
+  private static <T> Table.Builder<T> withPolicy(
+      Table.Builder<T> sheet, Function<T, PolicyView> policy) {
+    return sheet
+        .text("policy", row -> policy.apply(row).name())
+        .plain("lag_ms", row -> policy.apply(row).lagMs())
+        .plain("allowed_lateness_ms", row -> policy.apply(row).allowedLatenessMs());
+  }
+
+  private Table policies() {
+    return Table.of(document.policies())
+        .text(
+            "Policy", entry -> entry.policy().name() + (entry.stall() == null ? "" : " (stalled)"))
+        .count("Accepted", entry -> entry.totals().accepted())
+        .count("Corrected", entry -> entry.totals().corrected())
+        .count("Late", entry -> entry.totals().late())
+        .when(
+            document.experiment().windows().overlaps(),
+            table -> table.count("Partly late", entry -> entry.totals().partlyLate()))
+        .count("Pending", entry -> entry.totals().pending())
+        .figure(
+            "Complete",
+            entry ->
+                Words.percent(
+                    entry.totals().received() - entry.totals().late(), entry.totals().received()))
+        .when(
+            !document.experiment().totalsOnly(),
+            table ->
+                table
+                    .figure(
+                        "Wait p50",
+                        entry ->
+                            Times.span(entry.waits() == null ? null : entry.waits().medianMs()))
+                    .figure(
+                        "Wait p99",
+                        entry -> Times.span(entry.waits() == null ? null : entry.waits().p99Ms())))
+        .build();
+  }
+
+  private String legend() {
+    Experiment experiment = document.experiment();
+    String rules =
+        experiment.rules() == Rules.FLINK ? "" : ", by " + Words.of(experiment.rules()) + " rules";
+    String pairs =
+        experiment.windows().overlaps()
+            ? " Counts are of event-window pairs; partly late counts events."
+            : "";
+    String waits =
+        tape().snapshot() == null
+            ? " Waits need arrival times."
+            : " Wait is from window end to result.";
+    return "With "
+        + document.window()
+        + rules
+        + "."
+        + pairs
+        + " Complete is accepted plus corrected."
+        + (experiment.totalsOnly() ? "" : waits);
+  }
+
+  private List<Block> changedWindows() {
+    record Row(String policy, Diff.WindowChange change) {}
+    // Each window once, under the policy that changes it most.
+    var rows = new HashMap<Instant, Row>();
+    for (Diff diff : document.diffs()) {
+      for (Diff.WindowChange change :
+          Objects.requireNonNullElse(diff.windows(), List.<Diff.WindowChange>of())) {
+        rows.merge(
+            change.start(),
+            new Row(diff.policy(), change),
+            (kept, next) -> next.change().moved() > kept.change().moved() ? next : kept);
+      }
+    }
+    if (rows.isEmpty()) {
+      return List.of();
+    }
+    Times times = Times.of(tape());
+    Comparator<Row> worstFirst =
+        Comparator.<Row>comparingLong(row -> -row.change().moved())
+            .thenComparing(row -> row.change().start());
+    String shown =
+        rows.size() > MOST_WINDOWS
+            ? " (%d of %s)".formatted(MOST_WINDOWS, Words.number(rows.size()))
+            : "";
+    return List.of(
+        new Block.Heading(
+            "Windows that differ from "
+                + document.policies().get(0).policy().name()
+                + ", worst first"
+                + shown),
+        Table.of(rows.values().stream().sorted(worstFirst).limit(MOST_WINDOWS).toList())
+            .text("Window", row -> times.window(row.change().start(), row.change().end()))
+            .text("Policy", Row::policy)
+            .figure("Accepted", row -> signed(row.change().accepted()))
+            .figure("Corrected", row -> signed(row.change().corrected()))
+            .figure("Late", row -> signed(row.change().late()))
+            .build());
+  }
+
+  private List<Block> worstHit() {
+    record Row(String group, WorstHit.Loss loss) {}
+    Comparison.Entry worst =
+        Collections.max(
+            document.policies(), Comparator.comparingLong(entry -> entry.totals().late()));
+    WorstHit hit = Objects.requireNonNullElse(worst.worstHit(), WorstHit.NOBODY);
+    List<Row> rows =
+        Stream.concat(
+                hit.keys().stream().limit(MOST_NAMES).map(loss -> new Row("key", loss)),
+                hit.sources().stream().limit(MOST_NAMES).map(loss -> new Row("source", loss)))
+            .toList();
+    return rows.isEmpty()
+        ? List.of()
+        : List.of(
+            new Block.Heading("Worst hit under " + worst.policy().name()),
+            Table.of(rows)
+                .text("Who", row -> row.group() + " " + row.loss().name())
+                .count("Late", row -> row.loss().late())
+                .figure(
+                    "Of all late", row -> Words.percent(row.loss().late(), worst.totals().late()))
+                .build());
+  }
+
+  private static String signed(long change) {
+    return (change > 0 ? "+" : "") + Words.number(change);
+  }
+}

@@ -1,0 +1,63 @@
+package io.slackwater.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.time.Instants;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/** Ends each page with the data that it rests on, so that an old copy shows its age. */
+final class TapeFooter {
+  private static final int MOST_FEEDS = 20;
+  private static final int FINGERPRINT_LENGTH = 19;
+
+  private TapeFooter() {}
+
+  static List<Block> of(TapeSummary tape) {
+    String rejected =
+        tape.rejected() == 0 ? "" : ", " + Words.number(tape.rejected()) + " rejected";
+    String files =
+        tape.files().size() > 3
+            ? Words.count(tape.files().size(), "file")
+            : String.join(", ", tape.files());
+    String fingerprint =
+        tape.fingerprint().substring(0, Math.min(FINGERPRINT_LENGTH, tape.fingerprint().length()));
+    return List.of(
+        new Block.Heading("Tape"),
+        new Block.Footnote(
+            "%s: %s, %s out of order%s (%s)."
+                .formatted(
+                    files,
+                    Words.count(tape.events(), "event"),
+                    Words.number(tape.outOfOrder()),
+                    rejected,
+                    fingerprint)),
+        new Block.Footnote(
+            "Event times run from %s to %s. All times are UTC."
+                .formatted(
+                    Instants.readable(tape.firstEventTime()),
+                    Instants.readable(tape.lastEventTime()))),
+        new Block.Footnote("Newest event by feed, oldest first: " + feeds(tape) + "."));
+  }
+
+  private static String feeds(TapeSummary tape) {
+    Times times = Times.on(tape.lastEventTime());
+    String listed =
+        tape.feeds().stream()
+            .sorted(
+                Comparator.comparing(
+                    feed -> Objects.requireNonNullElse(feed.newestEvent(), Instant.MIN)))
+            .limit(MOST_FEEDS)
+            .map(
+                feed ->
+                    Printable.shortened(feed.name(), 40) + " " + times.instant(feed.newestEvent()))
+            .collect(joining(", "));
+    int more = tape.feeds().size() - MOST_FEEDS;
+    return more > 0 ? listed + ", and " + Words.number(more) + " more in the JSON" : listed;
+  }
+}

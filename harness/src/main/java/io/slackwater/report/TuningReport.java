@@ -1,0 +1,172 @@
+package io.slackwater.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.tuning.Snippet;
+import io.slackwater.analysis.tuning.Tuning;
+import io.slackwater.message.Words;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.WorstHit;
+import io.slackwater.time.Durations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Renders {@code tune}. */
+public record TuningReport(Tuning document) implements Report {
+  @Override
+  public TapeSummary tape() {
+    return document.tape();
+  }
+
+  @Override
+  public List<Block> page() {
+    var page = new ArrayList<Block>();
+    page.add(new Block.Headline(document.conclusion()));
+    if (document.stall() != null) {
+      return page;
+    }
+    if (document.shortfall() != null) {
+      page.addAll(inTheWay(document.shortfall()));
+    }
+    if (document.curve().size() > 1) {
+      Long marked = document.recommended() == null ? null : document.recommended().lagMs();
+      page.add(new Block.Heading("Share that misses its window (log scale), by lag"));
+      page.add(
+          new Block.Code(
+              "text", new CurveChart(document.curve(), document.received()).draw(marked)));
+    }
+    page.add(candidates());
+    page.add(
+        new Block.Footnote(
+            "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
+                .formatted(document.window())));
+    page.add(new Block.Heading("How far to trust it"));
+    page.add(
+        new Block.Paragraph(
+            Stream.of(percentileRule(), holdout(), confirmation())
+                .filter(text -> !text.isEmpty())
+                .collect(joining(" "))));
+    document.warnings().forEach(warning -> page.add(new Block.Warning(warning)));
+    for (Snippet snippet : document.settings()) {
+      page.add(new Block.Heading(snippet.title()));
+      page.add(new Block.Code(snippet.language(), snippet.text()));
+    }
+    return page;
+  }
+
+  @Override
+  public Table sheet() {
+    return Table.of(document.candidates())
+        .plain("lag_ms", row -> row.choice().lagMs())
+        .plain("allowed_lateness_ms", row -> row.choice().allowedLatenessMs())
+        .text("roles", row -> row.roles().stream().map(Words::of).collect(joining(" ")))
+        .plain("accepted", row -> row.choice().accepted())
+        .plain("corrected", row -> row.choice().corrected())
+        .plain("late", row -> row.choice().late())
+        .plain(
+            "worst_window_start",
+            row -> row.worstWindow() == null ? null : row.worstWindow().start())
+        .plain(
+            "worst_window_received",
+            row -> row.worstWindow() == null ? null : row.worstWindow().received())
+        .plain(
+            "worst_window_accepted",
+            row -> row.worstWindow() == null ? null : row.worstWindow().accepted())
+        .plain("wait_median_ms", row -> row.waits() == null ? null : row.waits().medianMs())
+        .plain("wait_p99_ms", row -> row.waits() == null ? null : row.waits().p99Ms())
+        .plain("corrections", Tuning.Candidate::corrections)
+        .plain("peak_open_windows", Tuning.Candidate::peakOpenWindows)
+        .build();
+  }
+
+  private Table candidates() {
+    long received = document.received();
+    boolean corrects =
+        document.candidates().stream().anyMatch(row -> row.choice().allowedLatenessMs() > 0);
+    return Table.of(document.candidates())
+        .figure(
+            "Lag",
+            row ->
+                Durations.format(row.choice().lagMs())
+                    + (corrects ? " + " + Durations.format(row.choice().allowedLatenessMs()) : ""))
+        .figure("Accepted", row -> Words.percent(row.choice().accepted(), received))
+        .when(
+            corrects,
+            table ->
+                table.figure(
+                    "Final", row -> Words.percent(received - row.choice().late(), received)))
+        .figure(
+            "Worst",
+            row ->
+                row.worstWindow() == null
+                    ? "100%"
+                    : Words.percent(row.worstWindow().accepted(), row.worstWindow().received()))
+        .figure("Wait p50", row -> Times.span(row.waits() == null ? null : row.waits().medianMs()))
+        .figure("Wait p99", row -> Times.span(row.waits() == null ? null : row.waits().p99Ms()))
+        .count("Corrections", Tuning.Candidate::corrections)
+        .count("Open", Tuning.Candidate::peakOpenWindows)
+        .text("Note", row -> row.roles().stream().map(TuningReport::label).collect(joining(", ")))
+        .build();
+  }
+
+  private static String label(Tuning.Purpose purpose) {
+    return switch (purpose) {
+      case RECOMMENDED -> "least";
+      case ROUNDED -> "use this";
+      case MAX_WAIT -> "longest allowed";
+      case PERCENTILE_RULE -> "percentile rule";
+    };
+  }
+
+  private List<Block> inTheWay(Tuning.Shortfall shortfall) {
+    WorstHit hit = shortfall.inTheWay();
+    if (hit.sources().isEmpty() && hit.partitions().isEmpty()) {
+      return List.of(
+          new Block.Paragraph(
+              "To see which sources stand in the way, name their field with --source."));
+    }
+    return List.of(
+        new Block.Heading("In the way"),
+        Table.of(hit.sources().isEmpty() ? hit.partitions() : hit.sources())
+            .text(hit.sources().isEmpty() ? "Partition" : "Source", WorstHit.Loss::name)
+            .count("Late", WorstHit.Loss::late)
+            .figure("Of all late", loss -> Words.percent(loss.late(), shortfall.best().late()))
+            .build());
+  }
+
+  private String percentileRule() {
+    Tuning.Choice rule = document.percentileRule();
+    return "The percentile rule (a lag that covers %s of the disorder) gives %s, and accepts %s."
+        .formatted(
+            document.goal().target(),
+            Durations.format(rule.lagMs()),
+            Words.percent(rule.accepted(), document.received()));
+  }
+
+  private String holdout() {
+    Tuning.Holdout holdout = document.holdout();
+    return holdout == null
+        ? ""
+        : "Chosen on the first 70%% of the tape, the lag is %s; on the rest that accepts %s, which %s the target."
+            .formatted(
+                Durations.format(holdout.lagMs()),
+                Words.percent(holdout.accepted(), holdout.received()),
+                holdout.meetsTarget() ? "meets" : "misses");
+  }
+
+  private String confirmation() {
+    Tuning.Confirmation confirmation = document.confirmation();
+    if (confirmation == null) {
+      return document.recommended() == null || document.precisionMs() == null
+          ? ""
+          : "The choice was not run on Flink.";
+    }
+    String part =
+        (confirmation.wholeTape() ? "all " : "the first ")
+            + Words.count(confirmation.events(), "event");
+    return confirmation.disagreement() == null
+        ? "Confirmed on real Flink, with " + part + "."
+        : "Real Flink gave other counts on " + part + ".";
+  }
+}

@@ -1,0 +1,55 @@
+package io.slackwater.scenario;
+
+import io.slackwater.files.OutputFile;
+import io.slackwater.files.Scratch;
+import io.slackwater.scenario.generate.TapeSpec;
+import io.slackwater.scenario.generate.TapeWriter;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Provenance;
+import io.slackwater.tape.Reading;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.Tapes;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * A scenario's generated tape. It goes through a temporary file, so that every tape flag applies.
+ */
+record GeneratedTape(Tape file, Scratch scratch) implements Tape {
+  static Tape open(Settings generate, Settings settings, TapeListener listener) {
+    generate.requireKnown(TapeSpec.KEYS);
+    TapeSpec spec = TapeSpec.from(generate);
+    Scratch scratch = Scratch.folder();
+    try {
+      Path path = scratch.path().resolve("generated.jsonl");
+      OutputFile.at(path, List.of())
+          .write(out -> TapeWriter.JSONL.write(spec, out, listener::progress));
+      return new GeneratedTape(
+          Tapes.open(List.of(path), settings, InputStream.nullInputStream(), listener), scratch);
+    } catch (RuntimeException e) {
+      scratch.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public <R> R play(Ids ids, Function<Reading, R> pass) {
+    return file.play(ids, pass);
+  }
+
+  @Override
+  public Provenance provenance() {
+    Provenance read = file.provenance();
+    return new Provenance(
+        List.of("generated"), read.format(), read.fingerprint(), read.rejected(), read.fields());
+  }
+
+  @Override
+  public void close() {
+    file.close();
+    scratch.close();
+  }
+}

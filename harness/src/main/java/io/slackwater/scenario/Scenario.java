@@ -1,0 +1,142 @@
+package io.slackwater.scenario;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.SettingsFile;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.Tapes;
+import io.slackwater.window.WindowSettings;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a command was asked to do: a scenario file if there is one, with flags laid over it.
+ *
+ * @param file empty if only a tape was named
+ * @param tapes empty if the scenario generates its tape
+ */
+public record Scenario(Settings flags, Settings file, Optional<Path> path, List<Path> tapes) {
+  private static final Key TAPE = new Key("tape", "FILES", "The tape, relative to the scenario.");
+  private static final Key GENERATE =
+      new Key("generate", "SETTINGS", "A generated tape, in place of a file.");
+  private static final Key POLICIES = new Key("policies", "LIST", "Named policies.");
+  private static final Key NAME = new Key("name", "TEXT", "What reports call the policy.");
+  public static final Key EXPECT =
+      new Key("expect", "LIST", "The counts that each policy should give.");
+
+  /** The keys that only a file can hold. */
+  public static final List<Key> KEYS =
+      List.of(SettingsFile.VERSION, SettingsFile.DESCRIPTION, TAPE, GENERATE, POLICIES, EXPECT);
+
+  /** Reads a scenario, tapes, or a scenario and tapes that replace its own. */
+  public static Scenario of(List<String> arguments, Settings flags, Collection<Key> fileKeys) {
+    Map<Boolean, List<Path>> isYaml =
+        arguments.stream()
+            .map(Scenario::pathOf)
+            .collect(Collectors.partitioningBy(path -> path.toString().matches("(?is).*\\.ya?ml")));
+    List<Path> files = isYaml.getOrDefault(true, List.of());
+    if (files.size() > 1) {
+      throw new BadInputException(files.get(1) + " is a second scenario. Name one at a time.");
+    }
+    Optional<Path> path = files.stream().findFirst();
+    Settings file = path.map(SettingsFile::read).orElse(Settings.EMPTY);
+    file.requireKnown(fileKeys);
+    if (file.has(TAPE) && file.has(GENERATE)) {
+      throw file.problem(GENERATE, "cannot go with \"tape\". Keep one of them.");
+    }
+    List<Path> named = isYaml.getOrDefault(false, List.of());
+    List<Path> tapes = named.isEmpty() ? file.paths(TAPE) : named;
+    if (tapes.isEmpty() && !file.has(GENERATE)) {
+      throw new BadInputException(
+          path.map(
+                  each ->
+                      each + " names no tape. Add \"tape: FILE\" to it, or name a tape after it.")
+              .orElse("Name a tape or a scenario, or - for standard input."));
+    }
+    return new Scenario(flags, file, path, tapes);
+  }
+
+  /** The file's settings, with the flags over them. */
+  public Settings settings() {
+    // A flag that picks another kind of window replaces the file's kind.
+    if (flags.has(WindowSettings.SESSION_GAP)) {
+      return flags.over(file.without(WindowSettings.KEYS));
+    }
+    return flags.over(
+        flags.has(WindowSettings.WINDOW)
+            ? file.without(List.of(WindowSettings.SESSION_GAP))
+            : file);
+  }
+
+  /** The settings of each entry of {@code policies}, or just {@link #settings} if there is none. */
+  public List<Variant> variants() {
+    List<Settings> entries = file.sections(POLICIES);
+    if (entries.isEmpty()) {
+      return List.of(new Variant(Optional.empty(), settings()));
+    }
+    entries.forEach(entry -> entry.requireKnown(Key.all(List.of(NAME), PolicySettings.KEYS)));
+    return entries.stream()
+        .map(entry -> new Variant(entry.text(NAME), flags.over(entry).over(settings())))
+        .toList();
+  }
+
+  /** Every policy, in order. The first is the baseline. */
+  public List<NamedPolicy> policies() {
+    var policies = new ArrayList<NamedPolicy>();
+    for (Variant variant : variants()) {
+      policies.addAll(variant.policies());
+      PolicySettings.requireFewEnough(policies.size());
+    }
+    return policies;
+  }
+
+  /** Opens the tape files, or generates the tape. */
+  public Tape openTape(InputStream stdin, TapeListener listener) {
+    return tapes.isEmpty()
+        ? GeneratedTape.open(file.section(GENERATE), settings(), listener)
+        : Tapes.open(tapes, settings(), stdin, listener);
+  }
+
+  /** Every file that the command reads. */
+  public List<Path> inputs() {
+    return Stream.concat(path.stream(), tapes.stream()).toList();
+  }
+
+  /** One entry of a scenario's {@code policies}. */
+  public record Variant(Optional<String> name, Settings settings) {
+    List<NamedPolicy> policies() {
+      List<NamedPolicy> plain = PolicySettings.all(settings).stream().map(NamedPolicy::of).toList();
+      return plain.stream()
+          .map(
+              each ->
+                  new NamedPolicy(
+                      name.map(own -> plain.size() == 1 ? own : own + ", " + each.name())
+                          .orElse(each.name()),
+                      each.policy()))
+          .toList();
+    }
+  }
+
+  private static Path pathOf(String argument) {
+    try {
+      return Path.of(argument);
+    } catch (InvalidPathException e) {
+      throw new BadInputException(
+          Printable.quoted(argument)
+              + " is not a path that this system's locale can spell. Try LC_ALL=C.UTF-8.",
+          e);
+    }
+  }
+}

@@ -23,6 +23,10 @@ final class Sample {
   private static final int RECORDS = 1000;
   private static final int LEAST_PER_FILE = 20;
   private static final int MOST_LOOKED_AT = 1_000_000;
+
+  /** A file of nothing but junk is given up on sooner than one of tombstones. */
+  private static final int JUNK_WEIGHT = 100;
+
   private static final int LONGEST_TEXT = 1000;
   private static final int MOST_NAMES = 1000;
 
@@ -106,15 +110,16 @@ final class Sample {
 
   private void add(Records record, TapeFile file, long line) {
     try {
-      if (record.parse() != RecordParser.Found.FIELDS) {
+      RecordParser.Found found = record.parse();
+      if (found != RecordParser.Found.FIELDS) {
+        lookedAt += found == RecordParser.Found.NOTHING ? JUNK_WEIGHT : 0;
         return;
       }
     } catch (UnreadableException e) {
       if (e.stopsTape()) {
         throw Messages.refusal(file.at(line) + ": " + e.reason());
       }
-      // A file of nothing but junk is given up on sooner than one of tombstones.
-      lookedAt += 100;
+      lookedAt += JUNK_WEIGHT;
       if (faults.size() < Rejects.SHOWN) {
         faults.add(file.at(line) + ": " + record.reason(e));
       }

@@ -10,6 +10,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
 import java.util.zip.CheckedInputStream;
@@ -90,7 +91,14 @@ final class Scan implements AutoCloseable {
 
   private Optional<Batch> take() {
     try {
-      return queue.take().join();
+      CompletableFuture<Optional<Batch>> place;
+      // A thread that ran out of memory may not even have taken its place.
+      while ((place = queue.poll(1, TimeUnit.SECONDS)) == null) {
+        if (threads.stream().noneMatch(Thread::isAlive) && queue.isEmpty()) {
+          throw new OutOfMemoryError("The tape's readers have stopped.");
+        }
+      }
+      return place.join();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new RunFailedException("Reading the tape was interrupted.", e);

@@ -99,6 +99,7 @@ final class BadTapeTest {
 
     assertThat(Played.of(nested.apply(200)).events()).hasSize(1);
     assertThatThrownBy(() -> Played.of(GOOD + nested.apply(201))).hasMessageContaining("200 deep");
+    assertThatThrownBy(() -> Played.of("[".repeat(201))).hasMessageContaining("200 deep");
   }
 
   @ParameterizedTest

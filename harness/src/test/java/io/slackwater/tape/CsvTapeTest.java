@@ -91,6 +91,17 @@ final class CsvTapeTest {
   }
 
   @Test
+  void aHugeRowIsSplitLikeAnyOther() {
+    String huge = "x\"\",".repeat(500_000);
+
+    Played played = Played.of("id,note,key,ts\n \"a\"\"\",\"" + huge + "\", k ,1767225601\n");
+
+    assertThat(played.events())
+        .extracting(Event::id, Event::key, Event::eventTimeMillis)
+        .containsExactly(tuple("a\"", "k", T + 1000));
+  }
+
+  @Test
   void aStrayQuoteCostsOnlyItsOwnLine() {
     Played played = Played.of("id,ts\n\"a,1767225601\nb,1767225602\n\"c\",1767225603\n");
 

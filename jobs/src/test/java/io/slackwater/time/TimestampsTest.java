@@ -102,7 +102,15 @@ final class TimestampsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"%Y-%m-%d", "yyyy-MM-dd hh:mm", "HH:mm:ss", "YYYY-MM-DD", "{"})
+  @ValueSource(
+      strings = {
+        "%Y-%m-%d",
+        "yyyy-MM-dd hh:mm",
+        "HH:mm:ss",
+        "YYYY-MM-DD",
+        "{",
+        "d M yyyyyyyyyyyyyyyyy"
+      })
   void aPatternThatLeavesTheTimeOpenIsRefused(String pattern) {
     assertThatThrownBy(() -> TimePattern.parse(pattern)).isInstanceOf(BadInputException.class);
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvCells {
   static final int MOST_COLUMNS = 16_384;
 
-  private static final int MOST_CHARACTERS = 32 << 20;
+  private static final int HUGE_BYTES = 1 << 20;
   private static final int USUAL_BYTES = 1 << 16;
 
   private final CsvFraming framing;
@@ -48,13 +48,20 @@ final class CsvCells {
     if (framing.leavesQuoteOpen(bytes, from, to)) {
       throw new UnreadableException("it opens a quote that it does not close.");
     }
+    if (to - from > HUGE_BYTES) {
+      splitHuge(bytes, from, to);
+      return;
+    }
     feed.next(bytes, from, to);
     try {
       reader(Bytes.indexOf(bytes, from, to, '"') < to).next();
     } catch (CsvParseException | NoSuchElementException e) {
+      // FastCSV wraps whatever is thrown, even a lack of memory.
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
       throw count == MOST_COLUMNS
-          ? UnreadableException.stoppingTape(
-              "it has over " + Words.number(MOST_COLUMNS) + " columns, which is the limit.")
+          ? tooWide()
           : new UnreadableException("it has text after a closing quote.");
     }
   }
@@ -103,6 +110,39 @@ final class CsvCells {
     return !feed.ranDry && !spaceBeforeQuote;
   }
 
+  // FastCSV would hold a huge cell as characters, in a buffer that doubles: six times its size.
+  private void splitHuge(byte[] bytes, int from, int to) throws UnreadableException {
+    count = 0;
+    int at = from;
+    while (at <= to) {
+      if (count == MOST_COLUMNS) {
+        throw tooWide();
+      }
+      int start = at;
+      while (start < to && bytes[start] == ' ') {
+        start++;
+      }
+      boolean quoted = start < to && bytes[start] == '"';
+      int closing = quoted ? CsvFraming.closingQuote(bytes, start, to) : start;
+      int next = Bytes.indexOf(bytes, closing, to, framing.separator());
+      int end = quoted ? closing : next;
+      while (!quoted && end > start && bytes[end - 1] == ' ') {
+        end--;
+      }
+      int filled = ends[count];
+      for (int i = quoted ? start + 1 : start; i < end; i += quoted && bytes[i] == '"' ? 2 : 1) {
+        text[filled++] = bytes[i];
+      }
+      ends[++count] = filled;
+      at = next + 1;
+    }
+  }
+
+  private static UnreadableException tooWide() {
+    return UnreadableException.stoppingTape(
+        "it has over " + Words.number(MOST_COLUMNS) + " columns, which is the limit.");
+  }
+
   private Iterator<Boolean> reader(boolean spacesAroundQuotes) {
     return CsvReader.builder()
         .fieldSeparator(framing.separator())
@@ -110,7 +150,6 @@ final class CsvCells {
         .allowMissingFields(true)
         .skipEmptyLines(false)
         .trimWhitespacesAroundQuotes(spacesAroundQuotes)
-        .maxBufferSize(MOST_CHARACTERS)
         .build(new Handler(), feed)
         .iterator();
   }

@@ -53,7 +53,7 @@ record CsvFraming(char separator) implements Framing {
     return quote;
   }
 
-  private static int closingQuote(byte[] bytes, int opening, int limit) {
+  static int closingQuote(byte[] bytes, int opening, int limit) {
     int quote = Bytes.indexOf(bytes, opening + 1, limit, '"');
     while (quote + 1 < limit && bytes[quote + 1] == '"') {
       quote = Bytes.indexOf(bytes, quote + 2, limit, '"');

@@ -22,6 +22,7 @@ final class JsonRecords implements RecordParser {
   public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
     int start = start(bytes, from, to);
     if (start == to || (bytes[start] != '{' && JsonFraming.isGap(bytes, start, to))) {
+      requireShallow(bytes, start, to);
       return Found.NOTHING;
     }
     int end = end(bytes, to);
@@ -40,6 +41,16 @@ final class JsonRecords implements RecordParser {
   @Override
   public byte[] content(byte[] bytes, int from, int to) {
     return Utf8.text(bytes, start(bytes, from, to), end(bytes, to)).getBytes(UTF_8);
+  }
+
+  private static void requireShallow(byte[] gap, int from, int to) throws UnreadableException {
+    int depth = 0;
+    for (int i = from; i < to; i++) {
+      depth += gap[i] == '[' ? 1 : gap[i] == ']' ? -1 : 0;
+      if (depth > JsonFields.DEEPEST) {
+        throw JsonFields.tooDeep();
+      }
+    }
   }
 
   // Files that were joined keep their marks.

@@ -3,15 +3,25 @@ package io.slackwater.scenario.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.slackwater.cli.Cli;
 import io.slackwater.event.Event;
 import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.Tapes;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class GeneratorTest {
@@ -122,5 +132,44 @@ final class GeneratorTest {
       })
   void aSpecThatCannotWorkIsRefused(String flags) {
     assertThatThrownBy(() -> spec(flags)).isInstanceOf(BadInputException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "tape.csv, csv, 2026-01-01",
+    "tape.jsonl.gz, jsonl, 2026-01-01",
+    "tape.CSV.zst, csv, 1970-01-01"
+  })
+  void whatTheCommandWritesReadsBackAsTheSameEvents(
+      String name, String format, String start, @TempDir Path folder) {
+    Path file = folder.resolve(name);
+
+    assertThat(Cli.run("generate --events 500 --start " + start + " --output", file).exit())
+        .isZero();
+
+    var notices = new ArrayList<String>();
+    var listener =
+        new TapeListener() {
+          @Override
+          public void notice(String message) {
+            notices.add(message);
+          }
+
+          @Override
+          public void progress(double share) {}
+        };
+    try (Tape tape =
+        Tapes.open(List.of(file), Settings.EMPTY, InputStream.nullInputStream(), listener)) {
+      List<Event> read =
+          tape.play(
+              Tape.Ids.KEEP,
+              reading -> Stream.generate(reading::next).takeWhile(Objects::nonNull).toList());
+
+      assertThat(read)
+          .usingRecursiveFieldByFieldElementComparatorIgnoringFields("line")
+          .isEqualTo(events("events=500 start=" + start));
+      assertThat(tape.provenance().format()).isEqualTo(format);
+      assertThat(notices).isEmpty();
+    }
   }
 }

@@ -15,6 +15,9 @@ import java.io.IOException;
 
 /** Reads any JSON record with Jackson's streaming parser, and skips what is not wanted. */
 final class JacksonWalk {
+  /** Jackson holds a string several times over while it decodes it. Skipped ones may be longer. */
+  private static final int LONGEST_WANTED_STRING = 4 << 20;
+
   static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
@@ -23,7 +26,10 @@ final class JacksonWalk {
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxNestingDepth(JsonFields.DEEPEST).build())
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(JsonFields.DEEPEST)
+                  .maxStringLength(LONGEST_WANTED_STRING)
+                  .build())
           .build();
 
   private static final byte[] NOTHING = {};
@@ -50,8 +56,7 @@ final class JacksonWalk {
         }
       } catch (JsonProcessingException e) {
         if (parser.getParsingContext().getNestingDepth() > JsonFields.DEEPEST) {
-          throw UnreadableException.stoppingTape(
-              "nested more than " + JsonFields.DEEPEST + " deep, which is the limit.");
+          throw JsonFields.tooDeep();
         }
         throw new UnreadableException("not JSON: " + fault(e) + ".");
       }

@@ -33,6 +33,11 @@ public final class JsonFields {
     }
   }
 
+  public static UnreadableException tooDeep() {
+    return UnreadableException.stoppingTape(
+        "nested more than " + DEEPEST + " deep, which is the limit.");
+  }
+
   /** A flat object of these cells, each named by its whole path. */
   public static byte[] write(List<Cell> cells) {
     var out = new ByteArrayOutputStream();

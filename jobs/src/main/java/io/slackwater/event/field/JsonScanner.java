@@ -123,9 +123,7 @@ final class JsonScanner {
     if (place.binding != null) {
       int from = row.reserve(end - start);
       int until = JsonTokens.unescape(json, start, end, row.spare(), from);
-      if (until == GIVE_UP) {
-        return GIVE_UP;
-      }
+
       row.offer(place.binding, Cell.Kind.SINGLE, row.spare(), from, until);
     }
     return end + 1;

@@ -1,5 +1,7 @@
 package io.slackwater.event.field;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.slackwater.time.Digits;
 import java.util.HexFormat;
 
@@ -8,6 +10,7 @@ final class JsonTokens {
   private static final long ONES = 0x0101010101010101L;
   private static final long TOPS = 0x8080808080808080L;
   private static final int LONGEST_NUMBER = 100;
+  private static final int UNICODE_ESCAPE = 6;
   private static final String ESCAPES = "\"\\/bfnrt";
   private static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
@@ -57,7 +60,7 @@ final class JsonTokens {
     return -1;
   }
 
-  /** Copies a checked string's text, and returns where the copy ends. It knows no u escapes. */
+  /** Copies a checked string's text, and returns where the copy ends. */
   static int unescape(byte[] json, int from, int to, byte[] into, int at) {
     int end = at;
     int i = from;
@@ -65,7 +68,15 @@ final class JsonTokens {
       byte b = json[i++];
       if (b == '\\' && (b = json[i++]) != '"') {
         if (b == 'u') {
-          return -1;
+          var run = new StringBuilder();
+          // All in a row at once, since two of them may make one character.
+          for (i -= 2; i < to && json[i] == '\\' && json[i + 1] == 'u'; i += UNICODE_ESCAPE) {
+            run.append((char) HexFormat.fromHexDigits(new String(json, i + 2, 4, UTF_8)));
+          }
+          byte[] text = run.toString().getBytes(UTF_8);
+          System.arraycopy(text, 0, into, end, text.length);
+          end += text.length;
+          continue;
         }
         b = (byte) ESCAPED.charAt(ESCAPES.indexOf(b));
       }
@@ -115,14 +126,14 @@ final class JsonTokens {
     if (at + 1 < to && (json[at + 1] == '"' || ESCAPES.indexOf(json[at + 1]) >= 0)) {
       return at + 2;
     }
-    if (at + 6 > to || json[at + 1] != 'u') {
+    if (at + UNICODE_ESCAPE > to || json[at + 1] != 'u') {
       return -1;
     }
-    for (int i = at + 2; i < at + 6; i++) {
+    for (int i = at + 2; i < at + UNICODE_ESCAPE; i++) {
       if (!HexFormat.isHexDigit(json[i])) {
         return -1;
       }
     }
-    return at + 6;
+    return at + UNICODE_ESCAPE;
   }
 }

@@ -50,6 +50,7 @@ final class JsonScannerTest {
           "\"é😀\"",
           "\"a\\\"b\\\\\\n\\/\"",
           "\"\\u00e9\"",
+          "\"\\ud83d\\ude00x\\udc00\\n\"",
           "\"{\\\"b\\\":1}\"");
   private static final byte[] DAMAGE = "{}[]\",:\\ \t\n0-+.eEux\0\177é".getBytes(UTF_8);
 

@@ -32,6 +32,11 @@ public enum Rules {
       refuseIf(
           windows instanceof Sliding hop && hop.size().toMillis() % hop.slide().toMillis() != 0,
           "this --slide: a HOP window's size must be a whole number of slides");
+      // TimeWindowUtil.getNextTriggerWatermark ignores the offset, so buffered records miss their
+      // window.
+      refuseIf(
+          isShifted(windows),
+          "--window-offset: Flink SQL 2.2 then loses events that were on time, by an amount that no lag decides");
     }
   },
 
@@ -58,10 +63,7 @@ public enum Rules {
       refuseIf(
           !partitioning.interval().isZero(),
           "--watermark-interval: stream time moves with every record");
-      refuseIf(
-          (windows instanceof Tumbling tumbling && !tumbling.offset().isZero())
-              || (windows instanceof Sliding sliding && !sliding.offset().isZero()),
-          "--window-offset: its windows are aligned to the epoch");
+      refuseIf(isShifted(windows), "--window-offset: its windows are aligned to the epoch");
     }
   };
 
@@ -107,5 +109,11 @@ public enum Rules {
               + what
               + ". Change that, or use --rules flink.");
     }
+  }
+
+  /** Whether the windows have an offset. */
+  public static boolean isShifted(WindowKind windows) {
+    return (windows instanceof Tumbling tumbling && !tumbling.offset().isZero())
+        || (windows instanceof Sliding sliding && !sliding.offset().isZero());
   }
 }

@@ -3,6 +3,7 @@ package io.slackwater.analysis.tuning;
 import io.slackwater.message.Printable;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Rules;
 import io.slackwater.window.LocalDays;
 import io.slackwater.window.Sessions;
 import io.slackwater.window.Sliding;
@@ -28,6 +29,9 @@ final class SqlSnippet {
     if (!policy.allowedLateness().isZero()) {
       lines.add(
           "-- SQL has no allowed lateness, so it drops the events that would be corrections.");
+    }
+    if (Rules.isShifted(windows)) {
+      lines.add("-- With a window offset, Flink SQL 2.2 can lose events that were on time.");
     }
     if (partitioning.maxAhead() != null) {
       lines.add(

@@ -8,11 +8,13 @@ import io.slackwater.event.Role;
 import io.slackwater.files.OutputFile;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
 import io.slackwater.report.Format;
 import io.slackwater.report.Report;
 import io.slackwater.scenario.NamedPolicy;
@@ -114,7 +116,19 @@ final class Study implements AutoCloseable {
   /** Call before the work, so that a mistyped format is reported at once. */
   Consumer<Report> printer() {
     Format format = format();
-    return report -> invocation.print(out -> format.write(report, out, invocation.host().colour()));
+    return report -> {
+      invocation.print(out -> format.write(report, out, invocation.host().colour()));
+      noteLimits(report.tape());
+    };
+  }
+
+  /** Says what the tape's summary had to leave out. */
+  private void noteLimits(TapeSummary summary) {
+    if (summary.feeds().size() > TapeSummary.MOST_FEEDS) {
+      notice(
+          "The tape has over %s feeds, so the rest are listed as one. Their events all count."
+              .formatted(Words.number(TapeSummary.MOST_FEEDS)));
+    }
   }
 
   void notice(String message) {

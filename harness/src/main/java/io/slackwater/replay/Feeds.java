@@ -11,9 +11,6 @@ import java.util.Map;
 
 /** Each feed's history, in bounded memory. */
 final class Feeds {
-  /** Feeds beyond this many are summed up as one, under {@link #OTHERS}. */
-  private static final int MOST = 100_000;
-
   private static final String OTHERS = "(all further feeds)";
   private static final int FEEDS_WITH_FULL_HISTORY = 1_000;
   private static final int SHORT_HISTORY_GAPS = 14;
@@ -31,7 +28,9 @@ final class Feeds {
     if (feed == null) {
       int gaps =
           byName.size() < FEEDS_WITH_FULL_HISTORY ? FeedHistory.USUAL_GAPS : SHORT_HISTORY_GAPS;
-      feed = byName.computeIfAbsent(byName.size() < MOST ? name : OTHERS, unused -> new Feed(gaps));
+      feed =
+          byName.computeIfAbsent(
+              byName.size() < TapeSummary.MOST_FEEDS ? name : OTHERS, unused -> new Feed(gaps));
     }
     feed.events++;
     if (!rule.isFromTheFuture(event.eventTimeMillis(), event.arrivalTimeMillis())) {

@@ -31,6 +31,9 @@ public record TapeSummary(
     @JsonIgnore List<Partition> partitions,
     @JsonIgnore Layout layout) {
 
+  /** Feeds beyond this many are summed up as one more. */
+  public static final int MOST_FEEDS = 100_000;
+
   /**
    * One source, or one partition where there are no sources.
    *

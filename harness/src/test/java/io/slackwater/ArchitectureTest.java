@@ -1,0 +1,86 @@
+package io.slackwater;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  /** A package may use only those before it. */
+  private static final List<String> ORDER =
+      List.of(
+          "message",
+          "time",
+          "settings",
+          "event",
+          "policy",
+          "watermark",
+          "window",
+          "ledger",
+          "freshness",
+          "io",
+          "job",
+          "files",
+          "tape",
+          "scenario",
+          "replay",
+          "analysis",
+          "report",
+          "cli");
+
+  private static final JavaClasses SOURCE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.slackwater");
+
+  @Test
+  void importsRunOneWay() {
+    noClasses().should().resideOutsideOfPackages(packages(ORDER)).check(SOURCE);
+    for (int i = 0; i < ORDER.size() - 1; i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages(ORDER.subList(i, i + 1)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(packages(ORDER.subList(i + 1, ORDER.size())))
+          .check(SOURCE);
+    }
+  }
+
+  @Test
+  void theSweepSharesNoWindowingCodeWithFlink() {
+    noClasses()
+        .that()
+        .resideInAPackage("..replay.sweep..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.flink..", "io.slackwater.watermark..", "io.slackwater.replay.flink..")
+        .check(SOURCE);
+  }
+
+  @Test
+  void aReplayNeverReadsTheWallClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            packages(
+                List.of(
+                    "watermark", "window", "ledger", "scenario", "replay", "analysis", "report")))
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .callMethod(System.class, "nanoTime")
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(SOURCE);
+  }
+
+  private static String[] packages(List<String> names) {
+    return names.stream().map(name -> "io.slackwater." + name + "..").toArray(String[]::new);
+  }
+}

@@ -1,0 +1,148 @@
+package io.slackwater.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TuneCommandTest {
+  private static final Path TAPE = Cli.ROOT.resolve("scenarios/tapes/backfill.csv");
+
+  @TempDir Path folder;
+
+  @Test
+  void findsTheLeastLagToTheMillisecondAndConfirmsItOnFlink() {
+    JsonNode tuning = Cli.run("tune", TAPE, "--window 12s --target 100% --format json").json();
+
+    assertThat(tuning.at("/recommended/lagMs").asLong()).isEqualTo(46_001);
+    assertThat(tuning.at("/rounded/lagMs").asLong()).isEqualTo(50_000);
+    assertThat(tuning.at("/percentileRule/lagMs").asLong()).isEqualTo(47_000);
+    assertThat(tuning.get("curve").findValuesAsText("lagMs"))
+        .containsExactly("0", "27001", "39001", "46001");
+    assertThat(tuning.get("confirmation").toString())
+        .isEqualTo("{\"events\":10,\"wholeTape\":true,\"disagreement\":null}");
+    assertThat(tuning.get("candidates").findValuesAsText("peakOpenWindows"))
+        .containsExactly("2", "5", "6", "6", "6");
+  }
+
+  @Test
+  void aFinalTargetAddsTheLeastAllowedLateness() {
+    JsonNode recommended =
+        tune(TAPE, "--window 12s --target 80% --final-target 100%").json().get("recommended");
+
+    assertThat(
+            List.of(
+                recommended.get("lagMs").asLong(), recommended.get("allowedLatenessMs").asLong()))
+        .containsExactly(27_001L, 19_000L);
+  }
+
+  @Test
+  void aTargetOutOfReachSaysWhatCanBeHadAndWhoIsInTheWay() {
+    Cli run = tune(TAPE, "--window 12s --target 100% --max-wait 30s");
+
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.json().get("recommended").isNull()).isTrue();
+    assertThat(run.json().at("/shortfall/best/accepted").asInt()).isEqualTo(8);
+    assertThat(run.json().at("/shortfall/inTheWay/sources").toString())
+        .isEqualTo("[{\"name\":\"backfill\",\"late\":2}]");
+  }
+
+  @Test
+  void theHoldoutShowsALagThatTheRestOfTheTapeBreaks() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t.csv"), "event_time\n1\n11\n21\n31\n41\n51\n61\n71\n55\n81\n");
+
+    Cli run = tune(tape, "--time-unit s --window 10s --target 99%");
+
+    assertThat(run.json().get("holdout").toString())
+        .isEqualTo("{\"lagMs\":0,\"received\":3,\"accepted\":2,\"meetsTarget\":false}");
+    assertThat(run.err()).contains("too short to support 99%", "at least 300");
+  }
+
+  @Test
+  void aStalledStreamGetsNoRecommendationAndNoJobFile() {
+    Cli run =
+        Cli.run(
+            "tune",
+            Cli.scenario("quiet-partition"),
+            "--format json --write",
+            folder.resolve("job.yaml"));
+
+    assertThat(run.exit()).isEqualTo(1);
+    assertThat(run.json().get("recommended").isNull()).isTrue();
+    assertThat(run.err()).contains("Silent partition 3");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void theJobFileHoldsWhatWasTunedAndReplays() {
+    Path job = folder.resolve("job.yaml");
+
+    Cli.run(
+        "tune",
+        TAPE,
+        "--window 12s --target 80% --final-target 100% --max-ahead 5m --no-verify --write",
+        job);
+
+    assertThat(job)
+        .content()
+        .contains(
+            "lag: 30s",
+            "allowed-lateness: 20s",
+            "max-ahead: 5m",
+            "watermark-interval: 200ms",
+            "source: source");
+    assertThat(Cli.run("compare", job, "--engine sweep --max-late 0").exit()).isZero();
+  }
+
+  @Test
+  void noOutputMayReplaceTheTape() throws IOException {
+    Path tape = Files.copy(TAPE, folder.resolve("t.csv"));
+
+    Cli run =
+        Cli.run(
+            "tune",
+            tape,
+            "--window 12s --write",
+            Files.createSymbolicLink(folder.resolve("job.txt"), tape));
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(tape).hasSameBinaryContentAs(TAPE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "flink-sql, 46002, INTERVAL '50' SECOND",
+    "kafka-streams, 46001, 'ofSizeAndGrace(Duration.ofSeconds(12), Duration.ofSeconds(50))'"
+  })
+  void otherRulesGetTheirOwnLagAndSetting(String rules, long lag, String setting) {
+    JsonNode tuning = tune(TAPE, "--window 12s --target 100% --rules " + rules).json();
+
+    assertThat(tuning.at("/recommended/lagMs").asLong()).isEqualTo(lag);
+    assertThat(tuning.get("settings"))
+        .singleElement()
+        .matches(snippet -> snippet.get("text").asText().contains(setting));
+  }
+
+  @Test
+  void sessionsAreSearchedOnFlinkAndSaidToBeTheBestTried() throws IOException {
+    Path tape = Files.writeString(folder.resolve("t.csv"), "event_time\n0\n100\n40\n");
+
+    Cli run = tune(tape, "--time-unit ms --session-gap 10ms --target 100%");
+
+    assertThat(run.json().at("/recommended/lagMs").asLong()).isEqualTo(51);
+    assertThat(run.err()).contains("best that was tried");
+  }
+
+  private static Cli tune(Path tape, String flags) {
+    return Cli.run("tune", tape, "--no-verify --format json", flags);
+  }
+}

@@ -19,6 +19,7 @@ final class Chunk {
 
   byte[] bytes = new byte[USUAL_BYTES + SLACK_BYTES];
   int length;
+  boolean last;
   Break broken = Break.NONE;
 
   int capacity() {

@@ -40,6 +40,7 @@ final class Chunker implements AutoCloseable {
     }
     try {
       read(chunk);
+      chunk.last = ended;
       return true;
     } catch (IOException e) {
       throw file.input().cannotRead(e);

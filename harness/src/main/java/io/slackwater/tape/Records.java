@@ -19,6 +19,7 @@ final class Records {
 
   private byte[] bytes = {};
   private int limit;
+  private boolean lastChunk;
   private boolean truncated;
   private int from;
   private int to;
@@ -62,6 +63,7 @@ final class Records {
   void start(Chunk chunk) {
     bytes = chunk.bytes;
     limit = chunk.length;
+    lastChunk = chunk.last;
     truncated = chunk.broken == Chunk.Break.TRUNCATED;
     next = 0;
     nextLine = 0;
@@ -84,10 +86,19 @@ final class Records {
 
   RecordParser.Found parse() throws UnreadableException {
     RecordParser.Found found = parser.parse(bytes, from, to, !isUnended());
-    if (truncated && isUnended() && found == RecordParser.Found.FIELDS && bytes[to - 1] != '}') {
-      throw new UnreadableException("the compressed data ends within it.");
+    if (lastChunk && found == RecordParser.Found.FIELDS) {
+      checkIfLast();
     }
     return found;
+  }
+
+  private void checkIfLast() throws UnreadableException {
+    if (truncated && isUnended() && bytes[to - 1] != '}') {
+      throw new UnreadableException("the compressed data ends within it.");
+    }
+    if (Bytes.skipSpace(bytes, next, limit) == limit) {
+      parser.checkLast();
+    }
   }
 
   /** Why the record is rejected. */

@@ -102,6 +102,14 @@ final class CsvTapeTest {
   }
 
   @Test
+  void aClosingRowOfTotalsIsNoEvent() {
+    Played played = Played.of("id,ts\nTotal,1767225601\nb,1767225602\nTotal,3534451203\n\n");
+
+    assertThat(played.times()).containsExactly(1000L, 2000L);
+    assertThat(played.notices()).contains("stdin:4: it looks like a spreadsheet's row of totals.");
+  }
+
+  @Test
   void aStrayQuoteCostsOnlyItsOwnLine() {
     Played played = Played.of("id,ts\n\"a,1767225601\nb,1767225602\n\"c\",1767225603\n");
 

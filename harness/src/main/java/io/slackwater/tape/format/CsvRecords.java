@@ -19,11 +19,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of a table. */
 final class CsvRecords implements RecordParser {
   private static final Set<Role> TIMES = Set.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.WATERMARK);
+  private static final Pattern TOTALS =
+      Pattern.compile("(?:Grand |GRAND )?(?:Totals?|TOTALS?|Sum|SUM):?");
   private static final int LONGEST_NUMBER = 100;
 
   private record Column(int index, Binding binding, boolean numeric) {}
@@ -91,6 +94,13 @@ final class CsvRecords implements RecordParser {
       requireWholeTime(ended);
     }
     return Found.FIELDS;
+  }
+
+  @Override
+  public void checkLast() throws UnreadableException {
+    if (TOTALS.matcher(cells.text(0)).matches()) {
+      throw new UnreadableException("it looks like a spreadsheet's row of totals.");
+    }
   }
 
   @Override

@@ -21,6 +21,9 @@ public interface RecordParser {
    */
   Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException;
 
+  /** Called if the record just parsed is its file's last. */
+  default void checkLast() throws UnreadableException {}
+
   /** The envelope of the record just parsed, if it is from Kafka. Its value may be unreadable. */
   default @Nullable DumpedMessage message() {
     return null;

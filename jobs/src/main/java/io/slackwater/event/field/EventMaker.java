@@ -126,8 +126,10 @@ public final class EventMaker {
   private static BigDecimal number(Cell cell) throws UnreadableException {
     BigDecimal number = cell.number();
     if (number == null) {
-      throw new UnreadableException(
-          cell + " is not a number of at most " + Digits.MOST_DIGITS + " digits.");
+      byte first = cell.bytes()[cell.from()];
+      boolean numeric = first == '-' || (first >= '0' && first <= '9');
+      String limit = numeric ? " of at most " + Digits.MOST_DIGITS + " digits" : "";
+      throw new UnreadableException(cell + " is not a number" + limit + ".");
     }
     return number;
   }

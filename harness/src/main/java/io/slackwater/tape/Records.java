@@ -86,14 +86,14 @@ final class Records {
 
   RecordParser.Found parse() throws UnreadableException {
     RecordParser.Found found = parser.parse(bytes, from, to, !isUnended());
-    if (lastChunk && found == RecordParser.Found.FIELDS) {
-      checkIfLast();
+    if (lastChunk) {
+      checkIfLast(found);
     }
     return found;
   }
 
-  private void checkIfLast() throws UnreadableException {
-    if (truncated && isUnended() && bytes[to - 1] != '}') {
+  private void checkIfLast(RecordParser.Found found) throws UnreadableException {
+    if (truncated && found == RecordParser.Found.FIELDS && isUnended() && bytes[to - 1] != '}') {
       throw new UnreadableException("the compressed data ends within it.");
     }
     if (Bytes.skipSpace(bytes, next, limit) == limit) {

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, from a sample, which field fills each role. */
 final class Survey {
   /** Every event has these, or none does. */
   private static final Set<Role> ALL_OR_NONE = Set.of(Role.ARRIVAL_TIME, Role.PARTITION);
+
+  private static final Pattern IN_ARRAY = Pattern.compile("(\\w+)\\.0\\.");
 
   private final List<TapeFile> files;
   private final FieldMapping given;
@@ -90,7 +94,17 @@ final class Survey {
                             flag,
                             Suggestions.didYouMean(name, names)))
             .orElse(file + ": which field is the event time? Name it with " + flag + ".");
-    return Messages.refusal(problem + "\nIts fields are " + Messages.listed(names) + ".");
+    String wrapped =
+        names.stream()
+            .map(IN_ARRAY::matcher)
+            .filter(Matcher::lookingAt)
+            .findFirst()
+            .map(
+                array ->
+                    "\nIf that array holds the events, take them out: jq -c '.%s[]'"
+                        .formatted(array.group(1)))
+            .orElse("");
+    return Messages.refusal(problem + "\nIts fields are " + Messages.listed(names) + "." + wrapped);
   }
 
   private Plan plan(ReaderSettings settings) {

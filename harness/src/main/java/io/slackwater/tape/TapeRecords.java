@@ -40,15 +40,18 @@ final class TapeRecords {
             }
             decoded = new Decoded.Rejected(record.reason(e).replace('\n', ' '));
           }
-          consumer.accept(new TapeRecord(file.input().given(), line, message(record), decoded));
+          consumer.accept(
+              new TapeRecord(file.input().given(), line, message(record, decoded), decoded));
           return true;
         });
   }
 
-  private static KafkaMessage message(Records record) {
+  private static KafkaMessage message(Records record, Decoded decoded) {
     DumpedMessage dumped = record.message();
-    return dumped != null
-        ? dumped.copy()
-        : new KafkaMessage("", -1, -1, Instants.NONE, null, record.content(), List.of());
+    if (dumped != null) {
+      return dumped.copy();
+    }
+    byte[] value = decoded instanceof Decoded.Tombstone ? null : record.content();
+    return new KafkaMessage("", -1, -1, Instants.NONE, null, value, List.of());
   }
 }

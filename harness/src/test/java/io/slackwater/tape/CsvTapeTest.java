@@ -31,6 +31,7 @@ final class CsvTapeTest {
         PLAIN.replace("\n", ",\n") + ",,,,\n",
         PLAIN.replace(",", "\t"),
         PLAIN.replace(",", "|"),
+        PLAIN.replace(",", " "),
         PLAIN.replace(",", " , "),
         PLAIN.replaceAll("[^,\n]+", "\"$0\""),
         PLAIN.replaceAll("[^,\n]+", "\"$0\"").replace(",", ", "),

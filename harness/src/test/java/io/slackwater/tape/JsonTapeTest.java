@@ -115,6 +115,25 @@ final class JsonTapeTest {
   }
 
   @Test
+  void anArrayThatBreaksOffIsReported() {
+    assertThat(Played.of("[" + A + ",\n" + B + ",\n").notices()).contains("the array breaks off");
+  }
+
+  @Test
+  void theConsoleConsumersBareValuesAreJsonLinesWithTombstones() {
+    Played played = Played.of(A + "\nnull\nProcessed a total of 2 messages\n");
+
+    assertThat(played.provenance().rejected()).isZero();
+    assertThat(played.notices()).contains("Skipped 1 tombstone.");
+  }
+
+  @Test
+  void eventsWrappedInOneObjectGetAdvice() {
+    assertThatThrownBy(() -> Played.of("{\"events\":[" + A + "]}"))
+        .hasMessageContaining("jq -c '.events[]'");
+  }
+
+  @Test
   void windows1252IsReadToo() {
     byte[] text = A.replace("a}", "é").getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
 

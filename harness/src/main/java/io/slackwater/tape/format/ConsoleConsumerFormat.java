@@ -67,6 +67,10 @@ final class ConsoleConsumerFormat implements Format {
     return new Dialect(LineFraming.LINES, (fields, row) -> new DumpParser(columns, fields, row));
   }
 
+  static boolean isSignOff(String line) {
+    return line.startsWith("Processed") && SIGN_OFF.matcher(line).matches();
+  }
+
   /** A key may be JSON too, so the value starts where all the rest is one object. */
   private static int columnsBeforeValue(List<String> rests, String separator) {
     int[] votes = new int[3];
@@ -95,7 +99,7 @@ final class ConsoleConsumerFormat implements Format {
     public boolean read(byte[] bytes, int from, int to, DumpedMessage message)
         throws UnreadableException {
       String line = new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
-      if (line.startsWith("Pro") && SIGN_OFF.matcher(line).matches()) {
+      if (isSignOff(line)) {
         return false;
       }
       int at = 0;

@@ -84,7 +84,15 @@ final class CsvFormat implements Format {
     }
     List<CsvTable> guesses =
         separators.chars().mapToObj(each -> CsvTable.find(head, 0, (char) each, fields)).toList();
-    return Collections.max(guesses, Comparator.comparingLong(CsvTable::likelihood));
+    CsvTable best = Collections.max(guesses, Comparator.comparingLong(CsvTable::likelihood));
+    // Spaces also stand within names and times, so they separate only where nothing else fits.
+    if (best.columns().size() == 1 && !best.namesEventTime()) {
+      CsvTable spaced = CsvTable.find(head, 0, ' ', fields);
+      boolean regular =
+          spaced.rows().stream().allMatch(row -> row.size() == spaced.columns().size());
+      return spaced.namesEventTime() && regular ? spaced : best;
+    }
+    return best;
   }
 
   private static List<String> numbers(CsvTable table, RoleFields fields) {

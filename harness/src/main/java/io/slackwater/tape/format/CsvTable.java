@@ -31,6 +31,7 @@ record CsvTable(
     long likelihood) {
 
   private static final int ROWS_READ = 200;
+  private static final int NAMED = 10 * ROWS_READ;
   private static final int MOST_TITLE_LINES = 50;
   private static final Pattern DATA =
       Pattern.compile("[+-]?\\d[\\d.,eE+-]*|.{0,12}\\d(?::\\d\\d|[-/.]\\w{1,3}[-/.]\\d).*");
@@ -59,7 +60,11 @@ record CsvTable(
         hasHeader ? first.span().next() : first.span().from(),
         top,
         lines.stream().skip(hasHeader ? top + 1 : top).map(Line::cells).toList(),
-        (named >= 0 ? 10 * ROWS_READ : 0) + (columns.size() > 1 ? regular : 0));
+        (named >= 0 ? NAMED : 0) + (columns.size() > 1 ? regular : 0));
+  }
+
+  boolean namesEventTime() {
+    return likelihood >= NAMED;
   }
 
   private static List<Line> lines(Head head, int from, CsvFraming framing) {

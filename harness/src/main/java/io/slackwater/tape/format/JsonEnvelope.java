@@ -28,7 +28,7 @@ final class JsonEnvelope {
   /** Each member is then asked for by its index in {@code names}. */
   JsonEnvelope(List<String> names) {
     this.row = new Row(Wanted.exactly(names));
-    this.records = new JsonRecords(row);
+    this.records = new JsonRecords(row, false);
   }
 
   /** Whether one of the file's first objects passes the test. */

@@ -38,6 +38,7 @@ final class JsonFormat implements Format {
 
   @Override
   public Dialect open(Head head, Hints hints) {
-    return new Dialect(framing, (fields, row) -> new JsonRecords(row));
+    boolean array = !head.lines().isEmpty() && head.lines().get(0).strip().startsWith("[");
+    return new Dialect(framing, (fields, row) -> new JsonRecords(row, array));
   }
 }

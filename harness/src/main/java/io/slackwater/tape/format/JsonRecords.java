@@ -10,20 +10,36 @@ import java.util.Arrays;
 
 /** Parses records that are JSON objects, and forgives what editors and shells do to them. */
 final class JsonRecords implements RecordParser {
+  private static final int LONGEST_REMARK = 60;
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
 
   private final JsonFields json;
+  private final boolean inArray;
+  private boolean expectsMore;
 
-  JsonRecords(Row row) {
+  JsonRecords(Row row, boolean inArray) {
+    this.inArray = inArray;
     this.json = new JsonFields(row);
   }
 
   @Override
   public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
     int start = start(bytes, from, to);
+    expectsMore = false;
     if (start == to || (bytes[start] != '{' && JsonFraming.isGap(bytes, start, to))) {
       requireShallow(bytes, start, to);
+      expectsMore = inArray && Bytes.indexOf(bytes, start, to, ']') == to;
       return Found.NOTHING;
+    }
+    // With no properties printed, the console consumer's output is JSON Lines but for these two.
+    if (bytes[start] != '{' && to - start < LONGEST_REMARK) {
+      String line = Utf8.text(bytes, start, to);
+      if (line.equals("null")) {
+        return Found.TOMBSTONE;
+      }
+      if (ConsoleConsumerFormat.isSignOff(line)) {
+        return Found.NOTHING;
+      }
     }
     int end = end(bytes, to);
     try {
@@ -36,6 +52,13 @@ final class JsonRecords implements RecordParser {
       json.read(recoded, 0, recoded.length);
     }
     return Found.FIELDS;
+  }
+
+  @Override
+  public void checkLast() throws UnreadableException {
+    if (expectsMore) {
+      throw new UnreadableException("the array breaks off here.");
+    }
   }
 
   @Override

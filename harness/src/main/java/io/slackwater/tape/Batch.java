@@ -19,6 +19,7 @@ final class Batch {
   final Set<String> partitions = new HashSet<>();
   final Map<Role, String> awaitedFields = new EnumMap<>(Role.class);
   int tombstones;
+  int timesOutOfRange;
   int lines;
   boolean truncated;
 

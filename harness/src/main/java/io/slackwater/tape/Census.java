@@ -41,6 +41,7 @@ final class Census implements AutoCloseable {
   private final Map<Role, String> fields = new EnumMap<>(Role.class);
   private final Set<String> partitions = new HashSet<>();
   private long events;
+  private long timesOutOfRange;
   private int blankChunks;
 
   Census(Plan plan, Tape.Ids ids, DoubleConsumer progress) {
@@ -66,6 +67,7 @@ final class Census implements AutoCloseable {
     rejects.add(batch);
     warnings.add(batch);
     events += batch.events.size();
+    timesOutOfRange += batch.timesOutOfRange;
     partitions.addAll(batch.partitions);
     batch.awaitedFields.forEach(fields::putIfAbsent);
     blankChunks = batch.isBlank() ? blankChunks + 1 : 0;
@@ -74,6 +76,10 @@ final class Census implements AutoCloseable {
     }
     requireWithinLimits(batch);
     return batch;
+  }
+
+  long timesOutOfRange() {
+    return timesOutOfRange;
   }
 
   boolean needsSorting() {

@@ -10,6 +10,7 @@ import io.slackwater.event.field.TextCache;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.DumpedMessage;
 import io.slackwater.tape.format.RecordParser;
+import io.slackwater.time.Timestamps;
 
 /** Parses one file's chunks into batches, on one thread. */
 final class ChunkParser {
@@ -88,6 +89,7 @@ final class ChunkParser {
       batch.fatal = new Rejection(records.line(), e.reason(), "");
       return;
     }
+    batch.timesOutOfRange += e.reason().endsWith(Timestamps.OUT_OF_RANGE) ? 1 : 0;
     // Only the first few are ever shown, and a chunk may hold a hundred thousand.
     boolean needed = keepRejects || batch.rejections.size() < Rejects.SHOWN;
     batch.rejections.add(

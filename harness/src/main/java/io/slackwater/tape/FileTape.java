@@ -16,7 +16,7 @@ final class FileTape implements Tape {
   private static final int CHUNKS_AHEAD = 16;
   private static final int EVENTS_AHEAD = 50_000;
 
-  private record Known(Layout layout, Provenance provenance) {}
+  private record Known(Layout layout, Provenance provenance, long timesOutOfRange) {}
 
   /** What a pass returned, which may be null. */
   private record Kept<R>(R result) {}
@@ -58,10 +58,12 @@ final class FileTape implements Tape {
 
   @Override
   public Provenance provenance() {
-    if (known == null) {
-      play(Ids.SKIP, Reading::layout);
-    }
-    return requireNonNull(known).provenance();
+    return known().provenance();
+  }
+
+  @Override
+  public long timesOutOfRange() {
+    return known().timesOutOfRange();
   }
 
   @Override
@@ -70,6 +72,13 @@ final class FileTape implements Tape {
     if (sorted != null) {
       sorted.close();
     }
+  }
+
+  private Known known() {
+    if (known == null) {
+      play(Ids.SKIP, Reading::layout);
+    }
+    return requireNonNull(known);
   }
 
   /** Returns null if the pass must run again. The tape is then known, unless it needs sorting. */
@@ -141,7 +150,7 @@ final class FileTape implements Tape {
 
   private Known finish(Census census) {
     List<String> files = inputs.stream().map(Input::given).toList();
-    known = new Known(census.layout(), census.finish(files, notices));
+    known = new Known(census.layout(), census.finish(files, notices), census.timesOutOfRange());
     return known;
   }
 }

@@ -8,6 +8,7 @@ import io.slackwater.files.Scratch;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.Words;
+import io.slackwater.time.Timestamps;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ final class Rejects implements AutoCloseable {
     String advice;
     if (reasons.contains("binary")) {
       advice = Envelope.DECODING_ADVICE;
-    } else if (reasons.contains("not a time") || reasons.contains("outside the years")) {
+    } else if (reasons.contains("not a time") || reasons.contains(Timestamps.OUT_OF_RANGE)) {
       advice =
           "Is that the right field? If so, describe its times with --time-format or --time-unit.";
     } else if (reasons.contains("not a number")) {

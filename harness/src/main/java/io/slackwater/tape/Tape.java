@@ -24,6 +24,11 @@ public interface Tape extends AutoCloseable {
   /** Where the events came from. Known once the tape has been played. */
   Provenance provenance();
 
+  /** How many records were rejected for a time outside the years 0 to 9999. Known once played. */
+  default long timesOutOfRange() {
+    return 0;
+  }
+
   @Override
   void close();
 }

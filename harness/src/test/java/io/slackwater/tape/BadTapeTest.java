@@ -60,6 +60,21 @@ final class BadTapeTest {
   }
 
   @Test
+  void millisecondsAmongSecondsAreCountedAsOutOfRange() {
+    byte[] text = ("ts\n" + "1767225601\n".repeat(3) + "1767225601000\nsoon\n").getBytes(UTF_8);
+
+    try (Tape tape =
+        Tapes.open(
+            List.of(Path.of("-")),
+            Settings.EMPTY,
+            new ByteArrayInputStream(text),
+            new Played.Heard())) {
+      assertThat(tape.provenance().rejected()).isEqualTo(2);
+      assertThat(tape.timesOutOfRange()).isOne();
+    }
+  }
+
+  @Test
   void halfMayBeRejectedButNoMore() {
     String bad = json("{'event_time':'soon'}\n");
 

@@ -26,6 +26,9 @@ public record Timestamps(
   /** No settings: UTC, and units by size. */
   public static final Timestamps USUAL = new Timestamps(ZoneOffset.UTC, null, null, null);
 
+  /** The reason given for a time that is well spelled, but too early or too late. */
+  public static final String OUT_OF_RANGE = "is outside the years 0 to 9999.";
+
   private static final int LONGEST_TEXT = 200;
 
   /**
@@ -49,7 +52,7 @@ public record Timestamps(
       millis = unusual(text, from, to);
     }
     if (millis < Instants.EARLIEST || millis > Instants.LATEST) {
-      throw new UnreadableException("is outside the years 0 to 9999.");
+      throw new UnreadableException(OUT_OF_RANGE);
     }
     return millis;
   }

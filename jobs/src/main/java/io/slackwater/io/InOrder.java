@@ -1,9 +1,13 @@
 package io.slackwater.io;
 
+import io.slackwater.event.Event;
+import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
-import io.slackwater.watermark.ArrivalTicks;
+import io.slackwater.time.Instants;
+import io.slackwater.watermark.PartitionWatermarks;
+import io.slackwater.watermark.Ticks;
+import java.time.Duration;
 import java.util.List;
-import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -17,10 +21,15 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 final class InOrder extends AbstractStreamOperator<Incoming>
     implements OneInputStreamOperator<Incoming, Incoming> {
   private static final long serialVersionUID = 1L;
+  private static final Partitioning ONE_CHANNEL =
+      new Partitioning(Partitioning.Scope.STREAM, 0, null, null, Duration.ZERO);
 
   private final Policy policy;
   private final List<String> partitions;
-  private transient ArrivalTicks<Incoming> ticks;
+  private transient PartitionWatermarks watermarks;
+  private transient Ticks ticks;
+  private long nowMillis = Instants.NONE;
+  private long sentMillis = Long.MIN_VALUE;
 
   private InOrder(Policy policy, List<String> partitions) {
     this.policy = policy;
@@ -37,32 +46,50 @@ final class InOrder extends AbstractStreamOperator<Incoming>
   @Override
   public void open() throws Exception {
     super.open();
-    ticks = new ArrivalTicks<>(policy, partitions, getMetricGroup(), new Downstream());
+    Policy followed =
+        policy.clock().leadsItsEvent() ? policy.withPartitioning(ONE_CHANNEL) : policy;
+    watermarks = new PartitionWatermarks(followed, partitions, getMetricGroup());
+    ticks = new Ticks(policy.partitioning());
   }
 
   @Override
   public void processElement(StreamRecord<Incoming> record) {
-    Incoming incoming = record.getValue();
-    if (!incoming.isEvent()) {
+    if (!record.getValue().isEvent()) {
       output.collect(record);
       return;
     }
-    ticks.before(incoming);
-    output.collect(record.replace(incoming, incoming.eventTimeMillis()));
-    ticks.after(incoming, incoming.event().partition());
+    Event event = record.getValue().event();
+    record.setTimestamp(event.eventTimeMillis());
+    nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
+    if (policy.clock().leadsItsEvent()) {
+      moveBy(event);
+      output.collect(record);
+    } else if (nowMillis == Instants.NONE) {
+      output.collect(record);
+      moveBy(event);
+    } else {
+      ticks.runTo(nowMillis, this::tickAt);
+      output.collect(record);
+      watermarks.show(event, event.partition());
+      ticks.planAfter(nowMillis);
+    }
   }
 
-  /** As the only sender of watermarks, it has no need to say when it is idle. */
-  private final class Downstream implements WatermarkOutput {
-    @Override
-    public void emitWatermark(org.apache.flink.api.common.eventtime.Watermark watermark) {
-      output.emitWatermark(new Watermark(watermark.getTimestamp()));
+  private void moveBy(Event event) {
+    watermarks.showAndEmit(event, event.partition());
+    send();
+  }
+
+  private void tickAt(long millis) {
+    watermarks.setClock(millis);
+    watermarks.tick();
+    send();
+  }
+
+  private void send() {
+    if (watermarks.watermarkMillis() > sentMillis) {
+      sentMillis = watermarks.watermarkMillis();
+      output.emitWatermark(new Watermark(sentMillis));
     }
-
-    @Override
-    public void markIdle() {}
-
-    @Override
-    public void markActive() {}
   }
 }

@@ -6,7 +6,8 @@ import io.slackwater.event.FieldMapping;
 import io.slackwater.event.KafkaMessage;
 import io.slackwater.event.MessageDecoder;
 import io.slackwater.time.Instants;
-import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
@@ -28,10 +29,13 @@ public final class KafkaDecoding implements KafkaRecordDeserializationSchema<Inc
 
   /** The record, free of the client's types. */
   public static KafkaMessage message(ConsumerRecord<byte[], byte[]> record) {
-    var headers = new ArrayList<KafkaMessage.Header>();
-    for (Header header : record.headers()) {
-      headers.add(new KafkaMessage.Header(header.key(), header.value()));
-    }
+    Header[] given = record.headers().toArray();
+    List<KafkaMessage.Header> headers =
+        given.length == 0
+            ? List.of()
+            : Stream.of(given)
+                .map(header -> new KafkaMessage.Header(header.key(), header.value()))
+                .toList();
     long timestamp = record.timestamp() < 0 ? Instants.NONE : record.timestamp();
     return new KafkaMessage(
         record.topic(),

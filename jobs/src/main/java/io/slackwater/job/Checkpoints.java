@@ -70,7 +70,6 @@ public record Checkpoints(Duration interval, @Nullable String folder, @Nullable 
     flink.set(CheckpointingOptions.ENABLE_UNALIGNED, false);
     if (folder != null) {
       flink.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, Locations.withScheme(folder));
-      flink.set(CheckpointingOptions.SAVEPOINT_DIRECTORY, Locations.withScheme(folder));
       flink.set(
           CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
           ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);

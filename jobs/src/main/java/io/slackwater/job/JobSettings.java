@@ -102,6 +102,7 @@ public record JobSettings(
               "input-format",
               "order",
               "strict",
+              "speed",
               "decimal-mark",
               "rejects")
           .map(name -> new Key(name, "", ""))

@@ -6,6 +6,8 @@ import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Instants;
+import io.slackwater.watermark.PartitionWatermarks;
+import io.slackwater.watermark.Ticks;
 import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.util.List;

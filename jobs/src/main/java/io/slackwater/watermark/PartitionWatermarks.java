@@ -1,12 +1,9 @@
-package io.slackwater.replay.flink;
-
-import static java.util.Objects.requireNonNull;
+package io.slackwater.watermark;
 
 import io.slackwater.event.Timed;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Instants;
-import io.slackwater.watermark.Watermarks;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +22,7 @@ import org.apache.flink.util.clock.RelativeClock;
  * Flink's generators, idleness timers and multiplexer, wired as in its Kafka source, on a clock
  * that the caller moves. This is the one seam to the multiplexer, which Flink marks internal.
  */
-final class PartitionWatermarks {
+public final class PartitionWatermarks {
   private record Channel(WatermarkGenerator<Timed> generator, WatermarkOutput output) {
     void emit() {
       generator.onPeriodicEmit(output);
@@ -33,6 +30,8 @@ final class PartitionWatermarks {
   }
 
   private final Partitioning partitioning;
+  private final WatermarkStrategy<Timed> strategy;
+  private final MetricGroup metrics;
   private final WatermarkOutputMultiplexer multiplexer;
   private final Map<String, Channel> channels = new HashMap<>();
   private final long longestStepMillis;
@@ -42,27 +41,21 @@ final class PartitionWatermarks {
   private long relativeNanos = 1;
   private long watermarkMillis = Long.MIN_VALUE;
 
-  PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
+  public PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
     this.partitioning = policy.partitioning();
     this.multiplexer = new WatermarkOutputMultiplexer(new Combined());
     Duration idleTimeout = partitioning.idleTimeout();
     this.longestStepMillis = idleTimeout == null ? 0 : idleTimeout.toMillis() + 1;
-    WatermarkStrategy<Timed> strategy = Watermarks.of(policy);
-    for (String name : partitioning.channels(partitions)) {
-      multiplexer.registerNewOutput(name);
-      channels.put(
-          name,
-          new Channel(
-              strategy.createWatermarkGenerator(new OnTapeTime(metrics)),
-              multiplexer.getDeferredOutput(name)));
-    }
+    this.strategy = Watermarks.of(policy);
+    this.metrics = metrics;
+    partitioning.channels(partitions).forEach(this::open);
   }
 
-  long watermarkMillis() {
+  public long watermarkMillis() {
     return watermarkMillis;
   }
 
-  void setClock(long millis) {
+  public void setClock(long millis) {
     if (nowMillis != Instants.NONE) {
       // Any step past the timeout has the same effect, and centuries would overflow nanoseconds.
       relativeNanos +=
@@ -72,12 +65,12 @@ final class PartitionWatermarks {
   }
 
   /** Shows an event to its partition's generator. The watermark moves at the next tick. */
-  void show(Timed event, String partition) {
+  public void show(Timed event, String partition) {
     show(event, channelOf(partition));
   }
 
   /** Shows an event, and moves the watermark at once. */
-  void showAndEmit(Timed event, String partition) {
+  public void showAndEmit(Timed event, String partition) {
     Channel channel = channelOf(partition);
     show(event, channel);
     channel.emit();
@@ -89,7 +82,7 @@ final class PartitionWatermarks {
   }
 
   /** As in ProgressiveTimestampsAndWatermarks.SplitLocalOutputs.emitPeriodicWatermark. */
-  void tick() {
+  public void tick() {
     channels.values().forEach(Channel::emit);
     multiplexer.onPeriodicEmit();
   }
@@ -98,8 +91,21 @@ final class PartitionWatermarks {
     channel.generator().onEvent(event, event.eventTimeMillis(), channel.output());
   }
 
+  // One that was not listed joins when it first speaks, as a newly discovered Kafka partition does.
   private Channel channelOf(String partition) {
-    return requireNonNull(channels.get(partitioning.channelOf(partition)));
+    String name = partitioning.channelOf(partition);
+    Channel channel = channels.get(name);
+    return channel == null ? open(name) : channel;
+  }
+
+  private Channel open(String name) {
+    multiplexer.registerNewOutput(name);
+    var channel =
+        new Channel(
+            strategy.createWatermarkGenerator(new OnTapeTime()),
+            multiplexer.getDeferredOutput(name));
+    channels.put(name, channel);
+    return channel;
   }
 
   private final class Combined implements WatermarkOutput {
@@ -117,11 +123,6 @@ final class PartitionWatermarks {
   }
 
   private final class OnTapeTime implements WatermarkGeneratorSupplier.Context, RelativeClock {
-    private final MetricGroup metrics;
-
-    OnTapeTime(MetricGroup metrics) {
-      this.metrics = metrics;
-    }
 
     @Override
     public MetricGroup getMetricGroup() {

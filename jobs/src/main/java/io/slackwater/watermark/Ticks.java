@@ -1,4 +1,4 @@
-package io.slackwater.replay.flink;
+package io.slackwater.watermark;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,19 +11,19 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The ticks worth running: those that can notice an event, start an idleness timer, or end one. */
-final class Ticks {
+public final class Ticks {
   private final long intervalMillis;
   private final @Nullable Duration idleTimeout;
   private final NavigableSet<Long> due = new TreeSet<>();
   private long plannedForMillis = Instants.NONE;
 
-  Ticks(Partitioning partitioning) {
+  public Ticks(Partitioning partitioning) {
     this.intervalMillis = partitioning.interval().toMillis();
     this.idleTimeout = partitioning.idleTimeout();
   }
 
   /** Plans the ticks that an event arriving now makes necessary. */
-  void planAfter(long nowMillis) {
+  public void planAfter(long nowMillis) {
     if (nowMillis < plannedForMillis) {
       return;
     }
@@ -39,7 +39,7 @@ final class Ticks {
   }
 
   /** Runs each planned tick up to and including {@code nowMillis}. */
-  void runTo(long nowMillis, LongConsumer tick) {
+  public void runTo(long nowMillis, LongConsumer tick) {
     while (!due.isEmpty() && due.first() <= nowMillis) {
       tick.accept(requireNonNull(due.pollFirst()));
     }

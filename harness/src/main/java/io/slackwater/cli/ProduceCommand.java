@@ -1,0 +1,53 @@
+package io.slackwater.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.event.FieldMapping;
+import io.slackwater.io.FileInput;
+import io.slackwater.io.KafkaClients;
+import io.slackwater.io.KafkaInput;
+import io.slackwater.io.Variables;
+import io.slackwater.message.Words;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Tapes;
+import io.slackwater.tape.kafka.Pace;
+import io.slackwater.tape.kafka.TapeMessages;
+import io.slackwater.tape.kafka.TapeProducer;
+import java.util.List;
+
+/** {@code produce}: a tape to a Kafka topic. */
+final class ProduceCommand implements Command {
+  @Override
+  public Usage usage() {
+    return new Usage(
+        "produce",
+        "Write a tape to a Kafka topic, at its recorded pace or faster.",
+        "TAPE-OR-SCENARIO",
+        List.of(
+            new Section("Kafka", Key.all(List.of(KafkaInput.TOPIC, Pace.SPEED), KafkaClients.KEYS)),
+            new Section("Reading the tape", Key.all(FieldMapping.KEYS, Tapes.KEYS))),
+        List.of(
+            "slackwater produce orders.jsonl --bootstrap-servers localhost:9092 --topic orders",
+            "slackwater produce job.yaml --speed 10"));
+  }
+
+  @Override
+  public ExitCode run(Invocation invocation) {
+    Settings settings = JobFiles.settings(invocation, FileInput.TAPE);
+    var variables = new Variables(invocation.host().environment());
+    String topic = JobFiles.topic(settings, variables);
+    var producer =
+        new TapeProducer(
+            KafkaClients.from(settings, variables),
+            topic,
+            Pace.from(settings),
+            invocation.console());
+    try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
+      String summary =
+          "Wrote %s to %s.%n".formatted(Words.count(producer.produce(tape), "record"), topic);
+      invocation.print(out -> out.write(summary.getBytes(UTF_8)));
+    }
+    return ExitCode.DONE;
+  }
+}

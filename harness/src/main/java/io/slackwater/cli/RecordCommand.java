@@ -1,0 +1,85 @@
+package io.slackwater.cli;
+
+import io.slackwater.event.FieldMapping;
+import io.slackwater.files.OutputFile;
+import io.slackwater.io.KafkaClients;
+import io.slackwater.io.KafkaInput;
+import io.slackwater.io.Variables;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.kafka.Extent;
+import io.slackwater.tape.kafka.Recorder;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+
+/** {@code record}: a Kafka topic to a tape. */
+final class RecordCommand implements Command {
+  private static final Key OUT =
+      new Key(
+          "output",
+          "FILE",
+          "Write the tape here, gzipped if it ends in .gz. Default: standard output.");
+  private static final Key ONLY_FIELDS =
+      Key.toggle("only-fields", "Keep only the mapped fields, so that payloads stay private.");
+
+  @Override
+  public Usage usage() {
+    return new Usage(
+        "record",
+        "Capture a Kafka topic as a tape.",
+        "TOPIC-OR-JOB",
+        List.of(
+            new Section("Kafka", Key.all(List.of(KafkaInput.TOPIC), KafkaClients.KEYS)),
+            new Section("What to record", Extent.KEYS),
+            new Section("Output", List.of(OUT, ONLY_FIELDS)),
+            new Section("Fields, for --only-fields", FieldMapping.KEYS)),
+        List.of(
+            "slackwater record orders --bootstrap-servers localhost:9092 --output orders.jsonl",
+            "slackwater record job.yaml --follow --duration 1h --only-fields --output orders.jsonl.gz"));
+  }
+
+  @Override
+  public ExitCode run(Invocation invocation) {
+    Settings settings = JobFiles.settings(invocation, KafkaInput.TOPIC);
+    var variables = new Variables(invocation.host().environment());
+    String topic = JobFiles.topic(settings, variables);
+    KafkaClients clients = KafkaClients.from(settings, variables);
+    Extent extent = Extent.from(invocation.flags());
+    FieldMapping onlyMapped = settings.isOn(ONLY_FIELDS) ? FieldMapping.from(settings) : null;
+    List<Path> inputs =
+        Stream.concat(
+                invocation.arguments().stream().filter(JobFiles::isOne).map(Path::of),
+                settings.path(KafkaClients.PROPERTIES_FILE).stream())
+            .toList();
+    Optional<OutputFile> file =
+        invocation
+            .flags()
+            .path(OUT)
+            .filter(path -> !path.toString().equals("-"))
+            .map(path -> OutputFile.at(path, inputs));
+
+    try (var recorder =
+            new Recorder(clients, topic, extent, invocation.host().clock(), invocation.console());
+        var stop = new StopSignal()) {
+      OutputFile.Content tape = out -> recorder.writeTo(out, onlyMapped, stop.requested()::isDone);
+      file.ifPresentOrElse(
+          named -> named.write(packedFor(named.path(), tape)), () -> invocation.print(tape));
+      recorder.conclude(file.map(named -> named.path().toString()).orElse("standard output"));
+    }
+    return ExitCode.DONE;
+  }
+
+  private static OutputFile.Content packedFor(Path file, OutputFile.Content tape) {
+    if (!file.toString().endsWith(".gz")) {
+      return tape;
+    }
+    return out -> {
+      try (var packed = new GZIPOutputStream(out, 1 << 16)) {
+        tape.writeTo(packed);
+      }
+    };
+  }
+}

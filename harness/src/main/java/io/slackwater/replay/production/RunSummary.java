@@ -1,0 +1,36 @@
+package io.slackwater.replay.production;
+
+import io.slackwater.io.Outlet;
+import io.slackwater.io.Tally;
+import io.slackwater.job.JobSettings;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.policy.OnLate;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What a run of the production job wrote, and where. */
+public final class RunSummary {
+  private RunSummary() {}
+
+  /** {@code outcome} is what {@link EmbeddedJob#outcome} returned. */
+  public static String of(
+      Map<String, Object> outcome, JobSettings job, Function<Outlet, String> placeOf) {
+    long late = Tally.LATE.among(outcome);
+    boolean dropped = job.policy().onLate() == OnLate.DROP;
+    return "%s: %s accepted, %s corrected, %s late%s.%n%n"
+            .formatted(
+                job.windows().overlaps() ? "Events, once for each of their windows" : "Events",
+                Words.number(Tally.ACCEPTED.among(outcome)),
+                Words.number(Tally.CORRECTED.among(outcome)),
+                Words.number(late),
+                dropped && late > 0 ? " and dropped" : "")
+        + row("Results", Tally.RESULTS.among(outcome), placeOf.apply(Outlet.RESULTS))
+        + row("Late events", dropped ? 0 : late, placeOf.apply(Outlet.LATE))
+        + row("Dead letters", Tally.REJECTED.among(outcome), placeOf.apply(Outlet.DEAD_LETTERS));
+  }
+
+  private static String row(String what, long records, String place) {
+    return "%-12s %11s  %s%n".formatted(what, Words.number(records), Printable.of(place));
+  }
+}

@@ -1,0 +1,35 @@
+package io.slackwater.replay.production;
+
+import io.slackwater.message.RunFailedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the state that an earlier run left in a checkpoint folder. */
+public final class SavedStates {
+  // JOB-ID/chk-N/_metadata, or savepoint-NAME/_metadata
+  private static final int DEEPEST = 3;
+
+  private SavedStates() {}
+
+  /** The newest completed checkpoint or savepoint; Flink writes its _metadata last. */
+  public static Optional<Path> newestIn(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return Optional.empty();
+    }
+    try (Stream<Path> files = Files.walk(folder, DEEPEST, FileVisitOption.FOLLOW_LINKS)) {
+      return files
+          .filter(file -> file.endsWith("_metadata"))
+          .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
+          .map(Path::getParent);
+    } catch (IOException | UncheckedIOException e) {
+      throw new RunFailedException(
+          "Cannot read the checkpoints in " + folder + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.slackwater.job;
+
+import static io.slackwater.testbed.Json.columns;
+import static io.slackwater.testbed.Rig.at;
+import static io.slackwater.testbed.Rig.event;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.slackwater.io.Tally;
+import io.slackwater.testbed.Json;
+import io.slackwater.testbed.RecordSchemas;
+import io.slackwater.testbed.Rig;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KafkaWatermarksTest {
+  @Test
+  void theSlowestPartitionSetsTheWatermarkAndAnEventFromTheFutureMovesNothing() {
+    var rig = new Rig(2);
+    String future = "{\"key\":\"a\",\"event_time\":\"2099-01-01T00:00:00Z\"}";
+    rig.send(0, event("a", 10), event("a", 500));
+    try (var unused = rig.start("window: 1m", "lag: 0", "max-ahead: 1h", "max-drift: 1h")) {
+      rig.send(1, future, event("a", 20), event("a", 61));
+
+      assertThat(columns(rig.await("results", 1), "count", "watermark"))
+          .containsExactly("2 " + at(61));
+    }
+    assertThat(rig.notices).anyMatch(notice -> notice.contains("max-ahead guards nothing"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"idle-timeout: 2s", "watermark-scope: stream"})
+  void aSilentPartitionCanBeLeftOut(String cure) {
+    var rig = new Rig(2);
+    rig.send(0, event("a", 10), event("a", 70));
+    try (var unused = rig.start("window: 1m", "lag: 5s", "delivery: at-least-once", cure)) {
+      assertThat(columns(rig.await("results", 1), "count", "watermark"))
+          .containsExactly("1 " + at(65));
+    }
+  }
+
+  @Test
+  void onTheArrivalClockAnEventMovesTheWatermarkThatItMeets() throws Exception {
+    var rig = new Rig(1);
+    String line = "{\"id\":\"%s\",\"event_time\":\"%s\",\"arrival_time\":\"%s\"}";
+    rig.send(
+        0,
+        line.formatted("just", at(10), at(65)),
+        line.formatted("past", at(20), "2020-01-01T00:01:05.001Z"));
+
+    try (var job = rig.start("window: 1m", "lag: 5s", "clock: arrival", "until-end: true")) {
+      assertThat(Tally.ACCEPTED.among(job.outcome())).isEqualTo(1);
+    }
+    assertThat(columns(rig.output("late"), "id", "neededLagMs")).containsExactly("past 5001");
+  }
+
+  @Test
+  void readingCanStartAtATime() throws Exception {
+    var rig = new Rig(1);
+    Instant now = Instant.now();
+    try (var producer = rig.broker.producer(Map.of())) {
+      for (int age = 3; age > 0; age--) {
+        producer
+            .send(
+                new ProducerRecord<>(
+                    rig.topic, 0, now.minusSeconds(age).toEpochMilli(), null, event("a", age)))
+            .get();
+      }
+    }
+    try (var job =
+        rig.start(
+            "window: 1m", "lag: 1m", "until-end: true", "start-from: " + now.minusSeconds(2))) {
+      assertThat(Tally.ACCEPTED.among(job.outcome())).isEqualTo(2);
+    }
+    assertThat(columns(rig.output("results"), "count", "watermark")).containsExactly("2 -");
+  }
+
+  @Test
+  void aMergeLeavesATombstoneForEachSessionThatItSwallowed() {
+    var rig = new Rig(1);
+    rig.send(0, event("a", 0), event("a", 100), event("b", 200));
+    try (var unused = rig.start("session-gap: 1m", "lag: 0", "allowed-lateness: 1h")) {
+      rig.await("results", 2);
+      rig.send(0, event("a", 50));
+      RecordSchemas.assertValid("result", rig.await("results", 5));
+    }
+
+    var upserted = new HashMap<String, JsonNode>();
+    rig.broker
+        .read(rig.topic + ".results")
+        .forEach(
+            record ->
+                upserted.compute(
+                    record.key(),
+                    (key, old) -> record.value() == null ? null : Json.parse(record.value())));
+    assertThat(columns(List.copyOf(upserted.values()), "start", "end", "count"))
+        .containsExactly(at(0) + " " + at(160) + " 3");
+    assertThat(columns(rig.output("results"), "kind"))
+        .containsExactly("on-time", "on-time", "superseded", "superseded", "corrected");
+  }
+}

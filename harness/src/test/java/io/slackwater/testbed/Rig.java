@@ -1,0 +1,84 @@
+package io.slackwater.testbed;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.slackwater.job.JobSettings;
+import io.slackwater.replay.production.EmbeddedJob;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.SettingsFile;
+import io.slackwater.time.Instants;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input topic, and jobs that read it. Event times are seconds into 2020, far older than any
+ * topic's retention.
+ */
+public final class Rig {
+  public static final Instant ZERO = Instant.parse("2020-01-01T00:00:00Z");
+
+  public final Broker broker = Broker.shared();
+  public final String topic;
+  public final List<String> notices = new ArrayList<>();
+
+  public Rig(int partitions) {
+    this(Broker.shared().newTopic(partitions));
+  }
+
+  public Rig(String topic) {
+    this.topic = topic;
+  }
+
+  /** An event that adds 0.1 to its window's sum. */
+  public static String event(String key, long seconds) {
+    return "{\"id\":\"%s%d\",\"key\":\"%1$s\",\"event_time\":\"%s\",\"value\":0.1}"
+        .formatted(key, seconds, ZERO.plusSeconds(seconds));
+  }
+
+  /** A time as the job writes it. */
+  public static String at(long seconds) {
+    return Instants.iso(ZERO.plusSeconds(seconds));
+  }
+
+  public void send(int partition, String... values) {
+    broker.send(topic, partition, values);
+  }
+
+  /** A job on this topic, with these lines of YAML. */
+  public JobSettings job(String... lines) {
+    Settings ends =
+        yaml(
+            "bootstrap-servers: " + broker.address(),
+            "topic: " + topic,
+            "checkpoint-interval: 300ms",
+            "watermark-interval: 20ms");
+    return JobSettings.from(yaml(lines).over(ends), Map.of());
+  }
+
+  public EmbeddedJob start(String... lines) {
+    return resume(null, lines);
+  }
+
+  public EmbeddedJob resume(@Nullable String savepoint, String... lines) {
+    return EmbeddedJob.start(job(lines).prepared(notices::add), savepoint);
+  }
+
+  /** What an output topic holds now. */
+  public List<JsonNode> output(String outlet) {
+    return broker.values(topic + "." + outlet);
+  }
+
+  /** What an output topic holds, once that is at least {@code count} records. */
+  public List<JsonNode> await(String outlet, int count) {
+    return broker.awaitValues(topic + "." + outlet, count);
+  }
+
+  public static Settings yaml(String... lines) {
+    return SettingsFile.parse(String.join("\n", lines).getBytes(UTF_8), Path.of("job.yaml"));
+  }
+}

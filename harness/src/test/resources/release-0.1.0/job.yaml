@@ -1,0 +1,19 @@
+version: 1
+description: The job that took the savepoint beside this file, after reading the tape.
+tape: tape.jsonl
+event-time: event_time
+key: key
+value: value
+id: id
+window: 1m
+lag: 5s
+allowed-lateness: 0
+on-late: backfill
+backfill-for: 7d
+watermark-interval: 200ms
+bootstrap-servers: ${BROKER}
+topic: first-release
+start-from: earliest
+delivery: exactly-once
+checkpoint-interval: 500ms
+freshness-beat: 1s

@@ -23,9 +23,9 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
       String scope) {
     TypeInformation<Arrival<T>> arrivalType = Arrival.type(events.getType());
     var lateTag = new OutputTag<>("late", arrivalType);
-    // One task holds every key anyway, and without the shuffle no event is serialized.
-    boolean oneTask =
-        events.getParallelism() == 1 && events.getExecutionEnvironment().getParallelism() == 1;
+    // With a single key group one task holds every key, however the job is rescaled later, and
+    // without the shuffle no event is serialized.
+    boolean oneTask = events.getExecutionEnvironment().getMaxParallelism() == 1;
     DataStream<T> byKey = oneTask ? events : events.keyBy(measure.key(), Types.STRING);
     SingleOutputStreamOperator<Arrival<T>> arrivals =
         byKey

@@ -57,12 +57,15 @@ record ReplayJob(Venue venue, int parallelism, Experiment experiment) {
   }
 
   private Configuration configuration() {
-    return new Configuration()
-        .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
-        .set(PipelineOptions.GENERIC_TYPES, false)
-        .set(PipelineOptions.OBJECT_REUSE, true)
-        .set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false)
-        .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    Configuration job =
+        new Configuration()
+            .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+            .set(PipelineOptions.GENERIC_TYPES, false)
+            .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false)
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    // A replay is never rescaled, and saying so lets the pipeline leave out its shuffle.
+    return parallelism == 1 ? job.set(PipelineOptions.MAX_PARALLELISM, 1) : job;
   }
 
   private DataStream<Note> notesOf(

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The commands that say why. */
 final class DiagnosisCommands {
-  static final List<Command> ALL = List.of();
+  static final List<Command> ALL = List.of(new DoctorCommand());
 
   private DiagnosisCommands() {}
 }

@@ -1,0 +1,102 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.message.Words;
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Durations;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Old events that come in a rush, as from a replay or a device catching up, and are lost. */
+final class BackfillBurstCheck implements Check {
+  private static final long LEAST_AGE_MILLIS = 5_000;
+  private static final int MOST_SHOWN = 3;
+
+  private final Profile profile;
+  private final long oldMillis;
+
+  /** Short breaks keep frequent bursts apart; long ones find a burst thinned by other traffic. */
+  private final List<Runs> runs = List.of(new Runs(3), new Runs(50));
+
+  BackfillBurstCheck(Profile profile) {
+    this.profile = profile;
+    // The lower half of the delays, since a burst may be much of the upper.
+    Delays usual = profile.usual();
+    this.oldMillis =
+        Math.max(0, usual.median())
+            + Math.max(LEAST_AGE_MILLIS, 5 * (usual.median() - usual.percentile(10)));
+  }
+
+  @Override
+  public void see(Sighting sighting, boolean explained) {
+    if (explained) {
+      return;
+    }
+    for (Runs each : runs) {
+      if (sighting.delayMillis() > oldMillis) {
+        each.addOld(sighting);
+      } else {
+        each.addFresh();
+      }
+    }
+  }
+
+  @Override
+  public Optional<Suspicion> conclude(Toll unused, Ending ending) {
+    List<Runs.Run> bursts =
+        runs.stream()
+            .map(each -> each.bursts(oldMillis))
+            .max(
+                Comparator.comparingLong(
+                    found -> found.stream().mapToLong(run -> run.toll.lost()).sum()))
+            .orElseThrow();
+    var toll = new Toll();
+    bursts.forEach(run -> toll.add(run.toll));
+    if (toll.lost() == 0) {
+      return Optional.empty();
+    }
+    Policy policy = profile.policy();
+    long needed = toll.neededLagMillis();
+    return Optional.of(
+        new Suspicion(
+            "backfill-burst",
+            Finding.Severity.ERROR,
+            "%s came in %s from %s, up to %s old."
+                .formatted(
+                    Words.count(toll.events(), "event"),
+                    bursts.size() == 1 ? "a burst" : Words.count(bursts.size(), "burst"),
+                    Phrases.feeds(profile, toll.feeds()),
+                    Durations.roughly(toll.greatestDelayMillis())),
+            "A lag that waits for them makes every result that slow. Fold them in as revisions, or send replays through a job of their own.",
+            toll.feeds(),
+            bursts.stream()
+                .sorted(Comparator.comparingLong(run -> -run.toll.events()))
+                .limit(MOST_SHOWN)
+                .map(this::evidence)
+                .toList(),
+            new Cost(
+                "%s lost as late. Accepting them all would take a lag of %s."
+                    .formatted(Phrases.eventsAre(toll.lost()), Durations.roughly(needed)),
+                toll.lost(),
+                null),
+            List.of(
+                Remedy.backfill(policy, needed),
+                Remedy.allowedLateness(policy, needed),
+                Remedy.lag(policy, needed))));
+  }
+
+  private String evidence(Runs.Run run) {
+    Sighting first = run.toll.first();
+    return "From %s, %s that were %s old came %s."
+        .formatted(
+            Phrases.line(first.event()),
+            Words.count(run.toll.events(), "event"),
+            Phrases.range(run.toll.leastDelayMillis(), run.toll.greatestDelayMillis()),
+            profile.timed()
+                ? "within %s; the usual delay is %s"
+                    .formatted(
+                        Durations.roughly(Math.max(1, run.lastClockMillis - first.clockMillis())),
+                        Durations.roughly(profile.usual().median()))
+                : "within " + Words.count(run.lastPlace - run.firstPlace + 1, "record"));
+  }
+}

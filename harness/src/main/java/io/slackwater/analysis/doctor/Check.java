@@ -1,0 +1,35 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.analysis.Stall;
+import io.slackwater.event.Event;
+import io.slackwater.replay.Fates;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for one kind of fault. Each event is put down to the first check that explains it, and each
+ * loss to the first that caused it, so that one cause gives one finding.
+ */
+interface Check {
+
+  /** Whether this fault accounts for the event's time or for its fate. */
+  default boolean explains(Sighting sighting) {
+    return false;
+  }
+
+  /** Whether this fault made the event move the watermark too far. */
+  default boolean pushed(Event mover, long delayMillis) {
+    return false;
+  }
+
+  /** Hears every event, after it has been put down to a cause or to none. */
+  default void see(Sighting sighting, boolean explained) {}
+
+  /** What it found, given what was put down to it. */
+  Optional<Suspicion> conclude(Toll toll, Ending ending);
+
+  /** How things stand at the snapshot. */
+  record Ending(
+      long clockMillis, @Nullable Instant watermark, Fates totals, @Nullable Stall stall) {}
+}

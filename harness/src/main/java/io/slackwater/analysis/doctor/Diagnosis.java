@@ -1,0 +1,32 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.analysis.PolicyView;
+import io.slackwater.analysis.Stall;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code doctor} found.
+ *
+ * @param findings the most severe first
+ */
+public record Diagnosis(
+    String schema,
+    TapeSummary tape,
+    String window,
+    Rules rules,
+    PolicyView policy,
+    Fates totals,
+    @Nullable Instant watermark,
+    @Nullable Stall stall,
+    List<Finding> findings) {
+
+  /** Whether there is no warning and no error. */
+  public boolean healthy() {
+    return findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.INFO);
+  }
+}

@@ -1,0 +1,72 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.analysis.SeenIds;
+import io.slackwater.message.Words;
+import io.slackwater.replay.Trace;
+import io.slackwater.time.Instants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Ids that come more than once. Windows count every copy. */
+final class DuplicateIdsCheck implements Check {
+  private final Profile profile;
+  private final SeenIds ids;
+  private final Toll repeats = new Toll();
+  private long restamped;
+  private long counted;
+
+  DuplicateIdsCheck(Profile profile) {
+    this.profile = profile;
+    this.ids = profile.ids().memory();
+  }
+
+  @Override
+  public void see(Sighting sighting, boolean explained) {
+    long before = ids.note(sighting.event());
+    if (before != Instants.NONE) {
+      repeats.addEvent(sighting);
+      restamped += before == sighting.event().eventTimeMillis() ? 0 : 1;
+      counted +=
+          sighting.step().placements().stream()
+                  .anyMatch(each -> each.fate() != Trace.Fate.LATE || each.backfilled())
+              ? 1
+              : 0;
+    }
+  }
+
+  @Override
+  public Optional<Suspicion> conclude(Toll unused, Ending ending) {
+    if (repeats.events() == 0) {
+      return Optional.empty();
+    }
+    var evidence = new ArrayList<String>();
+    evidence.add("The first repeat is on " + Phrases.line(repeats.first().event()) + ".");
+    evidence.add(
+        "%s kept the event time, and %s changed it."
+            .formatted(Words.number(repeats.events() - restamped), Words.number(restamped)));
+    if (ids.forgotSome()) {
+      evidence.add(
+          "Repeats over %s ids apart may have been missed.".formatted(Words.number(SeenIds.REACH)));
+    }
+    return Optional.of(
+        new Suspicion(
+            "duplicate-ids",
+            Finding.Severity.WARNING,
+            "%s an id that had come before, from %s."
+                .formatted(
+                    Words.count(repeats.events(), "event")
+                        + (repeats.events() == 1 ? " repeats" : " repeat"),
+                    Phrases.feeds(profile, repeats.feeds())),
+            "Remove repeats before the window, or make the producer idempotent. If the field names a thing and not an event, give another with --id, or --id none.",
+            repeats.feeds(),
+            evidence,
+            new Cost(
+                counted == 0
+                    ? "Every repeat was late, so none is counted again; a longer wait would count them."
+                    : Phrases.eventsAre(counted) + " counted again.",
+                counted,
+                null),
+            List.of()));
+  }
+}

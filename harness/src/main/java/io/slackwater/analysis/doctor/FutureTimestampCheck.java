@@ -1,0 +1,78 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.event.Event;
+import io.slackwater.policy.Clock;
+import io.slackwater.replay.Rules;
+import java.util.List;
+import java.util.Optional;
+
+/** Events stamped after their own arrival, which drag the watermark ahead of all the others. */
+final class FutureTimestampCheck implements Check {
+  private static final long LEAST_ESTIMATED_LEAD_MILLIS = 60_000;
+
+  private final Profile profile;
+  private final long toleranceMillis;
+
+  FutureTimestampCheck(Profile profile) {
+    this.profile = profile;
+    // Without arrival times, only a lead far beyond the tape's usual disorder is beyond doubt.
+    this.toleranceMillis =
+        profile.timed()
+            ? profile.leastThatMattersMillis()
+            : Math.max(LEAST_ESTIMATED_LEAD_MILLIS, 10 * profile.usual().spread());
+  }
+
+  @Override
+  public boolean explains(Sighting sighting) {
+    return pushed(sighting.event(), sighting.delayMillis());
+  }
+
+  @Override
+  public boolean pushed(Event mover, long delayMillis) {
+    return delayMillis < -toleranceMillis;
+  }
+
+  @Override
+  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+    if (toll.events() == 0) {
+      return Optional.empty();
+    }
+    long leastLead = -toll.greatestDelayMillis();
+    return Optional.of(
+        new Suspicion(
+            "future-timestamp",
+            toll.severity(),
+            "%s stamped %s ahead of %s, from %s."
+                .formatted(
+                    Phrases.eventsAre(toll.events()),
+                    Phrases.range(leastLead, -toll.leastDelayMillis()),
+                    profile.timed() ? "arrival" : "the events around",
+                    Phrases.feeds(profile, toll.feeds())),
+            "Mend the producer's clock. " + guardAdvice(leastLead),
+            toll.feeds(),
+            List.of("The first, " + Phrases.example(toll.first().event()) + "."),
+            toll.lost() > 0
+                ? new Cost(
+                    "%s lost as late, behind a watermark that came from the future."
+                        .formatted(Phrases.eventsAre(toll.lost())),
+                    toll.lost(),
+                    null)
+                : new Cost(
+                    "Nothing is lost on this tape, but %s counted in the wrong window."
+                        .formatted(Phrases.eventsAre(toll.events())),
+                    toll.events(),
+                    null),
+            Remedy.maxAhead(profile, leastLead)));
+  }
+
+  private String guardAdvice(long leadMillis) {
+    if (profile.policy().clock() != Clock.EVENT || Remedy.isGuarded(profile.policy(), leadMillis)) {
+      return "This policy already keeps such times from moving the watermark.";
+    }
+    if (profile.experiment().rules() != Rules.FLINK) {
+      return "A watermark never falls and this engine has no guard, so filter such events out before it.";
+    }
+    return "A watermark never falls, so guard it with --max-ahead"
+        + (profile.timed() ? "." : ", which needs real arrival times.");
+  }
+}

@@ -1,0 +1,99 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Durations;
+import io.slackwater.time.Instants;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Events that were late only because their partition had been left out as idle. */
+final class IdlenessLossCheck implements Check {
+  private final Profile profile;
+  private final @Nullable Duration timeout;
+  private final Map<String, Partition> partitions = new HashMap<>();
+  private long firstArrivalMillis = Instants.NONE;
+
+  private static final class Partition {
+    long greatestMillis = Instants.NONE;
+    long spokeMillis;
+    long longestSilenceMillis;
+    long lost;
+  }
+
+  IdlenessLossCheck(Profile profile) {
+    this.profile = profile;
+    this.timeout =
+        profile.waitsForPartitions() ? profile.policy().partitioning().idleTimeout() : null;
+  }
+
+  /** Whether the partition's own watermark would have let the event in. */
+  @Override
+  public boolean explains(Sighting sighting) {
+    if (timeout == null || !sighting.lost()) {
+      return false;
+    }
+    Policy policy = profile.policy();
+    Partition own = partitions.get(sighting.event().partition());
+    return own == null
+        || own.greatestMillis
+            < sighting.worst().endMillis() + policy.lag().plus(policy.revisableFor()).toMillis();
+  }
+
+  @Override
+  public void see(Sighting sighting, boolean explained) {
+    if (timeout == null) {
+      return;
+    }
+    boolean lost = explains(sighting);
+    long nowMillis = sighting.step().nowMillis();
+    firstArrivalMillis = firstArrivalMillis == Instants.NONE ? nowMillis : firstArrivalMillis;
+    Partition own =
+        partitions.computeIfAbsent(sighting.event().partition(), name -> new Partition());
+    long silence =
+        nowMillis - (own.greatestMillis == Instants.NONE ? firstArrivalMillis : own.spokeMillis);
+    own.longestSilenceMillis = Math.max(own.longestSilenceMillis, silence);
+    own.spokeMillis = nowMillis;
+    own.greatestMillis = Math.max(own.greatestMillis, sighting.event().eventTimeMillis());
+    own.lost += lost ? 1 : 0;
+  }
+
+  @Override
+  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+    if (timeout == null || toll.lost() == 0) {
+      return Optional.empty();
+    }
+    List<Map.Entry<String, Partition>> hit =
+        partitions.entrySet().stream()
+            .filter(each -> each.getValue().lost > 0)
+            .sorted(
+                Comparator.comparingLong(
+                        (Map.Entry<String, Partition> each) -> -each.getValue().lost)
+                    .thenComparing(Map.Entry::getKey))
+            .toList();
+    List<String> names = hit.stream().map(Map.Entry::getKey).toList();
+    long silence =
+        hit.stream().mapToLong(each -> each.getValue().longestSilenceMillis).max().orElseThrow();
+    return Optional.of(
+        new Suspicion(
+            "idleness-loss",
+            Finding.Severity.ERROR,
+            "The idle timeout of %s left out %s, and the watermark passed events that were still to come."
+                .formatted(Durations.format(timeout), Phrases.list("partition", names)),
+            "Set the idle timeout above the longest silence of a working partition, or keep it and take such events as corrections.",
+            names,
+            List.of(
+                "The longest silence there was %s.".formatted(Durations.roughly(silence)),
+                "The first, %s. Its own partition's watermark would have let it in."
+                    .formatted(Phrases.example(toll.first().event()))),
+            new Cost(Phrases.eventsAre(toll.lost()) + " lost as late.", toll.lost(), null),
+            List.of(
+                Remedy.idleTimeout(
+                    profile.policy(), Math.max(silence, timeout.toMillis()) + 1, false),
+                Remedy.allowedLateness(profile.policy(), toll.neededLagMillis()))));
+  }
+}

@@ -1,0 +1,141 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.event.Event;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.time.Durations;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What the checks for a feed's steady offset share: its events, its evidence and its cost. */
+abstract class OffsetCheck implements Check {
+  private static final int MOST_SHOWN = 5;
+
+  final Profile profile;
+  private final Map<String, Offset> offsets = new HashMap<>();
+
+  OffsetCheck(Profile profile, Predicate<Offset> mine) {
+    this.profile = profile;
+    profile.offsets().values().stream()
+        .filter(mine)
+        .forEach(offset -> offsets.put(offset.feed(), offset));
+  }
+
+  abstract String code();
+
+  /** Follows the feeds' names and the worst offset. */
+  abstract String meaning();
+
+  abstract String advice(boolean everyFeed);
+
+  /** What might take in the lost events, if a guard cannot. */
+  abstract List<Remedy> waits(long neededLagMillis);
+
+  @Override
+  public final boolean explains(Sighting sighting) {
+    Offset offset = offsets.get(FreshnessRule.feedOf(sighting.event()));
+    return offset != null && offset.accountsFor(sighting.delayMillis());
+  }
+
+  @Override
+  public final boolean pushed(Event mover, long delayMillis) {
+    Offset offset = offsets.get(FreshnessRule.feedOf(mover));
+    return offset != null
+        && offset.behindMillis() < 0
+        && offset.accountsFor(delayMillis)
+        && !isEveryFeed();
+  }
+
+  @Override
+  public final Optional<Suspicion> conclude(Toll toll, Ending ending) {
+    if (toll.events() == 0) {
+      return Optional.empty();
+    }
+    List<Offset> found =
+        offsets.values().stream()
+            .sorted(
+                Comparator.comparingLong((Offset each) -> -Math.abs(each.behindMillis()))
+                    .thenComparing(Offset::feed))
+            .toList();
+    List<String> feeds = found.stream().map(Offset::feed).toList();
+    Offset worst = found.get(0);
+    boolean alike = found.stream().allMatch(each -> each.inWords().equals(worst.inWords()));
+    var evidence = new ArrayList<>(found.stream().limit(MOST_SHOWN).map(this::evidence).toList());
+    evidence.add("The first, " + Phrases.example(toll.first().event()) + ".");
+    return Optional.of(
+        new Suspicion(
+            code(),
+            toll.severity(),
+            "The times of %s run %s%s, %s."
+                .formatted(
+                    Phrases.feeds(profile, feeds),
+                    alike ? "" : "as much as ",
+                    worst.inWords(),
+                    meaning()),
+            advice(isEveryFeed()),
+            feeds,
+            evidence,
+            cost(toll, Math.abs(worst.behindMillis())),
+            isEveryFeed() && toll.lost() == 0 ? List.of() : remedies(toll, found)));
+  }
+
+  private List<Remedy> remedies(Toll toll, List<Offset> found) {
+    var remedies = new ArrayList<Remedy>();
+    if (found.stream().allMatch(each -> each.behindMillis() < 0)) {
+      remedies.addAll(
+          Remedy.maxAhead(profile, -found.get(found.size() - 1).delays().percentile(90)));
+    }
+    if (toll.lost() > 0) {
+      remedies.addAll(waits(toll.neededLagMillis()));
+    }
+    return remedies;
+  }
+
+  private String evidence(Offset offset) {
+    String feed = Phrases.feeds(profile, List.of(offset.feed()));
+    Delays delays = offset.delays();
+    String range = Phrases.range(delays.percentile(10), delays.percentile(90));
+    if (!profile.timed()) {
+      return "Against the events around them, four in five from %s are delayed by %s."
+          .formatted(feed, range);
+    }
+    return "Four in five delays from %s are %s%s."
+        .formatted(
+            feed,
+            range,
+            isEveryFeed()
+                ? ""
+                : "; the usual delay is " + Durations.roughly(profile.usual().median()));
+  }
+
+  private Cost cost(Toll toll, long offsetMillis) {
+    String shifted =
+        "%s stamped up to %s off"
+            .formatted(Phrases.eventsAre(toll.events()), Durations.roughly(offsetMillis));
+    if (toll.lost() > 0) {
+      return new Cost(
+          "%s lost as late. %s.".formatted(Phrases.eventsAre(toll.lost()), shifted),
+          toll.lost(),
+          null);
+    }
+    return isEveryFeed()
+        ? new Cost(
+            "Nothing is lost, but " + shifted + ", and so counted in the wrong window.",
+            toll.events(),
+            null)
+        : new Cost(
+            "Nothing is lost, but "
+                + shifted
+                + ", and the windows that they share with the others cannot close sooner.",
+            toll.events(),
+            offsetMillis);
+  }
+
+  private boolean isEveryFeed() {
+    return offsets.size() == profile.tape().feeds().size();
+  }
+}

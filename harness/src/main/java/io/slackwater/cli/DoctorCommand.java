@@ -1,0 +1,40 @@
+package io.slackwater.cli;
+
+import io.slackwater.analysis.doctor.Diagnosis;
+import io.slackwater.analysis.doctor.Doctor;
+import io.slackwater.replay.Experiment;
+import io.slackwater.report.DiagnosisReport;
+import io.slackwater.report.Report;
+import java.util.List;
+import java.util.function.Consumer;
+
+final class DoctorCommand implements Command {
+
+  @Override
+  public Usage usage() {
+    return new Usage(
+        "doctor",
+        "Find what is wrong with a stream's time, what it costs, and what cures it.",
+        Study.ARGUMENT,
+        List.of(
+            Study.WINDOW_FLAGS,
+            Study.POLICY_FLAGS,
+            new Section("Output", List.of(Study.FORMAT, Study.POLICY)),
+            Study.TAPE_FLAGS),
+        List.of(
+            "slackwater doctor scenarios/skewed-sensor.yaml",
+            "slackwater doctor orders.jsonl --window 1m --lag 5s"));
+  }
+
+  @Override
+  public ExitCode run(Invocation invocation) {
+    try (var study = new Study(invocation)) {
+      Experiment experiment = study.singleExperiment();
+      Consumer<Report> printer = study.printer();
+      Diagnosis diagnosis = Doctor.examine(study.tape(), experiment);
+      printer.accept(new DiagnosisReport(diagnosis));
+      study.warnOf(diagnosis.stall());
+      return ExitCode.checkPassed(diagnosis.healthy());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.slackwater.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.doctor.Cure;
+import io.slackwater.analysis.doctor.Diagnosis;
+import io.slackwater.analysis.doctor.Finding;
+import io.slackwater.message.Words;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.TapeSummary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Renders {@code doctor}. */
+public record DiagnosisReport(Diagnosis document) implements Report {
+
+  @Override
+  public TapeSummary tape() {
+    return document.tape();
+  }
+
+  @Override
+  public List<Block> page() {
+    var page = new ArrayList<Block>();
+    page.add(
+        new Block.Headline(
+            "%s, with %s and %s."
+                .formatted(verdict(), document.policy().name(), document.window())));
+    Fates totals = document.totals();
+    page.add(
+        new Block.Footnote(
+            "%s accepted, %s corrected, %s late; %s pending.%s"
+                .formatted(
+                    Words.number(totals.accepted()),
+                    Words.number(totals.corrected()),
+                    Words.number(totals.late()),
+                    Words.number(totals.pending()),
+                    document.healthy() && totals.late() > totals.backfilled()
+                        ? " The late ones are ordinary disorder: tune finds the lag for them."
+                        : "")));
+    for (Finding finding : document.findings()) {
+      page.add(new Block.Heading(Words.of(finding.severity()) + ": " + finding.code()));
+      page.add(new Block.Paragraph(finding.message()));
+      page.add(new Block.Footnote("Evidence: " + String.join(" ", finding.evidence())));
+      page.add(new Block.Paragraph("Cost: " + finding.cost().text()));
+      Cure cure = finding.cure();
+      if (cure != null) {
+        page.add(new Block.Paragraph("Cure: " + cure.setting() + ". " + cure.effect()));
+      }
+      page.add(new Block.Paragraph("Advice: " + finding.advice()));
+    }
+    return page;
+  }
+
+  @Override
+  public Table sheet() {
+    return Table.of(document.findings())
+        .text("code", Finding::code)
+        .plain("severity", Finding::severity)
+        .text("message", Finding::message)
+        .text("culprits", finding -> String.join(" | ", finding.culprits()))
+        .text("evidence", finding -> String.join(" ", finding.evidence()))
+        .plain("cost_events", finding -> finding.cost().events())
+        .plain("cost_wait_ms", finding -> finding.cost().waitMs())
+        .text("cure", finding -> finding.cure() == null ? "" : finding.cure().setting())
+        .text("cure_effect", finding -> finding.cure() == null ? "" : finding.cure().effect())
+        .text("advice", Finding::advice)
+        .build();
+  }
+
+  private String verdict() {
+    if (document.healthy()) {
+      return "Nothing is wrong with this stream's time";
+    }
+    return Stream.of(Finding.Severity.ERROR, Finding.Severity.WARNING)
+        .filter(severity -> count(severity) > 0)
+        .map(severity -> Words.count(count(severity), Words.of(severity)))
+        .collect(joining(" and "));
+  }
+
+  private long count(Finding.Severity severity) {
+    return document.findings().stream().filter(finding -> finding.severity() == severity).count();
+  }
+}

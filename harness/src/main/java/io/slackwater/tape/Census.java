@@ -25,6 +25,8 @@ final class Census implements AutoCloseable {
   /** As many as one record may fill. A compressed file can hold terabytes of blank lines. */
   static final int MOST_BLANK_CHUNKS = Chunker.MOST_RECORD_BYTES / Chunk.USUAL_BYTES;
 
+  static final String TOO_BLANK = "over 16 MB with no record, which is the limit.";
+
   /** With this many rejected, and ten for each event, the rest is not worth reading. */
   private static final long HOPELESS = 1_000_000;
 
@@ -142,8 +144,7 @@ final class Census implements AutoCloseable {
                   Printable.quoted(fields.getOrDefault(Role.PARTITION, Envelope.PARTITION))));
     }
     if (blankChunks > MOST_BLANK_CHUNKS) {
-      throw Messages.refusal(
-          batch.file.at(batch.firstLine) + ": over 16 MB with no record, which is the limit.");
+      throw Messages.refusal(batch.file.at(batch.firstLine) + ": " + TOO_BLANK);
     }
     if (rejects.count() > HOPELESS && rejects.count() > 10 * events) {
       rejects.finish(events, notice -> {});

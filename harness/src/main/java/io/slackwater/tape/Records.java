@@ -45,7 +45,10 @@ final class Records {
     long firstLine = file.firstLine();
     int blankChunks = 0;
     try (var chunker = new Chunker(file, UnaryOperator.identity())) {
-      while (chunker.fill(chunk) && blankChunks++ < Census.MOST_BLANK_CHUNKS) {
+      while (chunker.fill(chunk)) {
+        if (blankChunks++ > Census.MOST_BLANK_CHUNKS) {
+          throw Messages.refusal(file.at(firstLine) + ": " + Census.TOO_BLANK);
+        }
         if (chunk.broken == Chunk.Break.RECORD_TOO_LONG) {
           throw Messages.refusal(file.at(firstLine) + ": " + Chunker.TOO_LONG);
         }

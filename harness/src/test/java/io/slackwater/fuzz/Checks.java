@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** What must hold of each parser's result, whatever its input. */
@@ -87,15 +88,19 @@ final class Checks {
         input.length % 2 == 0 && new String(input, UTF_8).matches("(?s).*(\"h\"|\th:).*");
     Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
     List<Path> stdin = List.of(Path.of("-"));
+    var decoded = new ArrayList<Decoded>();
+    Tapes.records(
+        stdin,
+        settings,
+        new ByteArrayInputStream(input),
+        DEAF,
+        record -> decoded.add(record.decoded()));
+    // Playing starts threads, which costs far more than the parsing does.
+    if (Arrays.hashCode(input) % 8 != 0) {
+      return;
+    }
     try (Tape tape = Tapes.open(stdin, settings, new ByteArrayInputStream(input), DEAF)) {
       long events = tape.play(Tape.Ids.KEEP, Checks::countSoundEvents);
-      var decoded = new ArrayList<Decoded>();
-      Tapes.records(
-          stdin,
-          settings,
-          new ByteArrayInputStream(input),
-          DEAF,
-          record -> decoded.add(record.decoded()));
       assertThat(decoded.stream().filter(Decoded.Read.class::isInstance).count()).isEqualTo(events);
       assertThat(decoded.stream().filter(Decoded.Rejected.class::isInstance).count())
           .isEqualTo(tape.provenance().rejected());

@@ -139,6 +139,22 @@ final class BadTapeTest {
   }
 
   @Test
+  void recordsBeyondALongBlankAreNotLostInSilence() {
+    byte[] text =
+        (GOOD.repeat(2000) + " ".repeat(1000).concat("\n").repeat(20_000) + GOOD).getBytes(UTF_8);
+
+    assertThatThrownBy(
+            () ->
+                Tapes.records(
+                    List.of(Path.of("-")),
+                    Settings.EMPTY,
+                    new ByteArrayInputStream(text),
+                    new Played.Heard(),
+                    record -> {}))
+        .hasMessageContaining("no record");
+  }
+
+  @Test
   void tooManyPartitionsAreRefused() {
     IntFunction<String> tape =
         count ->

@@ -4,27 +4,24 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a time written as a number counts. */
 public enum EpochUnit {
-  S(-3, 1e11),
-  MS(0, 1e14),
-  US(3, 1e17),
-  NS(6, Double.POSITIVE_INFINITY);
+  S(-3),
+  MS(0),
+  US(3),
+  NS(6);
 
   private static final double LEAST_TELLING_SIZE = 1e8;
-  private static final List<EpochUnit> COARSEST_FIRST = List.of(values());
+
   private static final BigDecimal BEYOND_ANY_TIME = BigDecimal.TEN.pow(15);
 
   private final int digitsBelowMillis;
-  private final double sizeLimit;
 
-  EpochUnit(int digitsBelowMillis, double sizeLimit) {
+  EpochUnit(int digitsBelowMillis) {
     this.digitsBelowMillis = digitsBelowMillis;
-    this.sizeLimit = sizeLimit;
   }
 
   public static EpochUnit parse(String text) {
@@ -44,12 +41,7 @@ public enum EpochUnit {
     if (size < LEAST_TELLING_SIZE) {
       return null;
     }
-    for (EpochUnit unit : COARSEST_FIRST) {
-      if (size < unit.sizeLimit) {
-        return unit;
-      }
-    }
-    return NS;
+    return size < 1e11 ? S : size < 1e14 ? MS : size < 1e17 ? US : NS;
   }
 
   /** Floored; far beyond {@link Instants#LATEST} where it would overflow. */

@@ -44,7 +44,9 @@ public final class TimePattern {
         throw new DateTimeException("it leaves the time open");
       }
       return parsed;
-    } catch (IllegalArgumentException | DateTimeException | IndexOutOfBoundsException e) {
+    } catch (RuntimeException e) {
+      // On odd patterns the JDK also fails with a bad index or a bad cast.
+
       throw new BadInputException(
           Printable.quoted(pattern)
               + " does not spell out a time.\nUse Java's letters, as in \"dd/MM/yyyy HH:mm:ss.SSS\"; hh needs an a for AM or PM.",

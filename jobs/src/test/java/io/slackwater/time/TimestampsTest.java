@@ -109,7 +109,8 @@ final class TimestampsTest {
         "HH:mm:ss",
         "YYYY-MM-DD",
         "{",
-        "d M yyyyyyyyyyyyyyyyy"
+        "d M yyyyyyyyyyyyyyyyy",
+        "yyyy MM dd ppHmm"
       })
   void aPatternThatLeavesTheTimeOpenIsRefused(String pattern) {
     assertThatThrownBy(() -> TimePattern.parse(pattern)).isInstanceOf(BadInputException.class);

@@ -99,6 +99,7 @@ public record JobSettings(
               "event",
               "line",
               "window-at",
+              "window-key",
               "input-format",
               "order",
               "strict",

@@ -1,0 +1,150 @@
+package io.slackwater.analysis.explain;
+
+import io.slackwater.analysis.PolicyView;
+import io.slackwater.analysis.Stall;
+import io.slackwater.event.Event;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Playback;
+import io.slackwater.replay.Publication;
+import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.Trace;
+import io.slackwater.replay.Tracer;
+import io.slackwater.replay.flink.FlinkEngine;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Instants;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.jspecify.annotations.Nullable;
+
+/** Replays a tape to tell why one event met its fate, and what became of its window. */
+public final class Explainer {
+  private final Tape tape;
+  private final Experiment experiment;
+
+  private Explainer(Tape tape, Experiment experiment) {
+    this.tape = tape;
+    this.experiment = experiment;
+  }
+
+  /** Explains the subject under the experiment's first policy. */
+  public static Explanation explain(Tape tape, Experiment experiment, Subject subject) {
+    var explainer = new Explainer(tape, experiment);
+    if (subject instanceof Subject.WindowAt at) {
+      return explainer.tell(explainer.followWindow(at), null, 0);
+    }
+    EventSearch.Found found =
+        subject instanceof Subject.ById named
+            ? EventSearch.byId(tape, experiment, named.id())
+            : EventSearch.byLine(tape, experiment, ((Subject.ByLine) subject).line());
+    return explainer.tell(explainer.followEvent(found.event()), found.event(), found.matches());
+  }
+
+  private Function<Layout, Follower> followEvent(Event event) {
+    long millis = event.eventTimeMillis();
+    if (experiment.windows().merges()) {
+      var results = SessionFollower.KeyResults.of(sessions(), event.key());
+      return layout -> new SessionFollower(experiment, results, millis, event);
+    }
+    TimeWindow earliest = windowsOf(millis).get(0);
+    return layout -> new FixedFollower(experiment.policy(), layout, earliest, event.key(), event);
+  }
+
+  private Function<Layout, Follower> followWindow(Subject.WindowAt at) {
+    if (experiment.windows().merges()) {
+      var results = SessionFollower.KeyResults.spanning(sessions(), at.millis(), at.key());
+      return layout -> new SessionFollower(experiment, results, at.millis(), null);
+    }
+    List<TimeWindow> windows = windowsOf(at.millis());
+    return layout ->
+        new FixedFollower(
+            experiment.policy(), layout, windows.get(windows.size() - 1), at.key(), null);
+  }
+
+  private Playback sessions() {
+    return FlinkEngine.embedded(1).replay(tape, experiment).value();
+  }
+
+  private List<TimeWindow> windowsOf(long millis) {
+    List<TimeWindow> windows =
+        experiment.windows().windowsOf(millis).stream()
+            .filter(window -> window.getStart() >= experiment.rules().earliestStartMillis())
+            .toList();
+    if (windows.isEmpty()) {
+      throw new BadInputException(
+          "Under these windows and rules, no window holds " + Instants.iso(millis) + ".");
+    }
+    return windows;
+  }
+
+  private Explanation tell(
+      Function<Layout, Follower> followers, @Nullable Event event, long matches) {
+    Surveyed<Tracer.Traced<Witness>> run =
+        Tracer.trace(
+            tape,
+            experiment,
+            layout -> new Witness(followers.apply(layout), experiment.freshness(), event));
+    Witness witness = run.value().trace();
+    Scene scene = scene(run, event);
+    Trace.Step step = witness.step();
+    List<Trace.Placement> placements = step == null ? List.of() : step.placements();
+    Trace.Placement worst = placements.isEmpty() ? null : placements.get(0);
+    Trace.Rise closing = scene.window().closing();
+    return new Explanation(
+        "slackwater.explain/1",
+        run.tape(),
+        experiment.rules(),
+        PolicyView.of(experiment.policies().get(0)),
+        Stall.find(
+            run.tape(),
+            experiment,
+            experiment.policy(),
+            witness.totals(),
+            run.value().end().watermark()),
+        Explanation.EventView.of(event),
+        worst == null ? null : worst.fate(),
+        worst != null
+            && worst.fate() == Trace.Fate.LATE
+            && placements.get(placements.size() - 1).fate() != Trace.Fate.LATE,
+        worst == null ? null : Long.valueOf(worst.neededLagMillis()),
+        step == null ? scene.watermark() : step.watermark(),
+        Explanation.EventView.of(
+            step != null ? step.mover() : closing == null ? null : closing.mover()),
+        placements.stream().map(Explanation.PlacementView::of).toList(),
+        Explanation.WindowView.of(scene),
+        step == null ? List.of() : story(step, witness.follower().caused(), matches),
+        WindowStory.of(scene),
+        TimeState.of(scene));
+  }
+
+  private Scene scene(Surveyed<Tracer.Traced<Witness>> run, @Nullable Event event) {
+    Witness witness = run.value().trace();
+    Trace.End end = run.value().end();
+    WindowHistory window = witness.follower().history();
+    Instant snapshot = run.tape().snapshot();
+    boolean apart = !window.lane().isEmpty();
+    return new Scene(
+        experiment,
+        run.tape(),
+        event,
+        window,
+        apart ? witness.watermarkOf(window.lane()) : end.watermark(),
+        apart ? window.lane() : end.holder(),
+        snapshot == null ? null : witness.feedAt(snapshot.toEpochMilli()));
+  }
+
+  private List<String> story(Trace.Step step, List<Publication> caused, long matches) {
+    var story = new ArrayList<>(Story.of(experiment, step, caused));
+    if (matches > 1) {
+      story.add(
+          "It is the first of %s that match. --event ID or --line N may single out another."
+              .formatted(Words.count(matches, "event")));
+    }
+    return story;
+  }
+}

@@ -1,0 +1,190 @@
+package io.slackwater.analysis.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Kind;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.OpenWindow;
+import io.slackwater.replay.Publication;
+import io.slackwater.replay.sweep.Bookkeeper;
+import io.slackwater.tape.Layout;
+import io.slackwater.time.Instants;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a window with fixed bounds, by keeping books for it alone. */
+final class FixedFollower implements Follower {
+  private final Instant start;
+  private final Instant end;
+  private final @Nullable String key;
+  private final @Nullable Event subject;
+  private final Bookkeeper books;
+  private final Rows rows = new Rows();
+  private final List<Publication> fresh = new ArrayList<>();
+  private final List<Publication> caused = new ArrayList<>();
+  private final List<Version> versions = new ArrayList<>();
+  private final Map<String, Rise> closings = new HashMap<>();
+  private final Set<String> lanes = new TreeSet<>();
+  private long lost;
+
+  /** With no key, the window is summed over all of them. */
+  FixedFollower(
+      Policy policy,
+      Layout layout,
+      TimeWindow window,
+      @Nullable String key,
+      @Nullable Event subject) {
+    this.start = Instant.ofEpochMilli(window.getStart());
+    this.end = Instant.ofEpochMilli(window.getEnd());
+    this.key = key;
+    this.subject = subject;
+    this.books =
+        new Bookkeeper(policy, layout, fresh::add, late -> lost += late.backfilled() ? 0 : 1);
+  }
+
+  @Override
+  public void met(Step step) {
+    Event event = step.event();
+    boolean otherLane =
+        subject != null && !step.lane().isEmpty() && !step.lane().equals(subject.partition());
+    if (otherLane || (key != null && !key.equals(event.key()))) {
+      return;
+    }
+    for (Placement placement : step.placements()) {
+      if (placement.endMillis() == end.toEpochMilli()) {
+        enter(step, placement);
+      }
+    }
+  }
+
+  @Override
+  public void rose(Rise rise) {
+    if (rise.closedThroughMillis() >= end.toEpochMilli()
+        && closings.putIfAbsent(rise.lane(), rise) == null) {
+      books.rose(rise);
+    }
+  }
+
+  @Override
+  public WindowHistory history() {
+    Set<String> deciding = lanes.isEmpty() ? closings.keySet() : lanes;
+    Optional<String> waiting =
+        deciding.stream().filter(lane -> !closings.containsKey(lane)).findFirst();
+    Rise closing =
+        waiting.isPresent()
+            ? null
+            : deciding.stream()
+                .sorted()
+                .map(lane -> requireNonNull(closings.get(lane)))
+                .max(Comparator.comparingLong(Rise::nowMillis))
+                .orElse(null);
+    if (versions.isEmpty()) {
+      versions.add(firstVersion(closing));
+    }
+    String lane = waiting.orElse(closing == null ? "" : closing.lane());
+    return new WindowHistory(start, end, key, closing == null, closing, versions, lost, lane);
+  }
+
+  @Override
+  public List<Publication> caused() {
+    return caused;
+  }
+
+  private void enter(Step step, Placement placement) {
+    Event event = step.event();
+    lanes.add(step.lane());
+    boolean revises = placement.fate() == Fate.CORRECTED || placement.backfilled();
+    if (revises && versions.isEmpty()) {
+      versions.add(firstVersion(closings.get(step.lane())));
+    }
+    if (revises || placement.fate() == Fate.ACCEPTED) {
+      rows.add(event);
+    }
+    books.met(
+        new Step(
+            withoutKey(event),
+            step.lane(),
+            step.nowMillis(),
+            step.watermark(),
+            step.mover(),
+            List.of(placement)));
+    if (revises) {
+      Publication result = fresh.remove(0);
+      versions.add(
+          new Version(
+              start,
+              end,
+              result.revision(),
+              result.kind(),
+              result.count(),
+              result.sum(),
+              step.nowMillis(),
+              event,
+              rows.seal(),
+              List.of(versions.size() - 1)));
+      WindowHistory.requireRoom(versions.size());
+      if (subject != null && subject.position() == event.position()) {
+        caused.add(result);
+      }
+    }
+  }
+
+  /** What it held when it closed, or holds while it is open. Each lane has a share of that. */
+  private Version firstVersion(@Nullable Rise closing) {
+    List<OpenWindow> open = books.open();
+    if (closing != null && fresh.isEmpty()) {
+      return Version.empty(start, end, closing.nowMillis());
+    }
+    long count =
+        fresh.stream().mapToLong(Publication::count).sum()
+            + open.stream().mapToLong(OpenWindow::count).sum();
+    BigDecimal sum =
+        Stream.concat(fresh.stream().map(Publication::sum), open.stream().map(OpenWindow::sum))
+            .filter(Objects::nonNull)
+            .reduce(BigDecimal::add)
+            .orElse(null);
+    fresh.clear();
+    return closing == null
+        ? new Version(start, end, 0, null, count, sum, Instants.NONE, null, rows.seal(), List.of())
+        : new Version(
+            start,
+            end,
+            1,
+            Kind.ON_TIME,
+            count,
+            sum,
+            closing.nowMillis(),
+            null,
+            rows.seal(),
+            List.of());
+  }
+
+  /** So that the books hold one account, however many keys there are. */
+  private static Event withoutKey(Event event) {
+    return new Event(
+        event.eventTimeMillis(),
+        event.arrivalTimeMillis(),
+        event.recordedWatermarkMillis(),
+        "",
+        event.partition(),
+        event.source(),
+        event.id(),
+        event.value(),
+        event.retraction(),
+        event.position(),
+        event.line());
+  }
+}

@@ -1,0 +1,64 @@
+package io.slackwater.analysis.explain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.event.Event;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.stream.Stream;
+
+/** The rows behind a claim: their count, and a SHA-256 of them in the order of their arrival. */
+final class Rows {
+  private final MessageDigest digest = sha256();
+  private long rows;
+  private long count;
+
+  /**
+   * The rows as they stood at one moment.
+   *
+   * @param count the rows, with each retraction taking one away
+   */
+  record Seal(String fingerprint, long rows, long count) {}
+
+  void add(Event event) {
+    rows++;
+    count += event.weight();
+    // Lengths go first, so that no text can pass for a separator.
+    String row =
+        Stream.of(
+                event.id(),
+                event.key(),
+                Long.toString(event.eventTimeMillis()),
+                event.value().stripTrailingZeros().toPlainString(),
+                Integer.toString(event.weight()))
+            .map(field -> field.getBytes(UTF_8).length + ":" + field)
+            .collect(joining(",", "", "\n"));
+    digest.update(row.getBytes(UTF_8));
+  }
+
+  Seal seal() {
+    try {
+      return new Seal(spelled(((MessageDigest) digest.clone()).digest()), rows, count);
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException("The JDK's SHA-256 can be cloned", e);
+    }
+  }
+
+  static String fingerprintOf(String text) {
+    return spelled(sha256().digest(text.getBytes(UTF_8)));
+  }
+
+  private static String spelled(byte[] hash) {
+    return "sha256:" + HexFormat.of().formatHex(hash);
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
+  }
+}

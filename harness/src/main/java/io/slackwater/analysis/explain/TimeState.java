@@ -1,0 +1,34 @@
+package io.slackwater.analysis.explain;
+
+import io.slackwater.event.Event;
+import io.slackwater.message.Words;
+import io.slackwater.replay.WindowStatus;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window's state at the snapshot: its times, what is claimed of it, and an audit of both. The
+ * field names are those of an entry of {@code states} in Semiotic's time-state payload.
+ */
+public record TimeState(
+    String id,
+    String label,
+    @Nullable String eventId,
+    TimeFacts time,
+    ClaimState claimState,
+    Audit audit) {
+
+  static TimeState of(Scene scene) {
+    var claims = new Claims(scene);
+    TimeFacts time = TimeFacts.of(scene, claims.revision());
+    ClaimState state = claims.state();
+    WindowStatus status = scene.window().status();
+    Event event = scene.event();
+    return new TimeState(
+        Words.of(status),
+        Wording.capital(Words.of(status)),
+        event == null || event.id().isEmpty() ? null : event.id(),
+        time,
+        state,
+        Audit.of(time, state, scene.closesEarlyByMillis()));
+  }
+}

@@ -57,7 +57,13 @@ record Profile(
             arrivals == ArrivalClock.SOUND,
             leastThatMatters(experiment));
     return new Profile(
-        experiment, first.tape(), arrivals, offsets.usual(), offsets.find(), pass.ids, 0);
+        experiment,
+        first.tape(),
+        arrivals,
+        offsets.usual(),
+        offsets.find(),
+        pass.ids,
+        tape.timesOutOfRange());
   }
 
   Policy policy() {

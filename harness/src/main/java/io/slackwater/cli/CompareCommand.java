@@ -3,6 +3,7 @@ package io.slackwater.cli;
 import io.slackwater.analysis.Comparison;
 import io.slackwater.analysis.Disagreement;
 import io.slackwater.analysis.Share;
+import io.slackwater.analysis.page.Pages;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Surveyed;
@@ -29,11 +30,11 @@ final class CompareCommand implements Command {
         List.of(
             Study.WINDOW_FLAGS,
             Study.POLICY_FLAGS,
-            new Section("Output", List.of(Study.FORMAT, TOTALS_ONLY, MAX_LATE)),
+            new Section("Output", List.of(Study.FORMAT, ReportFile.KEY, TOTALS_ONLY, MAX_LATE)),
             new Section("Engine", Engines.KEYS),
             Study.TAPE_FLAGS),
         List.of(
-            "slackwater compare scenarios/backfill.yaml",
+            "slackwater compare scenarios/backfill.yaml --report report.html",
             "slackwater compare orders.jsonl --window 1m --lag 5s,30s --allowed-lateness 0,5m",
             "slackwater compare orders.jsonl --window 1m --lag 0..2m:1s --engine sweep --format csv",
             "slackwater compare job.yaml today.jsonl --max-late 0.1%"));
@@ -45,6 +46,7 @@ final class CompareCommand implements Command {
       Experiment experiment = study.experiment().withTotalsOnly(study.settings().isOn(TOTALS_ONLY));
       Optional<Share> maxLate = study.settings().read(MAX_LATE, Share::parse);
       Engines engines = Engines.of(study.settings(), experiment);
+      Optional<ReportFile> report = ReportFile.askedOf(study, invocation);
       Consumer<Report> printer = study.printer();
 
       Surveyed<List<Outcome>> run = engines.main().compare(study.tape(), experiment);
@@ -64,7 +66,17 @@ final class CompareCommand implements Command {
       if (comparison.budget() != null) {
         study.notice(comparison.budget().verdict());
       }
+      List<String> doubts = agree ? List.of() : List.of("The Flink and sweep engines disagree.");
+      report.ifPresent(
+          file ->
+              file.write(
+                  namesOf(engines), origin -> Pages.of(study.tape(), comparison, doubts, origin)));
       return ExitCode.checkPassed(agree && comparison.withinBudget());
     }
+  }
+
+  private static String namesOf(Engines engines) {
+    return engines.main().name()
+        + engines.witness().map(other -> ", checked against " + other.name()).orElse("");
   }
 }

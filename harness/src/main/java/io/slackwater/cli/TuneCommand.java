@@ -1,6 +1,7 @@
 package io.slackwater.cli;
 
 import io.slackwater.analysis.Share;
+import io.slackwater.analysis.page.Pages;
 import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.analysis.tuning.JobFile;
 import io.slackwater.analysis.tuning.Tuner;
@@ -50,10 +51,10 @@ final class TuneCommand implements Command {
             new Section(
                 "Policy",
                 Key.all(PolicySettings.BASE_KEYS, List.of(Study.RULES, Study.AT, Study.POLICY))),
-            new Section("Output", List.of(Study.FORMAT, WRITE, NO_VERIFY)),
+            new Section("Output", List.of(Study.FORMAT, ReportFile.KEY, WRITE, NO_VERIFY)),
             Study.TAPE_FLAGS),
         List.of(
-            "slackwater tune orders.jsonl --window 1m --target 99.9%",
+            "slackwater tune orders.jsonl --window 1m --target 99.9% --report report.html",
             "slackwater tune orders.jsonl --window 1m --target 99% --final-target 99.99% --write job.yaml"));
   }
 
@@ -72,6 +73,7 @@ final class TuneCommand implements Command {
         throw settings.problem(
             WRITE, "the production job follows flink rules. Paste the printed setting instead.");
       }
+      Optional<ReportFile> report = ReportFile.askedOf(study, invocation);
       Consumer<Report> printer = study.printer();
 
       Tuning tuning = Tuner.tune(study.tape(), experiment, goal, !settings.isOn(NO_VERIFY));
@@ -85,6 +87,9 @@ final class TuneCommand implements Command {
         study.notice(tuning.confirmation().disagreement());
       }
       jobFile.ifPresent(file -> write(file, tuning, experiment, study));
+      String engine = experiment.windows().merges() ? "flink" : "sweep";
+      report.ifPresent(
+          file -> file.write(engine, origin -> Pages.of(study.tape(), tuning, origin)));
       return ExitCode.checkPassed(tuning.succeeded());
     }
   }

@@ -1,0 +1,119 @@
+package io.slackwater.analysis.page;
+
+import io.slackwater.analysis.Comparison;
+import io.slackwater.analysis.tuning.Tuning;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The policies that a part of the page shows.
+ *
+ * @param all the baseline first
+ * @param focus the one that the conclusion sets against the baseline, or the baseline itself
+ */
+record Lineup(List<Contender> all, Contender focus) {
+  private static final Comparator<Contender> BY_LOSS =
+      Comparator.<Contender>comparingLong(each -> each.totals().late())
+          .thenComparingLong(each -> each.totals().corrected());
+  private static final Comparator<Contender> BEST_FIRST =
+      BY_LOSS
+          .thenComparing(each -> each.policy().lag())
+          .thenComparing(each -> each.policy().allowedLateness());
+
+  /** Sets the best policy against the baseline, or the worst if none is better. */
+  static Lineup of(Comparison comparison) {
+    List<Contender> all = contenders(comparison, place -> List.of());
+    Contender baseline = all.get(0);
+    List<Contender> others =
+        all.stream().skip(1).filter(each -> !each.stalled()).sorted(BEST_FIRST).toList();
+    if (others.isEmpty()) {
+      return new Lineup(all, all.get(Math.min(1, all.size() - 1)));
+    }
+    Contender best = others.get(0);
+    Contender worst = others.get(others.size() - 1);
+    boolean improves = baseline.stalled() || BY_LOSS.compare(best, baseline) < 0;
+    return new Lineup(all, improves || BY_LOSS.compare(worst, baseline) == 0 ? best : worst);
+  }
+
+  /** Sets the recommendation, or else the longest wait allowed, against no wait at all. */
+  static Lineup of(Tuning tuning) {
+    IntFunction<List<Tuning.Purpose>> purposes = place -> tuning.candidates().get(place).roles();
+    List<Contender> all = contenders(tuning.comparison(), place -> inWords(purposes.apply(place)));
+    Contender focus =
+        all.stream()
+            .filter(
+                each ->
+                    purposes.apply(each.place()).contains(Tuning.Purpose.ROUNDED)
+                        || purposes.apply(each.place()).contains(Tuning.Purpose.MAX_WAIT))
+            .findFirst()
+            .orElse(all.get(0));
+    return new Lineup(all, focus);
+  }
+
+  Contender baseline() {
+    return all.get(0);
+  }
+
+  /** Of the baseline and the focus, the one that stalls, or under which more events miss. */
+  Contender harshest() {
+    if (focus.stalled() != baseline().stalled()) {
+      return focus.stalled() ? focus : baseline();
+    }
+    return focus.totals().accepted() < baseline().totals().accepted() ? focus : baseline();
+  }
+
+  /** The baseline, the focus, and others evenly spread, up to {@code most} in all. */
+  Lineup atMost(int most) {
+    List<Contender> others =
+        all.stream().skip(1).filter(each -> each.place() != focus.place()).toList();
+    int room = Math.min(others.size(), most - (all.size() - others.size()));
+    Set<Integer> kept = new HashSet<>(List.of(baseline().place(), focus.place()));
+    for (long i = 1; i <= room; i++) {
+      kept.add(others.get((int) (i * others.size() / room) - 1).place());
+    }
+    return new Lineup(all.stream().filter(each -> kept.contains(each.place())).toList(), focus);
+  }
+
+  /** The same policies, with no gaps between their places. */
+  Lineup renumbered() {
+    int focusPlace = all.stream().map(Contender::place).toList().indexOf(focus.place());
+    return new Lineup(
+        IntStream.range(0, all.size()).mapToObj(place -> all.get(place).at(place)).toList(),
+        focus.at(focusPlace));
+  }
+
+  private static List<Contender> contenders(
+      Comparison comparison, IntFunction<List<String>> roles) {
+    int count = comparison.policies().size();
+    return IntStream.range(0, count)
+        .mapToObj(
+            place ->
+                new Contender(
+                    place,
+                    comparison.experiment().policies().get(place),
+                    comparison.policies().get(place),
+                    Stream.concat(
+                            place == 0 && count > 1 ? Stream.of("baseline") : Stream.empty(),
+                            roles.apply(place).stream())
+                        .toList()))
+        .toList();
+  }
+
+  private static List<String> inWords(List<Tuning.Purpose> purposes) {
+    return purposes.stream()
+        .map(
+            purpose ->
+                switch (purpose) {
+                  case ROUNDED -> "recommended";
+                  case RECOMMENDED -> "least that will do";
+                  case MAX_WAIT -> "longest allowed";
+                  case PERCENTILE_RULE -> "percentile rule";
+                })
+        .toList();
+  }
+}

@@ -1,0 +1,46 @@
+package io.slackwater.analysis.page;
+
+import io.slackwater.analysis.Diff;
+import io.slackwater.analysis.Waits;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Fates;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A policy's totals.
+ *
+ * @param change its counts minus the baseline's
+ * @param onCurve whether it shares the baseline's frontier, and so its curve
+ */
+record PolicyRow(
+    String name,
+    List<String> roles,
+    long lagMs,
+    long allowedLatenessMs,
+    Fates totals,
+    Diff.Change change,
+    @Nullable Waits waits,
+    boolean stalled,
+    boolean onCurve) {
+
+  static PolicyRow of(Contender contender, Contender baseline) {
+    Policy policy = contender.policy();
+    Fates to = contender.totals();
+    Fates from = baseline.totals();
+    return new PolicyRow(
+        contender.name(),
+        contender.roles(),
+        policy.lag().toMillis(),
+        policy.allowedLateness().toMillis(),
+        to,
+        new Diff.Change(
+            to.accepted() - from.accepted(),
+            to.corrected() - from.corrected(),
+            to.late() - from.late()),
+        contender.entry().waits(),
+        contender.stalled(),
+        policy.clock() == baseline.policy().clock()
+            && policy.partitioning().equals(baseline.policy().partitioning()));
+  }
+}

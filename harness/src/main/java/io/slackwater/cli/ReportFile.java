@@ -1,0 +1,45 @@
+package io.slackwater.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.page.Page;
+import io.slackwater.files.OutputFile;
+import io.slackwater.report.html.HtmlReport;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.SettingsFile;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** The HTML report that {@code compare} and {@code tune} write on request. */
+record ReportFile(OutputFile file, Study study, Invocation invocation) {
+  static final Key KEY =
+      new Key("report", "FILE", "Also write a report: one HTML page that works offline.");
+
+  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
+
+  /** Call before the work, so that a file which cannot be written is reported at once. */
+  static Optional<ReportFile> askedOf(Study study, Invocation invocation) {
+    return study.output(KEY).map(file -> new ReportFile(file, study, invocation));
+  }
+
+  /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
+  void write(String engine, Function<Page.Origin, Page> gather) {
+    var origin =
+        new Page.Origin(
+            invocation.commandLine().stream()
+                .map(ReportFile::quoted)
+                .collect(joining(" ", "slackwater ", "")),
+            engine,
+            Versions.slackwater(),
+            Versions.flink(),
+            study.settings().text(SettingsFile.DESCRIPTION).orElse(null));
+    file.write(HtmlReport.of(gather.apply(origin)));
+    study.notice("Wrote " + file.path() + ".");
+  }
+
+  /** As a shell would need it. */
+  private static String quoted(String word) {
+    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

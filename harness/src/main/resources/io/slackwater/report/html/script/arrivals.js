@@ -1,0 +1,147 @@
+// The section on when events arrived, and whose were late.
+import { delayChart, eventTimeChart } from "./arrivals-chart.js";
+import { responsive } from "./chart.js";
+import { choice, pickPolicy } from "./controls.js";
+import { FATES, page, placeOf, policyOf } from "./data.js";
+import { absent, byId, fill, html, note } from "./dom.js";
+import { fateLabel, legend, swatch } from "./marks.js";
+import { behind, figures, table } from "./table.js";
+import { arrival, time } from "./times.js";
+import { duration, number, percent } from "./words.js";
+
+const MOST_NAMED = 10;
+
+export function showArrivals() {
+  let replay = page.replays[0];
+  let close = false;
+  const plot = () => (close ? closeUp(replay) : replay.plot);
+  const redraws = [
+    responsive(byId("event-time-chart"), (width) => eventTimeChart(width, plot())),
+    responsive(byId("delay-chart"), (width) => delayChart(width, plot())),
+  ];
+
+  function replot() {
+    redraws.forEach((redraw) => redraw());
+    const shown = close
+      ? "These are the events of the replay below, which says how they were chosen."
+      : caveats(replay.plot);
+    fill(
+      byId("arrivals-notes"),
+      note(shown),
+      behind(() => dotTable(plot())),
+    );
+  }
+
+  const zoom = choice("View", ["Whole tape", "Close-up"], 0, (index) => {
+    close = index === 1;
+    replot();
+  });
+  const marks = legend(...FATES.map((fate) => fateLabel(fate)), swatch("stairs", "Watermark"));
+  fill(
+    byId("arrivals-legend"),
+    marks,
+    page.excerpt.arrivals.length < page.tape.events && page.tape.timed && zoom,
+  );
+  pickPolicy(byId("arrivals-policy"), page.replays, 0, (chosen) => {
+    replay = chosen;
+    replot();
+    fill(byId("who-title"), `Who is late under ${policyOf(replay).name}`);
+    fill(byId("who"), ...whoIsLate(page.details[placeOf(page.details, replay.policy)]));
+  });
+}
+
+/**
+ * The replay's excerpt, where the staircase's steps are large enough to see.
+ * @param {PolicyReplay} replay
+ * @returns {Plot}
+ */
+function closeUp({ plot, track }) {
+  const clouds = FATES.map((fate) => {
+    const own = page.excerpt.arrivals.filter((_, index) => track.balls[index].fate === fate);
+    return {
+      fate,
+      count: own.length,
+      dots: own.map(({ at, eventMs }) => /** @type {Dot} */ ([at, eventMs, at - eventMs])),
+    };
+  });
+  return { ...plot, clouds, stairs: track.rises.map(({ at, watermarkMs }) => [at, watermarkMs]) };
+}
+
+/** @param {Plot} plot */
+function caveats({ clouds, thinned, lane }) {
+  const sampled = clouds.some(({ count, dots }) => dots.length < count);
+  const shown = clouds
+    .filter(({ count }) => count > 0)
+    .map(({ fate, count, dots }) => `${number(dots.length)} of ${number(count)} ${fate}`);
+  return [
+    sampled
+      ? `A random sample of each fate is drawn (${shown.join(", ")}), so rare fates may look commoner than they are.`
+      : "Every event is drawn.",
+    thinned && "The staircase is drawn through a selection of its steps.",
+    !page.tape.timed && "This tape has no arrival times, so its order stands in for them.",
+    page.windows.overlaps && "An event is marked by its worst fate in any of its windows.",
+    lane !== "" && `Each partition keeps its own time; the staircase is that of partition ${lane}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** @param {Plot} plot */
+function dotTable({ clouds }) {
+  const rows = clouds
+    .flatMap(({ fate, dots }) =>
+      dots.map(([at, eventMs, delayMs]) => ({ fate, at, eventMs, delayMs })),
+    )
+    .sort((a, b) => b.delayMs - a.delayMs);
+  /** @type {Column<(typeof rows)[number]>[]} */
+  const columns = [
+    { title: "Happened", cell: (row) => time(row.eventMs) },
+    { title: "Arrived", cell: (row) => arrival(row.at) },
+    { title: "Fate", cell: (row) => fateLabel(row.fate) },
+    figures("Behind by, longest first", (row) => row.delayMs, duration),
+  ];
+  return table("The events that are drawn", columns, rows);
+}
+
+/** @param {Detail} detail */
+function whoIsLate(detail) {
+  const { late } = policyOf(detail).totals;
+  if (late === 0) return [absent("Nobody: no event is late.")];
+  if (!detail.worstHit) return [absent("This was left out, as --totals-only asks.")];
+  const { sources, partitions, keys } = detail.worstHit;
+  const groups = Object.entries({ source: sources, partition: partitions, key: keys });
+  const lacking = groups.filter(([, losses]) => losses.length === 0).map(([group]) => group);
+  const tables = groups
+    .filter(([, losses]) => losses.length > 0)
+    .map(([group, losses]) => {
+      /** @type {Column<Loss>[]} */
+      const columns = [
+        { title: `By ${group}`, cell: (loss) => loss.name || "(empty)" },
+
+        figures("Late", (loss) => loss.late),
+        {
+          title: "Of all late",
+          numeric: true,
+          cell: (loss) => lossBar(loss.late / losses[0].late, percent(loss.late, late)),
+        },
+      ];
+      return table(`Late by ${group}`, columns, losses, 5);
+    });
+  const notes = [
+    groups.some(([, losses]) => losses.length >= MOST_NAMED) &&
+      `Each list holds the ${MOST_NAMED} worst at most.`,
+    lacking.length > 0 &&
+      `The tape has no ${new Intl.ListFormat("en", { type: "disjunction" }).format(lacking)} field.`,
+  ];
+  return [html("div", { class: "columns thirds" }, ...tables), note(...notes)];
+}
+
+/**
+ * @param {number} share of the bar to fill
+ * @param {string} text
+ */
+function lossBar(share, text) {
+  const part = html("i", { class: "late" });
+  part.style.width = `${100 * share}%`;
+  return html("div", { class: "measured" }, html("div", { class: "bar loss" }, part), text);
+}

@@ -1,0 +1,86 @@
+// Spells numbers and durations as the command line does.
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const NUMBERS = new Intl.NumberFormat("en-US");
+
+/** @param {number} value */
+export function number(value) {
+  return NUMBERS.format(value);
+}
+
+/**
+ * @param {number} value
+ * @param {string} noun
+ */
+export function count(value, noun) {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** @param {number} value */
+export function signed(value) {
+  if (value === 0) return "0";
+  return (value > 0 ? "+" : "−") + number(Math.abs(value));
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * A share with enough digits that only none reads 0% and only all reads 100%.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function percent(part, whole) {
+  if (whole === 0) return "no data";
+  const nearerEnd = Math.min(part, whole - part);
+  const digits = nearerEnd <= 0 ? 0 : Math.ceil(Math.log10(whole / nearerEnd)) - 1;
+  const maximumFractionDigits = Math.max(1, digits);
+  return `${((100 * part) / whole).toLocaleString("en-US", { maximumFractionDigits })}%`;
+}
+
+/**
+ * @param {number} millis
+ * @returns {string}
+ */
+export function duration(millis) {
+  if (millis < 0) return `−${duration(-millis)}`;
+  if (millis < SECOND) return millis === 0 ? "0s" : `${millis}ms`;
+  const parts = {
+    d: Math.floor(millis / DAY),
+    h: Math.floor((millis % DAY) / HOUR),
+    m: Math.floor((millis % HOUR) / MINUTE),
+    s: (millis % MINUTE) / SECOND,
+  };
+  return Object.entries(parts)
+    .map(([unit, size]) => (size > 0 ? size + unit : ""))
+    .join("");
+}
+
+/**
+ * A duration with no more digits than are worth reading.
+ * @param {number} millis
+ */
+export function about(millis) {
+  const size = Math.abs(millis);
+  const step = size >= HOUR ? MINUTE : size >= 10 * SECOND ? SECOND : size >= SECOND ? 100 : 1;
+  return duration(Math.round(millis / step) * step);
+}
+
+/**
+ * A duration in its largest unit, in words.
+ * @param {number} millis
+ */
+export function roughly(millis) {
+  const units = { year: 365.25 * DAY, day: DAY, hour: HOUR, minute: MINUTE };
+  const [name, size] = Object.entries(units).find(([, unit]) => millis >= 2 * unit) ?? [
+    "second",
+    SECOND,
+  ];
+  return count(Math.floor(millis / size), name);
+}

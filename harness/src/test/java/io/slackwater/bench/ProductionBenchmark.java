@@ -67,13 +67,13 @@ public final class ProductionBenchmark {
     double[][] seconds = new double[contenders.size()][rounds];
     for (int round = -1; round < rounds; round++) {
       for (int i = 0; i < contenders.size(); i++) {
-        Duration cpuBefore = cpuTime();
+
         double whole = time(contenders.get(i), full, tasks);
-        Duration cpu = cpuTime().minus(cpuBefore);
+
         double startUp = time(contenders.get(i), tiny, tasks);
         System.err.printf(
-            "%s, round %d: %.2f s, less %.2f s; %.1f s of CPU%n",
-            i == 0 ? "plain" : "slackwater", round + 1, whole, startUp, cpu.toMillis() / 1000.0);
+            "%s, round %d: %.2f s, less %.2f s%n",
+            i == 0 ? "plain" : "slackwater", round + 1, whole, startUp);
         seconds[i][Math.max(0, round)] = whole - startUp;
       }
     }
@@ -109,7 +109,11 @@ public final class ProductionBenchmark {
       var flink = StreamExecutionEnvironment.createLocalEnvironment(configuration);
       contender.addTo(flink, input.topic(), resultsTopic);
       System.gc();
+      Duration cpuBefore = cpuTime();
       double seconds = flink.execute().getNetRuntime() / 1000.0;
+      System.err.printf(
+          "  %,d events: %.1f s of CPU%n",
+          input.events(), cpuTime().minus(cpuBefore).toMillis() / 1000.0);
       long counted =
           broker.values(resultsTopic).stream()
               .mapToLong(result -> result.path("count").asLong())

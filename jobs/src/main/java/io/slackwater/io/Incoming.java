@@ -6,6 +6,7 @@ import io.slackwater.event.Decoded;
 import io.slackwater.event.Event;
 import io.slackwater.event.KafkaMessage;
 import io.slackwater.event.Timed;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
@@ -16,17 +17,19 @@ public final class Incoming implements Timed {
   // Escaped, and written in both a record's key and its value, this much stays under Kafka's 1 MiB.
   private static final int LONGEST_KEY_AND_ID = 65_536;
 
-  private final KafkaMessage message;
+  // After the shuffle it stays packed, since only a late event is ever asked for it.
+  private final Supplier<KafkaMessage> message;
   private final @Nullable Event event;
   private final @Nullable String rejection;
 
-  Incoming(KafkaMessage message, @Nullable Event event, @Nullable String rejection) {
+  Incoming(Supplier<KafkaMessage> message, @Nullable Event event, @Nullable String rejection) {
     this.message = message;
     this.event = event;
     this.rejection = rejection;
   }
 
-  public static Incoming of(KafkaMessage message, Decoded decoded) {
+  public static Incoming of(KafkaMessage original, Decoded decoded) {
+    Supplier<KafkaMessage> message = () -> original;
     if (decoded instanceof Decoded.Read read) {
       return read.event().key().length() + read.event().id().length() > LONGEST_KEY_AND_ID
           ? new Incoming(message, null, "its key and id together are over 65,536 characters long.")
@@ -37,7 +40,7 @@ public final class Incoming implements Timed {
   }
 
   public KafkaMessage message() {
-    return message;
+    return message.get();
   }
 
   public boolean isEvent() {

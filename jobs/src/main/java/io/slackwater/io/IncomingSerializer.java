@@ -3,21 +3,26 @@ package io.slackwater.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.event.Decoded;
 import io.slackwater.event.Event;
 import io.slackwater.event.KafkaMessage;
 import io.slackwater.time.Instants;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +33,19 @@ import org.jspecify.annotations.Nullable;
 final class IncomingSerializer extends TypeSerializer<Incoming> {
   private static final long serialVersionUID = 1L;
   private static final int LONG_DIGITS = 18;
+  private static final int SHORT_LENGTHS = 254;
+
+  private transient @Nullable DataOutputSerializer packing;
 
   @Override
   public void serialize(Incoming incoming, DataOutputView out) throws IOException {
-    write(incoming.message(), out);
+    if (packing == null) {
+      packing = new DataOutputSerializer(1024);
+    }
+    packing.clear();
+    write(incoming.message(), packing);
+    out.writeInt(packing.length());
+    out.write(packing.getSharedBuffer(), 0, packing.length());
     out.writeBoolean(incoming.isEvent());
     if (incoming.isEvent()) {
       write(incoming.event(), out);
@@ -42,7 +56,9 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   @Override
   public Incoming deserialize(DataInputView in) throws IOException {
-    KafkaMessage message = readMessage(in);
+    byte[] packed = new byte[in.readInt()];
+    in.readFully(packed);
+    Supplier<KafkaMessage> message = () -> unpack(packed);
     if (in.readBoolean()) {
       return new Incoming(message, readEvent(in), null);
     }
@@ -64,15 +80,20 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     }
   }
 
-  private static KafkaMessage readMessage(DataInput in) throws IOException {
-    return new KafkaMessage(
-        readText(in),
-        in.readInt(),
-        in.readLong(),
-        in.readLong(),
-        readBytes(in),
-        readBytes(in),
-        readHeaders(in));
+  private static KafkaMessage unpack(byte[] packed) {
+    var in = new DataInputDeserializer(packed);
+    try {
+      return new KafkaMessage(
+          readText(in),
+          in.readInt(),
+          in.readLong(),
+          in.readLong(),
+          readBytes(in),
+          readBytes(in),
+          readHeaders(in));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static List<KafkaMessage.Header> readHeaders(DataInput in) throws IOException {
@@ -139,16 +160,23 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
   }
 
   private static void writeBytes(byte @Nullable [] bytes, DataOutput out) throws IOException {
-    out.writeInt(bytes == null ? -1 : bytes.length);
+    int length = bytes == null ? -1 : bytes.length;
+    out.writeByte(Math.min(length, SHORT_LENGTHS) + 1);
+    if (length >= SHORT_LENGTHS) {
+      out.writeInt(length);
+    }
     if (bytes != null) {
       out.write(bytes);
     }
   }
 
   private static byte @Nullable [] readBytes(DataInput in) throws IOException {
-    int length = in.readInt();
+    int length = in.readUnsignedByte() - 1;
     if (length < 0) {
       return null;
+    }
+    if (length == SHORT_LENGTHS) {
+      length = in.readInt();
     }
     byte[] bytes = new byte[length];
     in.readFully(bytes);
@@ -182,13 +210,13 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   @Override
   public TypeSerializer<Incoming> duplicate() {
-    return this;
+    return new IncomingSerializer();
   }
 
   @Override
   public Incoming createInstance() {
-    return new Incoming(
-        new KafkaMessage("", 0, 0, Instants.NONE, null, null, List.of()), null, null);
+    return Incoming.of(
+        new KafkaMessage("", 0, 0, Instants.NONE, null, null, List.of()), new Decoded.Tombstone());
   }
 
   @Override

@@ -9,6 +9,9 @@ import io.slackwater.policy.Clock;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Totals;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -17,8 +20,10 @@ import org.apache.flink.util.Collector;
 /** Writes {@code slackwater.result/1}, keyed by key and window. */
 public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, OutputRecord> {
   private static final long serialVersionUID = 1L;
+  private static final int MOST_SPELLED = 1024;
 
   private final Clock clock;
+  private transient Map<Long, String> spelled;
   private transient LongCounter results;
   private transient LongCounter accepted;
   private transient LongCounter corrected;
@@ -29,6 +34,7 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
 
   @Override
   public void open(OpenContext context) {
+    spelled = new HashMap<>();
     results = Tally.RESULTS.in(getRuntimeContext());
     accepted = Tally.ACCEPTED.in(getRuntimeContext());
     corrected = Tally.CORRECTED.in(getRuntimeContext());
@@ -58,7 +64,8 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
     writeFigures(json, revision);
     json.writeStringField("kind", Words.of(result.kind()));
     json.writeStringField("status", status(result.kind()));
-    JsonText.instant(json, "watermark", clock.shown(result.watermarkMillis()));
+    Instant watermark = clock.shown(result.watermarkMillis());
+    json.writeStringField("watermark", watermark == null ? null : iso(watermark.toEpochMilli()));
     json.writeNumberField("accepted", revision.accepted());
     json.writeNumberField("corrected", revision.corrected());
     json.writeNumberField("backfilled", revision.backfilled());
@@ -73,6 +80,14 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
     json.writeStringField("reason", result.reason());
   }
 
+  // Every key of a window comes with the same three times, and spelling them is slow.
+  private String iso(long millis) {
+    if (spelled.size() == MOST_SPELLED) {
+      spelled.clear();
+    }
+    return spelled.computeIfAbsent(millis, Instants::iso);
+  }
+
   private static String status(Kind kind) {
     return switch (kind) {
       case ON_TIME -> "settled";
@@ -81,15 +96,14 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
     };
   }
 
-  private static void writeIdentity(JsonGenerator json, Result<Totals> result) throws IOException {
+  private void writeIdentity(JsonGenerator json, Result<Totals> result) throws IOException {
     json.writeStringField("key", result.key());
     writeWindow(json, result.revision());
   }
 
-  private static void writeWindow(JsonGenerator json, Revision<Totals> revision)
-      throws IOException {
-    json.writeStringField("start", Instants.iso(revision.startMillis()));
-    json.writeStringField("end", Instants.iso(revision.endMillis()));
+  private void writeWindow(JsonGenerator json, Revision<Totals> revision) throws IOException {
+    json.writeStringField("start", iso(revision.startMillis()));
+    json.writeStringField("end", iso(revision.endMillis()));
   }
 
   private static void writeFigures(JsonGenerator json, Revision<Totals> revision)

@@ -59,6 +59,14 @@ class IncomingSerializerTest {
     assertThat(copy.message()).usingRecursiveComparison().isEqualTo(MESSAGE);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {253, 254, 255})
+  void soDoesATextAtTheEdgeOfTheShortLengths(int length) throws IOException {
+    String reason = "x".repeat(length);
+
+    assertThat(roundTrip(new Decoded.Rejected(reason)).rejection()).isEqualTo(reason);
+  }
+
   @Test
   void rejectionsAndTombstonesStayApart() throws IOException {
     assertThat(roundTrip(new Decoded.Rejected("why")).rejection()).isEqualTo("why");

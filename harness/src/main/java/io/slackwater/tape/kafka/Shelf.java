@@ -19,6 +19,7 @@ import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
@@ -31,6 +32,7 @@ final class Shelf implements AutoCloseable {
   private final Path file;
   private final OutputStream out;
   private final DataOutputSerializer buffer = new DataOutputSerializer(1024);
+  private final TypeSerializer<Incoming> serializer = StoredRecords.serializer();
   private final LongArrayList starts = new LongArrayList();
   private final LongArrayList marks = new LongArrayList();
   private long size;
@@ -47,7 +49,7 @@ final class Shelf implements AutoCloseable {
     }
     try {
       buffer.clear();
-      StoredRecords.SERIALIZER.serialize(Incoming.of(placed(record), record.decoded()), buffer);
+      serializer.serialize(Incoming.of(placed(record), record.decoded()), buffer);
       out.write(buffer.getSharedBuffer(), 0, buffer.length());
       size += buffer.length();
     } catch (IOException e) {

@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads records back from a temporary file. */
 final class StoredRecords implements StreamFormat.Reader<Incoming> {
-  static final TypeSerializer<Incoming> SERIALIZER =
-      Incoming.TYPE.createSerializer(new ExecutionConfig().getSerializerConfig());
+  private final TypeSerializer<Incoming> serializer = serializer();
 
   private final DataInputViewStreamWrapper in;
 
   StoredRecords(InputStream file) {
     in = new DataInputViewStreamWrapper(new BufferedInputStream(file, 1 << 16));
+  }
+
+  static TypeSerializer<Incoming> serializer() {
+    return Incoming.TYPE.createSerializer(new ExecutionConfig().getSerializerConfig());
   }
 
   @Override
@@ -28,7 +31,7 @@ final class StoredRecords implements StreamFormat.Reader<Incoming> {
       return null;
     }
     in.reset();
-    return SERIALIZER.deserialize(in);
+    return serializer.deserialize(in);
   }
 
   @Override

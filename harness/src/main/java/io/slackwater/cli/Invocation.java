@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.files.OutputFile;
 import io.slackwater.message.RunFailedException;
-import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -16,16 +15,11 @@ import java.util.List;
  *
  * @param arguments what was given without a flag
  * @param flags the settings given as flags
- * @param fileKeys every key that a scenario or job file may hold
  * @param commandLine as typed, for reports that say how they were made
  */
 record Invocation(
-    List<String> arguments,
-    Settings flags,
-    List<Key> fileKeys,
-    List<String> commandLine,
-    Host host,
-    Console console) {
+    List<String> arguments, Settings flags, List<String> commandLine, Host host, Console console) {
+
   /** Writes to standard output. A closed pipe ends the command quietly. */
   void print(OutputFile.Content content) {
     console.clearProgress();

@@ -6,6 +6,7 @@ import io.slackwater.io.FileInput;
 import io.slackwater.io.KafkaInput;
 import io.slackwater.io.Topics;
 import io.slackwater.io.Variables;
+import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.scenario.generate.TapeSpec;
 import io.slackwater.scenario.generate.TapeWriter;
@@ -46,7 +47,7 @@ final class JobFiles {
       throw new BadInputException(named.get(1) + " is a second job file. Name one at a time.");
     }
     Settings file = named.isEmpty() ? Settings.EMPTY : SettingsFile.read(Path.of(named.get(0)));
-    file.requireKnown(invocation.fileKeys());
+    file.requireKnown(JobSettings.FILE_KEYS);
     return file;
   }
 

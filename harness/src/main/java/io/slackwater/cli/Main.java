@@ -73,13 +73,7 @@ public final class Main {
     var command = (Command) chosen.commandSpec().userObject();
     List<String> arguments = List.of(chosen.matchedPositionalValue(0, new String[0]));
     return command.run(
-        new Invocation(
-            arguments,
-            CommandLines.flags(command, chosen),
-            Commands.fileKeys(),
-            args,
-            host,
-            console));
+        new Invocation(arguments, CommandLines.flags(command, chosen), args, host, console));
   }
 
   private static String usageProblem(ParameterException e) {

@@ -65,7 +65,7 @@ final class Study implements AutoCloseable {
 
   Study(Invocation invocation) {
     this.invocation = invocation;
-    this.scenario = Scenario.of(invocation.arguments(), invocation.flags(), invocation.fileKeys());
+    this.scenario = Scenario.of(invocation.arguments(), invocation.flags());
     this.taken = new ArrayList<>(scenario.inputs());
     // The reader writes this one, but knows only of the tapes.
     Tapes.KEYS.stream().filter(key -> key.name().equals("rejects")).forEach(this::output);

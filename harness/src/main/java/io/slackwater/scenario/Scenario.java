@@ -1,5 +1,6 @@
 package io.slackwater.scenario;
 
+import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.policy.PolicySettings;
@@ -14,7 +15,6 @@ import java.io.InputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,12 +36,8 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
   public static final Key EXPECT =
       new Key("expect", "LIST", "The counts that each policy should give.");
 
-  /** The keys that only a file can hold. */
-  public static final List<Key> KEYS =
-      List.of(SettingsFile.VERSION, SettingsFile.DESCRIPTION, TAPE, GENERATE, POLICIES, EXPECT);
-
   /** Reads a scenario, tapes, or a scenario and tapes that replace its own. */
-  public static Scenario of(List<String> arguments, Settings flags, Collection<Key> fileKeys) {
+  public static Scenario of(List<String> arguments, Settings flags) {
     Map<Boolean, List<Path>> isYaml =
         arguments.stream()
             .map(Scenario::pathOf)
@@ -52,7 +48,7 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
     }
     Optional<Path> path = files.stream().findFirst();
     Settings file = path.map(SettingsFile::read).orElse(Settings.EMPTY);
-    file.requireKnown(fileKeys);
+    file.requireKnown(JobSettings.FILE_KEYS);
     if (file.has(TAPE) && file.has(GENERATE)) {
       throw file.problem(GENERATE, "cannot go with \"tape\". Keep one of them.");
     }

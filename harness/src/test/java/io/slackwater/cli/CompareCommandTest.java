@@ -113,6 +113,16 @@ class CompareCommandTest {
   }
 
   @Test
+  void aKeyOfTheGeneratorIsNotTakenForAScenarioKey() throws IOException {
+    Cli run =
+        Cli.run(
+            "compare", Files.writeString(folder.resolve("s.yaml"), "tape: t.csv\npartitions: 4\n"));
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("s.yaml:2: partitions: unknown key");
+  }
+
+  @Test
   void aMissingFileIsNamed() {
     Cli run = Cli.run("compare", folder.resolve("gone.yaml"));
 

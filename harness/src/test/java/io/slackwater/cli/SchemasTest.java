@@ -2,19 +2,26 @@ package io.slackwater.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.Error;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.slackwater.job.JobSettings;
+import io.slackwater.settings.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Real output against the published schemas. */
 class SchemasTest {
@@ -31,7 +38,13 @@ class SchemasTest {
         "replay|backfill|--engine sweep --slide 6s",
         "tune|backfill|--final-target 100%",
         "tune|backfill|--max-wait 1s",
-        "tune|quiet-partition|--no-verify"
+        "tune|quiet-partition|--no-verify",
+        "explain|backfill|--event backfill-10",
+        "explain|quiet-partition|--window-at 2026-03-02T09:05:00Z",
+        "explain|six-events|--session-gap 2s --line 3",
+        "doctor|quiet-partition|--lag 1s",
+        "doctor|skewed-sensor|--lag 1s",
+        "freshness|replay-laundering|--cadence tills=5m"
       })
   void eachCommandsJsonFitsItsSchema(String command, String scenario, String flags)
       throws IOException {
@@ -41,6 +54,34 @@ class SchemasTest {
     assertThat(errors(command, document.toString(), InputFormat.JSON)).isEmpty();
     document.remove("tape");
     assertThat(errors(command, document.toString(), InputFormat.JSON)).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.slackwater.cli.ScenariosTest#scenarios")
+  void eachScenarioFitsTheScenarioSchema(Path scenario) throws IOException {
+    String yaml = Files.readString(scenario);
+
+    assertThat(errors("scenario", yaml, InputFormat.YAML)).isEmpty();
+    assertThat(errors("scenario", yaml + "slide: 18\n", InputFormat.YAML)).isNotEmpty();
+  }
+
+  @Test
+  void theScenarioSchemaListsEveryKeyAndTakesAWrittenJobFile(@TempDir Path folder)
+      throws IOException {
+    JsonNode schema = new ObjectMapper().readTree(SCHEMAS.resolve("scenario.schema.json").toFile());
+    Path job = folder.resolve("job.yaml");
+    Cli.run("tune", Cli.scenario("backfill"), "--no-verify --write", job);
+
+    assertThat(schema.get("properties").fieldNames())
+        .toIterable()
+        .hasSameElementsAs(JobSettings.FILE_KEYS.stream().map(Key::name).toList());
+    assertThat(errors("scenario", Files.readString(job), InputFormat.YAML)).isEmpty();
+    assertThat(
+            errors(
+                "scenario",
+                Files.readString(Cli.ROOT.resolve("jobs/compose/job.yaml")),
+                InputFormat.YAML))
+        .isEmpty();
   }
 
   private static List<Error> errors(String schema, String document, InputFormat format)

@@ -1,5 +1,8 @@
 package io.slackwater;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -18,6 +21,7 @@ class ArchitectureTest {
           "settings",
           "event",
           "policy",
+          "seam",
           "watermark",
           "window",
           "ledger",
@@ -60,6 +64,20 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "org.apache.flink..", "io.slackwater.watermark..", "io.slackwater.replay.flink..")
+        .check(SOURCE);
+  }
+
+  @Test
+  void onlyTheSeamUsesWhatFlinkMarksInternal() {
+    // The Kafka sink's public interface hands this one to every serializer.
+    var internal =
+        not(simpleName("KafkaSinkContext"))
+            .and(annotatedWith("org.apache.flink.annotation.Internal"));
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..seam..")
+        .should()
+        .dependOnClassesThat(internal)
         .check(SOURCE);
   }
 

@@ -1,5 +1,6 @@
 package io.slackwater.freshness;
 
+import io.slackwater.seam.Operator;
 import io.slackwater.settings.Key;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Measure;
@@ -14,9 +15,6 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,8 +23,7 @@ import org.slf4j.LoggerFactory;
  * Applies the freshness rule on processing time, so that it alarms when no event comes at all. It
  * reports each feed at a steady beat, and whenever its alarm changes.
  */
-public final class FeedWatch extends AbstractStreamOperator<FeedReport>
-    implements OneInputStreamOperator<Sightings, FeedReport> {
+public final class FeedWatch extends Operator<Sightings, FeedReport> {
   public static final Key BEAT =
       new Key(
           "freshness-beat", "DURATION", "How often each feed's status is written. Default: 30s.");
@@ -94,8 +91,8 @@ public final class FeedWatch extends AbstractStreamOperator<FeedReport>
   }
 
   @Override
-  public void processElement(StreamRecord<Sightings> record) {
-    String name = record.getValue().feed();
+  protected void onRecord(Sightings sightings, long unused) {
+    String name = sightings.feed();
     if (feeds.size() >= MOST_FEEDS && !feeds.containsKey(name)) {
       if (unwatched.getCount() == 0) {
         LOG.warn(
@@ -106,7 +103,7 @@ public final class FeedWatch extends AbstractStreamOperator<FeedReport>
       return;
     }
     FeedHistory history = feedNamed(name).history;
-    for (long millis : record.getValue().eventTimesMillis()) {
+    for (long millis : sightings.eventTimesMillis()) {
       history.observe(millis, FeedHistory.USUAL_GAPS);
     }
   }
@@ -139,7 +136,7 @@ public final class FeedWatch extends AbstractStreamOperator<FeedReport>
         feed.intervalMillis = status.expectedIntervalMs();
         feed.alarm = status.alarm();
         if (beat || changed) {
-          output.collect(new StreamRecord<>(new FeedReport(status, now, changed)));
+          emit(new FeedReport(status, now, changed));
         }
       }
     }

@@ -1,21 +1,18 @@
 package io.slackwater.freshness;
 
 import io.slackwater.event.Event;
+import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Measure;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Gathers each feed's rises beside the source, and hands them on in batches. Sending every event to
  * the {@link FeedWatch} would cost a second shuffle.
  */
-final class Lookout<T> extends AbstractStreamOperator<Sightings>
-    implements OneInputStreamOperator<T, Sightings> {
+final class Lookout<T> extends Operator<T, Sightings> {
   private static final long serialVersionUID = 1L;
   private static final long REPORT_EVERY_MILLIS = 200;
   private static final int MOST_HELD = 100_000;
@@ -40,8 +37,8 @@ final class Lookout<T> extends AbstractStreamOperator<Sightings>
   }
 
   @Override
-  public void processElement(StreamRecord<T> record) {
-    Event event = eventOf.event(record.getValue());
+  protected void onRecord(T record, long unused) {
+    Event event = eventOf.event(record);
     long millis = event.eventTimeMillis();
     Rises feed = rises.computeIfAbsent(FreshnessRule.feedOf(event), name -> new Rises());
     // Against the wall clock too, since the arrival time may come from the same wrong clock.
@@ -68,9 +65,7 @@ final class Lookout<T> extends AbstractStreamOperator<Sightings>
   }
 
   private void report() {
-    rises.forEach(
-        (name, feed) ->
-            output.collect(new StreamRecord<>(new Sightings(name, feed.times.build().toArray()))));
+    rises.forEach((name, feed) -> emit(new Sightings(name, feed.times.build().toArray())));
     rises.clear();
     held = 0;
   }

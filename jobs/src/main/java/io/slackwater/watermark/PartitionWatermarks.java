@@ -3,26 +3,25 @@ package io.slackwater.watermark;
 import io.slackwater.event.Timed;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.seam.Multiplexer;
 import io.slackwater.time.Instants;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
-import org.apache.flink.api.common.eventtime.WatermarkOutputMultiplexer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.clock.RelativeClock;
 
 /**
  * Flink's generators, idleness timers and multiplexer, wired as in its Kafka source, on a clock
- * that the caller moves. This is the one seam to the multiplexer, which Flink marks internal.
+ * that the caller moves.
  */
-public final class PartitionWatermarks {
+final class PartitionWatermarks {
   private record Channel(WatermarkGenerator<Timed> generator, WatermarkOutput output) {
     void emit() {
       generator.onPeriodicEmit(output);
@@ -32,18 +31,17 @@ public final class PartitionWatermarks {
   private final Partitioning partitioning;
   private final WatermarkStrategy<Timed> strategy;
   private final MetricGroup metrics;
-  private final WatermarkOutputMultiplexer multiplexer;
+  private final Multiplexer multiplexer = new Multiplexer();
   private final Map<String, Channel> channels = new HashMap<>();
   private final long longestStepMillis;
 
   private long nowMillis = Instants.NONE;
   // Not 0, which Flink's idleness timer reads as "not started".
   private long relativeNanos = 1;
-  private long watermarkMillis = Long.MIN_VALUE;
 
-  public PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
+  PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
     this.partitioning = policy.partitioning();
-    this.multiplexer = new WatermarkOutputMultiplexer(new Combined());
+
     Duration idleTimeout = partitioning.idleTimeout();
     this.longestStepMillis = idleTimeout == null ? 0 : idleTimeout.toMillis() + 1;
     this.strategy = Watermarks.of(policy);
@@ -51,11 +49,7 @@ public final class PartitionWatermarks {
     partitioning.channels(partitions).forEach(this::open);
   }
 
-  public long watermarkMillis() {
-    return watermarkMillis;
-  }
-
-  public void setClock(long millis) {
+  private void setClock(long millis) {
     if (nowMillis != Instants.NONE) {
       // Any step past the timeout has the same effect, and centuries would overflow nanoseconds.
       relativeNanos +=
@@ -65,12 +59,12 @@ public final class PartitionWatermarks {
   }
 
   /** Shows an event to its partition's generator. The watermark moves at the next tick. */
-  public void show(Timed event, String partition) {
+  void show(Timed event, String partition) {
     show(event, channelOf(partition));
   }
 
-  /** Shows an event, and moves the watermark at once. */
-  public void showAndEmit(Timed event, String partition) {
+  /** Shows an event, and returns the watermark that follows at once. */
+  long showAndEmit(Timed event, String partition) {
     Channel channel = channelOf(partition);
     show(event, channel);
     channel.emit();
@@ -78,13 +72,14 @@ public final class PartitionWatermarks {
       // The first check only notices the event; this one starts the idleness timer from now.
       channel.emit();
     }
-    multiplexer.onPeriodicEmit();
+    return multiplexer.combine();
   }
 
   /** As in ProgressiveTimestampsAndWatermarks.SplitLocalOutputs.emitPeriodicWatermark. */
-  public void tick() {
+  long tickAt(long millis) {
+    setClock(millis);
     channels.values().forEach(Channel::emit);
-    multiplexer.onPeriodicEmit();
+    return multiplexer.combine();
   }
 
   private static void show(Timed event, Channel channel) {
@@ -99,27 +94,11 @@ public final class PartitionWatermarks {
   }
 
   private Channel open(String name) {
-    multiplexer.registerNewOutput(name);
+
     var channel =
-        new Channel(
-            strategy.createWatermarkGenerator(new OnTapeTime()),
-            multiplexer.getDeferredOutput(name));
+        new Channel(strategy.createWatermarkGenerator(new OnTapeTime()), multiplexer.add(name));
     channels.put(name, channel);
     return channel;
-  }
-
-  private final class Combined implements WatermarkOutput {
-    @Override
-    public void emitWatermark(Watermark watermark) {
-      watermarkMillis = watermark.getTimestamp();
-    }
-
-    // With one reader there is no other input for idleness to make way for.
-    @Override
-    public void markIdle() {}
-
-    @Override
-    public void markActive() {}
   }
 
   private final class OnTapeTime implements WatermarkGeneratorSupplier.Context, RelativeClock {

@@ -11,19 +11,19 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The ticks worth running: those that can notice an event, start an idleness timer, or end one. */
-public final class Ticks {
+final class Ticks {
   private final long intervalMillis;
   private final @Nullable Duration idleTimeout;
   private final NavigableSet<Long> due = new TreeSet<>();
   private long plannedForMillis = Instants.NONE;
 
-  public Ticks(Partitioning partitioning) {
+  Ticks(Partitioning partitioning) {
     this.intervalMillis = partitioning.interval().toMillis();
     this.idleTimeout = partitioning.idleTimeout();
   }
 
   /** Plans the ticks that an event arriving now makes necessary. */
-  public void planAfter(long nowMillis) {
+  void planAfter(long nowMillis) {
     if (nowMillis < plannedForMillis) {
       return;
     }
@@ -39,7 +39,7 @@ public final class Ticks {
   }
 
   /** Runs each planned tick up to and including {@code nowMillis}. */
-  public void runTo(long nowMillis, LongConsumer tick) {
+  void runTo(long nowMillis, LongConsumer tick) {
     while (!due.isEmpty() && due.first() <= nowMillis) {
       tick.accept(requireNonNull(due.pollFirst()));
     }

@@ -1,6 +1,7 @@
 package io.slackwater.window;
 
 import io.slackwater.policy.Policy;
+import io.slackwater.seam.Operator;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -10,19 +11,14 @@ import org.apache.flink.metrics.Histogram;
 import org.apache.flink.runtime.metrics.DescriptiveStatisticsHistogram;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.util.OutputTag;
 
 /**
  * Stands directly before the window operator, and so sees the same watermark. It stamps that on
  * each event, and keeps it across restarts: Flink does not, and would reopen closed windows.
  */
-final class Gate<T> extends AbstractStreamOperator<Arrival<T>>
-    implements OneInputStreamOperator<T, Arrival<T>> {
+final class Gate<T> extends Operator<T, Arrival<T>> {
   private static final long serialVersionUID = 1L;
   private static final int HISTOGRAM_EVENTS = 10_000;
 
@@ -81,31 +77,31 @@ final class Gate<T> extends AbstractStreamOperator<Arrival<T>>
   }
 
   @Override
-  public void processElement(StreamRecord<T> record) throws Exception {
+  protected void onRecord(T event, long eventTimeMillis) throws Exception {
     raiseTo(restoredMillis);
-    long eventTimeMillis = record.getTimestamp();
-    var arrival =
-        new Arrival<>(
-            record.getValue(), key.getKey(record.getValue()), eventTimeMillis, watermarkMillis);
+
+    var arrival = new Arrival<>(event, key.getKey(event), eventTimeMillis, watermarkMillis);
     long firstEndMillis = windows.firstEndOf(eventTimeMillis);
     neededLag.update(arrival.neededLagMillis(firstEndMillis, lagMillis));
     // Flink's side output takes only events that every window refused.
     if (windows.overlaps()
         && arrival.cameAfter(firstEndMillis, policy.allowedLateness().toMillis())) {
-      output.collect(lateForAnyWindow, new StreamRecord<>(arrival, eventTimeMillis));
+      emitAside(lateForAnyWindow, arrival);
     }
-    output.collect(new StreamRecord<>(arrival, eventTimeMillis));
+    emit(arrival, eventTimeMillis);
   }
 
   @Override
-  public void processWatermark(Watermark watermark) throws Exception {
+  public void processWatermark(Watermark watermark) {
     raiseTo(Math.max(restoredMillis, watermark.getTimestamp()));
   }
 
   // Idleness has done its work upstream. Passed on, it would let the ledger's watermark overtake
   // a task that is waking up, and the ledger would forget windows that can still fire.
   @Override
-  public void processWatermarkStatus(WatermarkStatus status) {}
+  protected boolean passesIdleness() {
+    return false;
+  }
 
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
@@ -114,10 +110,10 @@ final class Gate<T> extends AbstractStreamOperator<Arrival<T>>
     savedRules.update(List.of(StateRules.of(windows, policy).text()));
   }
 
-  private void raiseTo(long millis) throws Exception {
+  private void raiseTo(long millis) {
     if (millis > watermarkMillis) {
       watermarkMillis = millis;
-      super.processWatermark(new Watermark(millis));
+      emitWatermark(millis);
     }
   }
 }

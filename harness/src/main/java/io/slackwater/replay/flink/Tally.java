@@ -6,6 +6,7 @@ import io.slackwater.event.Event;
 import io.slackwater.ledger.Kind;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -14,16 +15,12 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Boils one policy's output down to windows and the worst hit, so that little leaves the job. */
-final class Tally extends AbstractStreamOperator<Note>
-    implements OneInputStreamOperator<Note, Note>, BoundedOneInput {
+final class Tally extends Operator<Note, Note> implements BoundedOneInput {
   private static final long serialVersionUID = 1L;
 
   private final int index;
@@ -52,8 +49,7 @@ final class Tally extends AbstractStreamOperator<Note>
   }
 
   @Override
-  public void processElement(StreamRecord<Note> record) {
-    Note note = record.getValue();
+  protected void onRecord(Note note, long timestampMillis) {
     // The merged session's result names the swallowed ones too.
     if (note.result() != null && note.result().kind() != Kind.SUPERSEDED) {
       WindowCounts window = windows.add(note.result());
@@ -109,9 +105,5 @@ final class Tally extends AbstractStreamOperator<Note>
             .merge(group.nameOf(event), 1L, Long::sum);
       }
     }
-  }
-
-  private void emit(Note note) {
-    output.collect(new StreamRecord<>(note));
   }
 }

@@ -1,33 +1,23 @@
 package io.slackwater.replay.flink;
 
 import io.slackwater.event.Event;
-import io.slackwater.event.Timed;
-import io.slackwater.policy.Clock;
-import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
-import io.slackwater.watermark.PartitionWatermarks;
-import io.slackwater.watermark.Ticks;
+import io.slackwater.watermark.TapeWatermarks;
 import io.slackwater.window.WindowKind;
-import java.time.Duration;
 import java.util.List;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Gives events their watermarks on the tape's time. Flink's own timer runs on the wall clock, which
- * would make a fast replay differ from run to run.
+ * Gives events their watermarks on the tape's time, so that a fast replay is the same every run.
  *
  * <p>A watermark costs as much as an event to pass on, so one is held back until it can matter:
  * when it closes or expires a window, or an event is behind it.
  */
-final class TapeClock extends AbstractStreamOperator<Event>
-    implements OneInputStreamOperator<Event, Event>, BoundedOneInput {
+final class TapeClock extends Operator<Event, Event> implements BoundedOneInput {
   static final OutputTag<Note> RISES = new OutputTag<>("rises", Note.TYPE);
 
   private static final long serialVersionUID = 1L;
@@ -38,16 +28,13 @@ final class TapeClock extends AbstractStreamOperator<Event>
   private final List<String> partitions;
   private final long atMillis;
 
-  private transient PartitionWatermarks watermarks;
-  private transient @Nullable Ticks ticks;
-  private long nowMillis = Instants.NONE;
+  private transient TapeWatermarks watermarks;
   private long sentMillis = Long.MIN_VALUE;
-  private long nextDeadlineMillis = Long.MIN_VALUE + 1;
+  private long nextDeadlineMillis = Long.MIN_VALUE;
 
   TapeClock(int index, Policy policy, WindowKind windows, List<String> partitions, long atMillis) {
     this.index = index;
-    var wholeStream = new Partitioning(Partitioning.Scope.STREAM, 0, null, null, Duration.ZERO);
-    this.policy = policy.clock().leadsItsEvent() ? policy.withPartitioning(wholeStream) : policy;
+    this.policy = policy;
     this.windows = windows;
     this.partitions = List.copyOf(partitions);
     this.atMillis = atMillis;
@@ -56,28 +43,17 @@ final class TapeClock extends AbstractStreamOperator<Event>
   @Override
   public void open() throws Exception {
     super.open();
-    watermarks = new PartitionWatermarks(policy, partitions, getMetricGroup());
-    ticks = policy.partitioning().interval().isZero() ? null : new Ticks(policy.partitioning());
+    watermarks = new TapeWatermarks(policy, partitions, getMetricGroup(), this::sendIfDue);
   }
 
   @Override
-  public void processElement(StreamRecord<Event> record) {
-    Event event = record.getValue();
-    runTo(Math.max(nowMillis, event.arrivalTimeMillis()));
-    boolean leads = policy.clock().leadsItsEvent();
-    if (leads) {
-      moveBy(event, event.partition());
-    }
+  protected void onRecord(Event event, long unused) {
+    watermarks.before(event);
     if (event.eventTimeMillis() <= watermarks.watermarkMillis()) {
       send();
     }
-    output.collect(new StreamRecord<>(event, event.eventTimeMillis()));
-    if (ticks != null) {
-      watermarks.show(event, event.partition());
-      ticks.planAfter(nowMillis);
-    } else if (!leads) {
-      moveBy(event, event.partition());
-    }
+    emit(event, event.eventTimeMillis());
+    watermarks.after(event);
   }
 
   // The source's last watermark would close everything before the snapshot is taken.
@@ -87,46 +63,17 @@ final class TapeClock extends AbstractStreamOperator<Event>
   @Override
   public void endInput() {
     if (atMillis != Instants.NONE) {
-      runTo(atMillis);
-      if (policy.clock() == Clock.ARRIVAL) {
-        moveBy(new Snapshot(Instants.NONE, atMillis, Instants.NONE), "");
-      }
+      watermarks.runTo(atMillis);
     }
     send();
-    reportRise();
+    emitAside(RISES, Note.of(index, new Note.Rise(watermarks.watermarkMillis(), Instants.NONE)));
     // What fires from here on was still open at the snapshot.
-    output.emitWatermark(Watermark.MAX_WATERMARK);
+    emitWatermark(Long.MAX_VALUE);
   }
 
-  private record Snapshot(
-      long eventTimeMillis, long arrivalTimeMillis, long recordedWatermarkMillis)
-      implements Timed {}
-
-  private void runTo(long millis) {
-    if (ticks != null) {
-      ticks.runTo(millis, this::tickAt);
-    } else if (policy.partitioning().idleTimeout() != null && millis != nowMillis) {
-      tickAt(millis);
-    }
-    nowMillis = millis;
-  }
-
-  private void tickAt(long millis) {
-    nowMillis = millis;
-    watermarks.setClock(millis);
-    watermarks.tick();
-    sendIfDue();
-  }
-
-  private void moveBy(Timed event, String partition) {
-    watermarks.showAndEmit(event, partition);
-    sendIfDue();
-  }
-
-  private void sendIfDue() {
-    long millis = watermarks.watermarkMillis();
+  private void sendIfDue(long millis, long nowMillis) {
     if (millis >= nextDeadlineMillis) {
-      reportRise();
+      emitAside(RISES, Note.of(index, new Note.Rise(millis, nowMillis)));
       send();
       long latenessMillis = policy.allowedLateness().toMillis();
       long closing = windows.nextEndAfter(millis + 1) - 1;
@@ -135,16 +82,10 @@ final class TapeClock extends AbstractStreamOperator<Event>
     }
   }
 
-  private void reportRise() {
-    output.collect(
-        RISES,
-        new StreamRecord<>(Note.of(index, new Note.Rise(watermarks.watermarkMillis(), nowMillis))));
-  }
-
   private void send() {
     if (watermarks.watermarkMillis() > sentMillis) {
       sentMillis = watermarks.watermarkMillis();
-      output.emitWatermark(new Watermark(sentMillis));
+      emitWatermark(sentMillis);
     }
   }
 }

@@ -7,6 +7,7 @@ import io.slackwater.job.ProductionJob;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.replay.flink.EmbeddedFlink;
+import io.slackwater.seam.JobGraphs;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -59,7 +60,7 @@ public final class EmbeddedJob implements AutoCloseable {
       Configuration configuration = configuration(job, tasks, scratch, savedState);
       var flink = new StreamExecutionEnvironment(configuration);
       ProductionJob.addTo(flink, job);
-      JobGraph graph = flink.getStreamGraph().getJobGraph();
+      JobGraph graph = JobGraphs.of(flink);
       cluster =
           new MiniCluster(
               new MiniClusterConfiguration.Builder()

@@ -1,0 +1,37 @@
+package io.slackwater.seam;
+
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.flink.api.common.eventtime.WatermarkOutputMultiplexer;
+
+/** Combines partitions' watermarks with the class that Flink's sources use, which is internal. */
+public final class Multiplexer {
+  private final WatermarkOutputMultiplexer flink = new WatermarkOutputMultiplexer(new Combined());
+  private long watermarkMillis = Long.MIN_VALUE;
+
+  /** Adds a partition. What its generator writes here counts from the next {@link #combine}. */
+  public WatermarkOutput add(String partition) {
+    flink.registerNewOutput(partition);
+    return flink.getDeferredOutput(partition);
+  }
+
+  /** The combined watermark, brought up to date. */
+  public long combine() {
+    flink.onPeriodicEmit();
+    return watermarkMillis;
+  }
+
+  private final class Combined implements WatermarkOutput {
+    @Override
+    public void emitWatermark(Watermark watermark) {
+      watermarkMillis = watermark.getTimestamp();
+    }
+
+    // With one reader there is no other input for idleness to make way for.
+    @Override
+    public void markIdle() {}
+
+    @Override
+    public void markActive() {}
+  }
+}

@@ -1,0 +1,103 @@
+package io.slackwater.watermark;
+
+import io.slackwater.event.Event;
+import io.slackwater.event.Timed;
+import io.slackwater.policy.Clock;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.Policy;
+import io.slackwater.time.Instants;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A policy's watermarks for a stream with one order, on the time of its arrivals. Flink's own timer
+ * runs on the wall clock, and moves a watermark only after its event has gone on.
+ */
+public final class TapeWatermarks {
+  private static final Partitioning ONE_CHANNEL =
+      new Partitioning(Partitioning.Scope.STREAM, 0, null, null, Duration.ZERO);
+
+  /** Told of each rise, with the arrival clock at that moment. */
+  public interface Listener {
+    void rose(long watermarkMillis, long nowMillis);
+  }
+
+  private final Clock clock;
+  private final boolean idles;
+  private final PartitionWatermarks partitions;
+  private final @Nullable Ticks ticks;
+  private final Listener listener;
+
+  private long nowMillis = Instants.NONE;
+  private long watermarkMillis = Long.MIN_VALUE;
+
+  public TapeWatermarks(
+      Policy policy, List<String> partitionNames, MetricGroup metrics, Listener listener) {
+    Partitioning partitioning =
+        policy.clock().leadsItsEvent() ? ONE_CHANNEL : policy.partitioning();
+    this.clock = policy.clock();
+    this.idles = partitioning.idleTimeout() != null;
+    this.partitions =
+        new PartitionWatermarks(policy.withPartitioning(partitioning), partitionNames, metrics);
+    this.ticks = partitioning.interval().isZero() ? null : new Ticks(partitioning);
+    this.listener = listener;
+  }
+
+  /** Flink's watermark; {@link Long#MIN_VALUE} until it first moves. */
+  public long watermarkMillis() {
+    return watermarkMillis;
+  }
+
+  /** Makes the moves that come before this event meets its windows. */
+  public void before(Event event) {
+    advance(Math.max(nowMillis, event.arrivalTimeMillis()));
+    if (clock.leadsItsEvent()) {
+      raise(partitions.showAndEmit(event, event.partition()));
+    }
+  }
+
+  /** Makes the moves that this event causes once it has gone on. */
+  public void after(Event event) {
+    // Without arrival times there are no ticks to wait for.
+    if (ticks != null && nowMillis != Instants.NONE) {
+      partitions.show(event, event.partition());
+      ticks.planAfter(nowMillis);
+    } else if (!clock.leadsItsEvent()) {
+      raise(partitions.showAndEmit(event, event.partition()));
+    }
+  }
+
+  /** Lets the arrival clock run on to a snapshot, with no event. */
+  public void runTo(long millis) {
+    advance(millis);
+    if (clock == Clock.ARRIVAL) {
+      raise(partitions.showAndEmit(new Moment(Instants.NONE, millis, Instants.NONE), ""));
+    }
+  }
+
+  private record Moment(long eventTimeMillis, long arrivalTimeMillis, long recordedWatermarkMillis)
+      implements Timed {}
+
+  private void advance(long millis) {
+    if (ticks != null) {
+      ticks.runTo(millis, this::tickAt);
+    } else if (idles && millis != nowMillis) {
+      tickAt(millis);
+    }
+    nowMillis = millis;
+  }
+
+  private void tickAt(long millis) {
+    nowMillis = millis;
+    raise(partitions.tickAt(millis));
+  }
+
+  private void raise(long millis) {
+    if (millis > watermarkMillis) {
+      watermarkMillis = millis;
+      listener.rose(millis, nowMillis);
+    }
+  }
+}

@@ -45,7 +45,7 @@ final class BackfillBurstCheck implements Check {
   public Optional<Suspicion> conclude(Toll unused, Ending ending) {
     List<Runs.Run> bursts =
         runs.stream()
-            .map(each -> each.bursts(oldMillis))
+            .map(each -> each.bursts(oldMillis).stream().filter(this::isPlain).toList())
             .max(
                 Comparator.comparingLong(
                     found -> found.stream().mapToLong(run -> run.toll.lost()).sum()))
@@ -61,11 +61,11 @@ final class BackfillBurstCheck implements Check {
         new Suspicion(
             "backfill-burst",
             Finding.Severity.ERROR,
-            "%s came in %s from %s, up to %s old."
+            "%s came in %s%s, up to %s old."
                 .formatted(
                     Words.count(toll.events(), "event"),
                     bursts.size() == 1 ? "a burst" : Words.count(bursts.size(), "burst"),
-                    Phrases.feeds(profile, toll.feeds()),
+                    Phrases.from(profile, toll.feeds()),
                     Durations.roughly(toll.greatestDelayMillis())),
             "A lag that waits for them makes every result that slow. Fold them in as revisions, or send replays through a job of their own.",
             toll.feeds(),
@@ -85,6 +85,13 @@ final class BackfillBurstCheck implements Check {
                 Remedy.lag(policy, needed))));
   }
 
+  /** Without arrival times, a stretch of deep disorder can look like a thin burst. */
+  private boolean isPlain(Runs.Run run) {
+    return profile.timed()
+        || run.toll.events() >= 0.9 * run.length()
+        || run.toll.leastDelayMillis() > 2 * oldMillis;
+  }
+
   private String evidence(Runs.Run run) {
     Sighting first = run.toll.first();
     return "From %s, %s that were %s old came %s."
@@ -97,6 +104,6 @@ final class BackfillBurstCheck implements Check {
                     .formatted(
                         Durations.roughly(Math.max(1, run.lastClockMillis - first.clockMillis())),
                         Durations.roughly(profile.usual().median()))
-                : "within " + Words.count(run.lastPlace - run.firstPlace + 1, "record"));
+                : "within " + Words.count(run.length(), "record"));
   }
 }

@@ -23,7 +23,7 @@ interface Check {
     return false;
   }
 
-  /** Hears every event, after it has been put down to a cause or to none. */
+  /** Hears every event, and whether it or its loss has been put down to a cause. */
   default void see(Sighting sighting, boolean explained) {}
 
   /** What it found, given what was put down to it. */

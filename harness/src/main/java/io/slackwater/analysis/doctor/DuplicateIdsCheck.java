@@ -53,11 +53,11 @@ final class DuplicateIdsCheck implements Check {
         new Suspicion(
             "duplicate-ids",
             Finding.Severity.WARNING,
-            "%s an id that had come before, from %s."
+            "%s an id that had come before%s."
                 .formatted(
                     Words.count(repeats.events(), "event")
                         + (repeats.events() == 1 ? " repeats" : " repeat"),
-                    Phrases.feeds(profile, repeats.feeds())),
+                    Phrases.from(profile, repeats.feeds())),
             "Remove repeats before the window, or make the producer idempotent. If the field names a thing and not an event, give another with --id, or --id none.",
             repeats.feeds(),
             evidence,

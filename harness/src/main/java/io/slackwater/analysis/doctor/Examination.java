@@ -31,7 +31,7 @@ final class Examination implements Trace {
   Examination(Profile profile, List<Check> checks) {
     this.profile = profile;
     this.cases = checks.stream().map(check -> new Case(check, new Toll())).toList();
-    this.neighbours = new Neighbours<>(Step::event, this::tellsTheTime, this::show);
+    this.neighbours = new Neighbours<>(Step::event, this::tellsTheTime, this::showEstimated);
   }
 
   @Override
@@ -77,6 +77,16 @@ final class Examination implements Trace {
         .toList();
   }
 
+  private void showEstimated(Step step, long delayMillis) {
+    // A new event amid a run of old ones is ahead of its neighbours, but not of the clock.
+    boolean capped = delayMillis < 0 && clockMillis != Instants.NONE;
+    show(
+        step,
+        capped
+            ? Math.max(delayMillis, Math.min(0, clockMillis - step.event().eventTimeMillis()))
+            : delayMillis);
+  }
+
   private void show(Step step, long delayMillis) {
     var sighting = new Sighting(step, clockMillis, delayMillis);
     Case cause = null;
@@ -91,23 +101,23 @@ final class Examination implements Trace {
       clockMillis = Math.max(clockMillis, eventMillis);
       sighting = new Sighting(step, clockMillis, clockMillis - eventMillis);
     }
-    if (sighting.lost()) {
-      charge(sighting, cause);
-    }
+    boolean charged = sighting.lost() && charge(sighting, cause);
     for (Case each : cases) {
-      each.check().see(sighting, cause != null);
+      each.check().see(sighting, cause != null || charged);
     }
   }
 
-  private void charge(Sighting sighting, @Nullable Case cause) {
+  /** Puts a loss down to a check, and says whether any took it. */
+  private boolean charge(Sighting sighting, @Nullable Case cause) {
     Event mover = profile.policy().clock() == Clock.EVENT ? sighting.step().mover() : null;
     for (Case each : cases) {
       if ((each.equals(cause) && sighting.delayMillis() >= 0)
           || (mover != null && each.check().pushed(mover, delayOf(mover)))) {
         each.toll().addLoss(sighting);
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   private long delayOf(Event mover) {

@@ -42,12 +42,12 @@ final class FutureTimestampCheck implements Check {
         new Suspicion(
             "future-timestamp",
             toll.severity(),
-            "%s stamped %s ahead of %s, from %s."
+            "%s stamped %s ahead of %s%s."
                 .formatted(
                     Phrases.eventsAre(toll.events()),
                     Phrases.range(leastLead, -toll.leastDelayMillis()),
                     profile.timed() ? "arrival" : "the events around",
-                    Phrases.feeds(profile, toll.feeds())),
+                    Phrases.from(profile, toll.feeds())),
             "Mend the producer's clock. " + guardAdvice(leastLead),
             toll.feeds(),
             List.of("The first, " + Phrases.example(toll.first().event()) + "."),

@@ -79,7 +79,7 @@ abstract class OffsetCheck implements Check {
             advice(isEveryFeed()),
             feeds,
             evidence,
-            cost(toll, Math.abs(worst.behindMillis())),
+            cost(toll, worst.behindMillis()),
             isEveryFeed() && toll.lost() == 0 ? List.of() : remedies(toll, found)));
   }
 
@@ -113,26 +113,21 @@ abstract class OffsetCheck implements Check {
   }
 
   private Cost cost(Toll toll, long offsetMillis) {
-    String shifted =
-        "%s stamped up to %s off"
-            .formatted(Phrases.eventsAre(toll.events()), Durations.roughly(offsetMillis));
+    String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(toll.events()));
     if (toll.lost() > 0) {
       return new Cost(
           "%s lost as late. %s.".formatted(Phrases.eventsAre(toll.lost()), shifted),
           toll.lost(),
           null);
     }
-    return isEveryFeed()
+    String text = "Nothing is lost, but " + shifted + ", and so may be in the wrong window.";
+    // Windows wait for a feed that is behind, or its events would be lost.
+    return offsetMillis > 0 && !isEveryFeed()
         ? new Cost(
-            "Nothing is lost, but " + shifted + ", and so counted in the wrong window.",
+            text + " Waiting for them takes up to " + Durations.roughly(offsetMillis) + ".",
             toll.events(),
-            null)
-        : new Cost(
-            "Nothing is lost, but "
-                + shifted
-                + ", and the windows that they share with the others cannot close sooner.",
-            toll.events(),
-            offsetMillis);
+            offsetMillis)
+        : new Cost(text, toll.events(), null);
   }
 
   private boolean isEveryFeed() {

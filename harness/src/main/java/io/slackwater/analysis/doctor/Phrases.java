@@ -41,6 +41,14 @@ final class Phrases {
     return layout.has(Role.PARTITION) ? list("partition", names) : "the stream";
   }
 
+  /** A clause that names the feeds, if the tape has any. */
+  static String from(Profile profile, List<String> names) {
+    Layout layout = profile.tape().layout();
+    return layout.has(Role.SOURCE) || layout.has(Role.PARTITION)
+        ? ", from " + feeds(profile, names)
+        : "";
+  }
+
   /** {@code line 9 (e7) is stamped … and arrived at …}. */
   static String example(Event event) {
     return "%s is stamped %s%s"

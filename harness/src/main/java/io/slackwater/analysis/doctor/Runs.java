@@ -28,6 +28,10 @@ final class Runs {
     long lastClockMillis;
     double ageSumMillis;
 
+    long length() {
+      return lastPlace - firstPlace + 1;
+    }
+
     private Run(long firstPlace) {
       this.firstPlace = firstPlace;
     }
@@ -87,7 +91,7 @@ final class Runs {
 
   /** Chernoff's bound on so many old events in so few, anywhere on the tape. */
   private boolean isBeyondChance(Run run) {
-    double length = (double) (run.lastPlace - run.firstPlace + 1);
+    double length = (double) run.length();
     double share = run.toll.events() / length;
     double usual = (double) old / seen;
     double divergence =

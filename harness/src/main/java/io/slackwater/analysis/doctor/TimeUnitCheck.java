@@ -83,8 +83,8 @@ final class TimeUnitCheck implements Check {
     }
     return all
         ? "Every event is dated 1970, which usually means that its times were read in too fine a unit."
-        : "%s dated 1970, from %s: seconds among milliseconds, or a time that was never set."
-            .formatted(Phrases.eventsAre(dated), Phrases.feeds(profile, in1970.feeds()));
+        : "%s dated 1970%s: seconds among milliseconds, or a time that was never set."
+            .formatted(Phrases.eventsAre(dated), Phrases.from(profile, in1970.feeds()));
   }
 
   private static Cost cost(long dated, long lost, long rejected) {

@@ -4,20 +4,27 @@ import io.slackwater.event.Event;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Remembers the event time of each recent id, in at most 32 MB. Ids are kept as 64-bit hashes, so
+ * Remembers the event time of each recent id, in at most 24 MB. Ids are kept as 64-bit hashes, so
  * about one tape in ten million of a million ids shows a repeat that is none.
  */
 public final class SeenIds {
+  /** As many as fit a table of 2^19 slots. */
+  private static final int PER_GENERATION = 390_000;
+
+  private static final int GENERATIONS = 3;
+
   /** A repeat is sure to be noticed if fewer other ids than this came in between. */
-  public static final int REACH = 750_000;
+  public static final int REACH = (GENERATIONS - 1) * PER_GENERATION;
 
   private final boolean perSource;
-  private Long2LongOpenHashMap recent = emptyMap();
-  private Long2LongOpenHashMap older = emptyMap();
+  private final Deque<Long2LongOpenHashMap> newestFirst = new ArrayDeque<>(List.of(emptyMap()));
   private boolean forgot;
 
   private SeenIds(boolean perSource) {
@@ -32,19 +39,21 @@ public final class SeenIds {
     long hash = hash(event.id(), perSource ? hash(event.feed(), 0) : 0);
     if (event.retraction()) {
       // It names the event that it takes back, which may then be sent afresh.
-      recent.remove(hash);
-      older.remove(hash);
+      newestFirst.forEach(generation -> generation.remove(hash));
       return Instants.NONE;
     }
-    long before = Math.max(recent.get(hash), older.get(hash));
-    if (recent.size() == REACH) {
-      Long2LongOpenHashMap reused = older;
-      forgot |= !reused.isEmpty();
-      reused.clear();
-      older = recent;
-      recent = reused;
+    long before = Instants.NONE;
+    for (Long2LongOpenHashMap generation : newestFirst) {
+      before = Math.max(before, generation.get(hash));
     }
-    recent.put(hash, Math.max(before, event.eventTimeMillis()));
+    if (newestFirst.getFirst().size() == PER_GENERATION) {
+      boolean full = newestFirst.size() == GENERATIONS;
+      Long2LongOpenHashMap next = full ? newestFirst.removeLast() : emptyMap();
+      next.clear();
+      newestFirst.addFirst(next);
+      forgot |= full;
+    }
+    newestFirst.getFirst().put(hash, Math.max(before, event.eventTimeMillis()));
     return before;
   }
 

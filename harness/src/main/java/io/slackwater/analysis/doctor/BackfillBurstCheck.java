@@ -87,9 +87,9 @@ final class BackfillBurstCheck implements Check {
 
   /** Without arrival times, a stretch of deep disorder can look like a thin burst. */
   private boolean isPlain(Runs.Run run) {
-    return profile.timed()
-        || run.toll.events() >= 0.9 * run.length()
-        || run.toll.leastDelayMillis() > 2 * oldMillis;
+    long youngest = run.toll.leastDelayMillis();
+    boolean allOld = youngest > 2 * oldMillis && 4 * youngest > run.toll.greatestDelayMillis();
+    return profile.timed() || run.toll.events() >= 0.9 * run.length() || allOld;
   }
 
   private String evidence(Runs.Run run) {

@@ -41,7 +41,7 @@ final class Offsets {
     feeds.forEach(
         (name, feed) ->
             judge(name, feed.whole())
-                .or(() -> judge(name, feed.recent()))
+                .or(() -> judgeLately(name, feed.recent()))
                 .ifPresent(offset -> found.put(name, offset)));
     return found;
   }
@@ -72,6 +72,12 @@ final class Offsets {
                 each.median() >= model.percentile(5) - SECOND
                     && each.median() <= model.percentile(90) + SECOND)
         .toList();
+  }
+
+  /** A tape can end in its stragglers, so a short stretch must be tight to count as a jump. */
+  private Optional<Offset> judgeLately(String feed, FeedDelays.Stretch stretch) {
+    return judge(feed, stretch)
+        .filter(offset -> 4 * offset.delays().spread() <= Math.abs(offset.behindMillis()));
   }
 
   private Optional<Offset> judge(String feed, FeedDelays.Stretch stretch) {

@@ -9,16 +9,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A doctor that cries wolf is not used twice. */
 class CalmTapesTest {
   private static final int TAPES = Integer.getInteger("calm.tapes", 160);
+  private static final int ENDS_IN_SLOW_STRAGGLERS = 928;
 
   @Test
   void aCalmTapeHasNoFindingWhateverItsShape() {
     var wolves = new ArrayList<String>();
-    for (int seed = 0; seed < TAPES; seed++) {
+    for (int seed :
+        IntStream.concat(IntStream.of(ENDS_IN_SLOW_STRAGGLERS), IntStream.range(0, TAPES))
+            .toArray()) {
       var random = new SplittableRandom(seed);
       int partitions = pick(random, 1, 2, 4, 12, 32);
       int delay = pick(random, 5, 40, 300, 2_000, 10_000);

@@ -134,11 +134,11 @@ class ExplainerTest {
           seed % 2 == 0
               ? TUMBLING.windows()
               : new Sliding(Duration.ofMillis(20), Duration.ofMillis(5), Duration.ZERO);
-      Rules rules = Rules.values()[seed % 3];
+      Rules rules = List.of(Rules.values()).get(seed % 3);
       Policy lenient =
           POLICY
               .withAllowedLateness(Duration.ofMillis(random.nextInt(8)))
-              .withOnLate(OnLate.values()[random.nextInt(3)])
+              .withOnLate(List.of(OnLate.values()).get(random.nextInt(3)))
               .withClock(random.nextBoolean() ? Clock.EVENT : Clock.ARRIVAL);
       Experiment experiment =
           Experiment.of(windows, List.of(rules == Rules.FLINK ? lenient : POLICY)).withRules(rules);

@@ -16,7 +16,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** What the first records of each file hold for each role. */
 final class Sample {
@@ -76,10 +78,17 @@ final class Sample {
           }
         };
     var unused = new Sample(files, new RoleFields(mapping, note));
+    // An object is listed by its members, but a column is a field whatever others are called.
+    Set<String> columns =
+        files.stream()
+            .flatMap(file -> file.dialect().columns().stream())
+            .collect(Collectors.toSet());
     return names.stream()
+        .filter(name -> !name.isEmpty())
         .filter(
             name ->
-                !name.isEmpty() && names.stream().noneMatch(other -> other.startsWith(name + ".")))
+                columns.contains(name)
+                    || names.stream().noneMatch(other -> other.startsWith(name + ".")))
         .sorted(Comparator.comparing(name -> name.startsWith(Envelope.PREFIX)))
         .toList();
   }

@@ -24,6 +24,12 @@ final class TapeFieldsTest {
   }
 
   @Test
+  void aColumnIsListedEvenIfAnotherStartsWithItsName() {
+    assertThatThrownBy(() -> Played.of("seen,seen.ms\n1,2\n"))
+        .hasMessageContaining("are seen, seen.ms.");
+  }
+
+  @Test
   void noneSwitchesARoleOffUnlessAColumnIsCalledThat() {
     assertThat(Played.of("ts,key\n1767225601,a\n", "key", "none").layout().has(Role.KEY)).isFalse();
     assertThat(Played.of("ts,none\n1767225601,a\n", "key", "none").each(Event::key))

@@ -49,7 +49,9 @@ function card(policy) {
         `It then takes corrections for ${duration(policy.allowedLatenessMs)}: its allowed lateness.`,
       ),
     totals.backfilled > 0 &&
-      note(`${number(totals.backfilled)} of the late ones were folded in afterwards, by backfill.`),
+      note(
+        `Backfill later added ${totals.backfilled === totals.late ? "all" : number(totals.backfilled)} of the late ones to their results.`,
+      ),
     totals.partlyLate > 0 &&
       note(`${count(totals.partlyLate, "event")} missed some windows but not all: partly late.`),
   );

@@ -46,6 +46,12 @@ export function windowsChart(width, panels) {
   const magnified = mostMissed < LEAST_VISIBLE_SHARE * mostAccepted;
   const deepest = magnified ? PANEL.below : Math.min(PANEL.below, up(mostMissed));
   const down = d3.scaleLinear([0, mostMissed], [0, deepest]);
+  const zoom = down(1) / up(1);
+  const distortion = magnified
+    ? `misses magnified ${number(Math.round(zoom))}×`
+    : zoom < 0.99
+      ? "misses drawn smaller"
+      : "";
   let height = 0;
 
   const drawn = series.map((bars, index) => {
@@ -93,7 +99,7 @@ export function windowsChart(width, panels) {
       leftAxis(scale, LEFT, width),
       caption(LEFT - 8, base + 11, "status", "end"),
       ...columns,
-      complete && caption(width, 12, "nothing missed", "end"),
+      caption(width, 12, complete ? "nothing missed" : distortion, "end"),
       bottomAxis(ticks, floor, width),
     );
   });

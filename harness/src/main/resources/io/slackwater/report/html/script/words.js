@@ -63,13 +63,13 @@ export function duration(millis) {
 }
 
 /**
- * A duration with no more digits than are worth reading.
+ * A duration cut to the digits that are worth reading.
  * @param {number} millis
  */
 export function about(millis) {
   const size = Math.abs(millis);
-  const step = size >= HOUR ? MINUTE : size >= 10 * SECOND ? SECOND : size >= SECOND ? 100 : 1;
-  return duration(Math.round(millis / step) * step);
+  const step = size >= 10 * MINUTE ? MINUTE : size >= MINUTE ? SECOND : size >= SECOND ? 100 : 1;
+  return duration(Math.trunc(millis / step) * step);
 }
 
 /**

@@ -5,6 +5,7 @@ import io.slackwater.replay.sweep.SweepTrace;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Tape;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Traces one policy event by event, whatever the kind of window. */
 public final class Tracer {
@@ -19,10 +20,19 @@ public final class Tracer {
    */
   public static <T extends Trace> Surveyed<Traced<T>> trace(
       Tape tape, Experiment experiment, Function<Layout, T> traces) {
-    Playback sessions =
-        experiment.windows().merges()
-            ? FlinkEngine.embedded(1).replay(tape, experiment).value()
-            : null;
+    return trace(tape, experiment, sessionsOf(tape, experiment), traces);
+  }
+
+  /** The Flink replay that a trace of sessions retells; null for other windows. */
+  public static @Nullable Playback sessionsOf(Tape tape, Experiment experiment) {
+    return experiment.windows().merges()
+        ? FlinkEngine.embedded(1).replay(tape, experiment).value()
+        : null;
+  }
+
+  /** Traces with what {@link #sessionsOf} gave, so that several traces can share one Flink job. */
+  public static <T extends Trace> Surveyed<Traced<T>> trace(
+      Tape tape, Experiment experiment, @Nullable Playback sessions, Function<Layout, T> traces) {
     return Survey.play(
         tape,
         Tape.Ids.KEEP,

@@ -47,7 +47,7 @@ class ReportKindsIT {
           compare | tapes/backfill.csv   | --session-gap 8s --lag 0 --allowed-lateness 0,40s        | no exact curve exists
           compare | tapes/backfill.csv   | --window 1d --window-zone Asia/Tokyo --lag 0 --engine sweep | 09:01:03 Asia/Tokyo
           compare | calm.yaml            | --rules kafka-streams --lag 2s,1m                        | Each partition keeps its own time
-          compare | retraction.yaml      | --engine sweep                                           | arrived late and was backfilled
+          compare | retraction.yaml      | --engine sweep                                           | Retraction order-2 arrived within allowed lateness
           compare | tapes/backfill.csv   | --arrival-time none --window 12s --lag 0 --engine sweep  | This tape has no arrival times
           compare | skewed-sensor.yaml   | --engine sweep --totals-only                             | as --totals-only asks
           compare | backfill.yaml        | --lag 0..999s:1s --engine sweep                          | 12 of 1,000 rows
@@ -69,6 +69,16 @@ class ReportKindsIT {
     assertThat(page.locator("main").innerHTML())
         .doesNotContain("NaN", "undefined", "Infinity", ">null<");
     assertThat(page.locator("main").innerText()).doesNotContainPattern("(?i)\\blive\\b");
+  }
+
+  @Test
+  void aWatermarkThatTheExcerptNoLongerFollowsIsShownAsALowerBound(@TempDir Path folder) {
+    Page page =
+        CHROMIUM.open(report(folder, "compare", Cli.scenario("skewed-sensor"), "--engine sweep"));
+
+    // The excerpt ends when the slowest policy, which is not on show, closes its last lid.
+    assertThat(page.locator(".machine .name").first().textContent())
+        .startsWith("watermark at least");
   }
 
   @Test

@@ -124,10 +124,17 @@ export function machine(width, replay, r, onSelect) {
     });
   });
 
-  /** @param {Rise | undefined} rise */
-  function showWatermark(rise) {
+  /**
+   * @param {Rise | undefined} rise
+   * @param {Moment} moment
+   */
+  function showWatermark(rise, { seen, at }) {
     const x = rise ? layout.tide(rise.watermarkMs) : from;
-    const text = rise ? `watermark ${time(rise.watermarkMs)}` : "no watermark yet";
+    // Between arrivals, a track holds only the rises that move its own lids.
+    const exact = at === rise?.at || at === page.excerpt.arrivals[seen - 1]?.at;
+    const text = rise
+      ? `watermark ${exact ? "" : "at least "}${time(rise.watermarkMs)}`
+      : "no watermark yet";
     const half = 3.5 * text.length;
     set(passed, { width: x - from });
     set(tideLine, { x1: x, x2: x, visibility: rise ? "visible" : "hidden" });
@@ -177,7 +184,7 @@ export function machine(width, replay, r, onSelect) {
       fill(bins[i].tally, String(loads[i]));
     });
     fill(gutterTally, String(inGutter));
-    showWatermark(rise);
+    showWatermark(rise, moment);
     return { inBins: d3.sum(loads), inGutter };
   }
   return { element, show };

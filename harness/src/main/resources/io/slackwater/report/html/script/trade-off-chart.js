@@ -4,7 +4,8 @@ import { page, pair } from "./data.js";
 import { set, svg } from "./dom.js";
 import { percent } from "./words.js";
 
-const MOST_LABELLED = 10;
+const WIDTH_FOR_A_LABEL = 70;
+const MOST_LARGE_DOTS = 40;
 const LONG_TAIL = 40;
 
 /**
@@ -79,8 +80,9 @@ function curvePoints({ x, y, received, longest }, latenessMs) {
 }
 
 /** @param {Frame} frame */
-function policyMarks({ x, y, right, received }) {
-  const crowded = page.policies.length > MOST_LABELLED;
+function policyMarks({ x, y, top, right, received }) {
+  const crowded = page.policies.length > right / WIDTH_FOR_A_LABEL;
+  const minorRadius = page.policies.length > MOST_LARGE_DOTS ? 1.6 : 3;
   /** @type {{from: number, to: number, y: number}[]} */
   const taken = [];
   const order = [...new Set([...pair, ...page.policies.keys()])];
@@ -90,12 +92,13 @@ function policyMarks({ x, y, right, received }) {
     const minor = crowded && !pair.includes(index);
     const title = svg("title", {}, `${name}: ${percent(totals.late, received)} late`);
     const kind = `policy ${onCurve ? "" : "apart"} ${minor ? "minor" : ""}`;
-    const dot = svg("circle", { class: kind, ...at, r: minor ? 1.6 : 5 }, title);
+    const dot = svg("circle", { class: kind, ...at, r: minor ? minorRadius : 5 }, title);
     const text = name.length > 28 ? `${name.slice(0, 27)}…` : name;
     const length = 6.8 * text.length;
     const from = Math.min(at.cx + 8, right - length);
     const free = [-11, -26, 19, -41]
       .map((lift) => ({ from, to: from + length, y: at.cy + lift }))
+      .filter((place) => place.y > top - 10)
       .find((a) => taken.every((b) => a.to < b.from || b.to < a.from || Math.abs(a.y - b.y) > 13));
     if (minor || !free) return dot;
     taken.push(free);

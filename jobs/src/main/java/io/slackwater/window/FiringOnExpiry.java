@@ -6,9 +6,14 @@ import org.apache.flink.streaming.api.windowing.triggers.TriggerResult;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 
 /**
- * Flink's event-time trigger, firing once more when a session's allowed lateness runs out. Flink
- * reports neither merges nor expiry, and a new session can span an expired one without merging, so
- * the ledger needs this last firing to tell the two apart.
+ * Flink's event-time trigger, also firing when a window's allowed lateness runs out. That serves
+ * two ends.
+ *
+ * <p>Flink reports neither merges nor expiry, and a new session can span an expired one without
+ * merging, so the ledger needs this last firing to tell the two apart.
+ *
+ * <p>With no allowed lateness a window closes as it expires, so the operator's own clean-up timer
+ * is enough. That saves each event a second search of Flink's timers.
  */
 final class FiringOnExpiry extends Trigger<Object, TimeWindow> {
   private static final long serialVersionUID = 1L;
@@ -23,7 +28,9 @@ final class FiringOnExpiry extends Trigger<Object, TimeWindow> {
   @Override
   public TriggerResult onElement(
       Object element, long timestamp, TimeWindow window, TriggerContext context) throws Exception {
-    return flink.onElement(element, timestamp, window, context);
+    return allowedLatenessMillis == 0
+        ? TriggerResult.CONTINUE
+        : flink.onElement(element, timestamp, window, context);
   }
 
   @Override

@@ -21,6 +21,7 @@ import org.apache.flink.util.OutputTag;
 final class Gate<T> extends Operator<T, Arrival<T>> {
   private static final long serialVersionUID = 1L;
   private static final int HISTOGRAM_EVENTS = 10_000;
+  private static final int SAMPLED_ONE_IN = 17;
 
   private final WindowKind windows;
   private final Policy policy;
@@ -31,6 +32,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   private transient ListState<String> savedRules;
   private transient Histogram neededLag;
   private transient long lagMillis;
+  private transient long events;
   private transient long watermarkMillis;
   private transient long restoredMillis;
 
@@ -81,11 +83,14 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
     raiseTo(restoredMillis);
 
     var arrival = new Arrival<>(event, key.getKey(event), eventTimeMillis, watermarkMillis);
-    long firstEndMillis = windows.firstEndOf(eventTimeMillis);
-    neededLag.update(arrival.neededLagMillis(firstEndMillis, lagMillis));
+    // Flink's histogram takes a lock, so once it is full it gets only a sample.
+    if (events++ < HISTOGRAM_EVENTS || events % SAMPLED_ONE_IN == 0) {
+      neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis), lagMillis));
+    }
     // Flink's side output takes only events that every window refused.
     if (windows.overlaps()
-        && arrival.cameAfter(firstEndMillis, policy.allowedLateness().toMillis())) {
+        && arrival.cameAfter(
+            windows.firstEndOf(eventTimeMillis), policy.allowedLateness().toMillis())) {
       emitAside(lateForAnyWindow, arrival);
     }
     emit(arrival, eventTimeMillis);

@@ -28,7 +28,7 @@ public sealed interface WindowKind extends Serializable
   String description();
 
   default Trigger<Object, TimeWindow> trigger(Duration allowedLateness) {
-    return assigner().getDefaultTrigger();
+    return allowedLateness.isZero() ? new FiringOnExpiry(0) : assigner().getDefaultTrigger();
   }
 
   /** Whether an event can belong to several windows, and so be late for only some of them. */

@@ -12,9 +12,11 @@ import io.slackwater.replay.Survey;
 import io.slackwater.tape.Layout;
 import io.slackwater.window.Measure;
 import io.slackwater.window.Totals;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -34,19 +36,17 @@ record ReplayJob(Venue venue, int parallelism, Experiment experiment) {
       int channelPairs = experiment.policies().size() * parallelism * parallelism;
       StreamExecutionEnvironment environment =
           venue.environment(configuration(), channelPairs, scratch);
-      Feed feed = venue.feed(survey, environment, scratch);
+      int branches = venue.branches(experiment.policies().size());
+      Feed feed = venue.feed(survey, branches, environment, scratch);
       try {
-        // One task up to the shuffle: a parallel step here would reorder events and watermarks.
-        DataStream<Event> events =
-            environment
-                .fromSequence(0, 0)
-                .setParallelism(1)
-                .flatMap(feed, Note.EVENT)
-                .name("Tape")
-                .setParallelism(1);
+        List<DataStream<List<Event>>> copies =
+            IntStream.range(0, branches)
+                .mapToObj(branch -> tape(environment, feed, branch))
+                .toList();
         DataStream<Note> all =
             IntStream.range(0, experiment.policies().size())
-                .mapToObj(index -> notesOf(index, events, survey.layout(), tallied))
+                .mapToObj(
+                    index -> notesOf(index, copies.get(index % branches), survey.layout(), tallied))
                 .reduce((one, other) -> one.union(other))
                 .orElseThrow();
         collect(all, notes);
@@ -54,6 +54,17 @@ record ReplayJob(Venue venue, int parallelism, Experiment experiment) {
         feed.release();
       }
     }
+  }
+
+  // One task up to the shuffle: a parallel step here would reorder events and watermarks.
+  private static DataStream<List<Event>> tape(
+      StreamExecutionEnvironment environment, Feed feed, int branch) {
+    return environment
+        .fromSequence(branch, branch)
+        .setParallelism(1)
+        .flatMap(feed, Types.LIST(Note.EVENT))
+        .name("Tape")
+        .setParallelism(1);
   }
 
   private Configuration configuration() {
@@ -69,7 +80,7 @@ record ReplayJob(Venue venue, int parallelism, Experiment experiment) {
   }
 
   private DataStream<Note> notesOf(
-      int index, DataStream<Event> events, Layout layout, boolean tallied) {
+      int index, DataStream<List<Event>> events, Layout layout, boolean tallied) {
     Policy policy = experiment.policies().get(index).policy();
     String name = "policy-" + index;
     SingleOutputStreamOperator<Event> timed =

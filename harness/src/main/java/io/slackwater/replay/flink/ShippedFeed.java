@@ -8,6 +8,8 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -52,14 +54,17 @@ final class ShippedFeed extends Feed {
   }
 
   @Override
-  public void flatMap(Long start, Collector<Event> out) throws IOException {
+  public void flatMap(Long branch, Collector<List<Event>> out)
+      throws IOException, InterruptedException {
     Path file = getRuntimeContext().getDistributedCache().getFile(NAME).toPath();
     try (var in =
         new DataInputViewStreamWrapper(
             new BufferedInputStream(
                 new GZIPInputStream(Files.newInputStream(file), BUFFER_BYTES), BUFFER_BYTES))) {
-      for (long i = 0; i < events && !Thread.currentThread().isInterrupted(); i++) {
-        out.collect(serializer.deserialize(in));
+      var left = new AtomicLong(events);
+      Events unread = () -> left.getAndDecrement() > 0 ? serializer.deserialize(in) : null;
+      for (List<Event> batch = nextBatch(unread); !batch.isEmpty(); batch = nextBatch(unread)) {
+        out.collect(batch);
       }
     }
   }

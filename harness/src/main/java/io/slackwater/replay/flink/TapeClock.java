@@ -17,7 +17,7 @@ import org.apache.flink.util.OutputTag;
  * <p>A watermark costs as much as an event to pass on, so one is held back until it can matter:
  * when it closes or expires a window, or an event is behind it.
  */
-final class TapeClock extends Operator<Event, Event> implements BoundedOneInput {
+final class TapeClock extends Operator<List<Event>, Event> implements BoundedOneInput {
   static final OutputTag<Note> RISES = new OutputTag<>("rises", Note.TYPE);
 
   private static final long serialVersionUID = 1L;
@@ -47,7 +47,11 @@ final class TapeClock extends Operator<Event, Event> implements BoundedOneInput 
   }
 
   @Override
-  protected void onRecord(Event event, long unused) {
+  protected void onRecord(List<Event> batch, long unused) {
+    batch.forEach(this::pass);
+  }
+
+  private void pass(Event event) {
     watermarks.before(event);
     if (event.eventTimeMillis() <= watermarks.watermarkMillis()) {
       send();

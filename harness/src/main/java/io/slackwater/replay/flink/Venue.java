@@ -16,7 +16,10 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 sealed interface Venue {
   StreamExecutionEnvironment environment(Configuration job, int channelPairs, Scratch scratch);
 
-  Feed feed(Survey survey, StreamExecutionEnvironment environment, Scratch scratch);
+  /** Among how many tasks to share the policies, each task with its own copy of the events. */
+  int branches(int policies);
+
+  Feed feed(Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch);
 
   /** A sentence that names this place and what to check when it fails. */
   String failure(String cause);
@@ -42,8 +45,14 @@ sealed interface Venue {
     }
 
     @Override
-    public Feed feed(Survey survey, StreamExecutionEnvironment environment, Scratch scratch) {
-      return new HandedFeed(survey);
+    public int branches(int policies) {
+      return Math.min(policies, Runtime.getRuntime().availableProcessors());
+    }
+
+    @Override
+    public Feed feed(
+        Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
+      return new HandedFeed(survey, branches);
     }
 
     @Override
@@ -67,7 +76,13 @@ sealed interface Venue {
     }
 
     @Override
-    public Feed feed(Survey survey, StreamExecutionEnvironment environment, Scratch scratch) {
+    public int branches(int policies) {
+      return 1;
+    }
+
+    @Override
+    public Feed feed(
+        Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
       return ShippedFeed.ship(survey, environment, scratch.path());
     }
 

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param window the kind of window, in words
  * @param budget null if none was set
+ * @param focus the index of the policy that the conclusion sets against the baseline
  */
 public record Comparison(
     String schema,
@@ -34,7 +35,8 @@ public record Comparison(
     List<Entry> policies,
     List<Diff> diffs,
     @Nullable Budget budget,
-    @JsonIgnore Experiment experiment) {
+    @JsonIgnore Experiment experiment,
+    @JsonIgnore int focus) {
 
   /** One policy's part. With only totals asked for, the windows and what rests on them are null. */
   public record Entry(
@@ -69,9 +71,10 @@ public record Comparison(
     List<Entry> entries =
         outcomes.stream().map(outcome -> entry(experiment, run.tape(), outcome)).toList();
     boolean byWindow = !experiment.totalsOnly() && !experiment.windows().merges();
+    var conclusion = new Conclusion(experiment, entries);
     return new Comparison(
         "slackwater.compare/1",
-        Conclusion.of(experiment, entries),
+        conclusion.sentence(),
         run.tape(),
         experiment.windows().description(),
         experiment.rules(),
@@ -81,7 +84,8 @@ public record Comparison(
             .map(outcome -> Diff.of(outcomes.get(0), outcome, byWindow))
             .toList(),
         maxLate.map(share -> budget(share, entries)).orElse(null),
-        experiment);
+        experiment,
+        conclusion.focus());
   }
 
   public boolean withinBudget() {

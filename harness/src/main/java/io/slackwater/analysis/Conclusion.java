@@ -9,6 +9,7 @@ import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.time.Durations;
 import io.slackwater.window.WindowKind;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ public final class Conclusion {
   private final List<Comparison.Entry> entries;
   private final String noun;
 
-  private Conclusion(Experiment experiment, List<Comparison.Entry> entries) {
+  Conclusion(Experiment experiment, List<Comparison.Entry> entries) {
     this.experiment = experiment;
     this.entries = entries;
     this.noun = unitOf(experiment.windows());
@@ -31,39 +32,44 @@ public final class Conclusion {
     return windows.overlaps() ? "event-window pair" : "event";
   }
 
-  static String of(Experiment experiment, List<Comparison.Entry> entries) {
-    return new Conclusion(experiment, entries).sentence();
+  /** The policy to set against the baseline: the best other, or the worst if none is better. */
+  int focus() {
+    // A stalled policy loses nothing only because it publishes nothing.
+    List<Integer> others =
+        IntStream.range(1, entries.size())
+            .filter(i -> !stalled(i))
+            .boxed()
+            .sorted(bestFirst())
+            .toList();
+    if (others.isEmpty()) {
+      return Math.min(1, entries.size() - 1);
+    }
+    int best = others.get(0);
+    int worst = others.get(others.size() - 1);
+    return stalled(0) || byLoss().compare(best, 0) < 0 || byLoss().compare(worst, 0) == 0
+        ? best
+        : worst;
   }
 
-  private String sentence() {
-    Comparator<Integer> bestFirst =
-        Comparator.<Integer>comparingLong(i -> totals(i).late())
-            .thenComparingLong(i -> totals(i).corrected())
-            .thenComparing(i -> policy(i).lag())
-            .thenComparing(i -> policy(i).allowedLateness());
-    // A stalled policy loses nothing only because it publishes nothing.
-    List<Integer> moving =
-        IntStream.range(0, entries.size())
-            .filter(i -> entries.get(i).stall() == null)
-            .boxed()
-            .sorted(bestFirst)
-            .toList();
-    if (moving.isEmpty()) {
-      return "A silent partition stalls the stream, so these counts say little about the lag.";
+  String sentence() {
+    int focus = focus();
+    if (stalled(0)) {
+      return stalled(focus)
+          ? "A silent partition stalls the stream, so these counts say little about the lag."
+          : "A silent partition stalls %s. With %s the stream moves, and %s."
+              .formatted(name(0), name(focus), losses(focus));
     }
-    int best = moving.get(0);
-    if (entries.get(0).stall() != null) {
-      return "A silent partition stalls %s. With %s the stream moves, and %s."
-          .formatted(name(0), name(best), losses(best));
-    }
-    int worst = moving.get(moving.size() - 1);
-    if (moving.size() == 1) {
+    if (focus == 0 || stalled(focus)) {
       return "With %s, %s.".formatted(name(0), losses(0));
     }
-    if (sameCounts(best, worst)) {
-      return "Waiting longer than %s changes nothing: %s.".formatted(name(best), losses(best));
+    if (byLoss().compare(0, focus) == 0) {
+      int shortest = Collections.min(List.of(0, focus), bestFirst());
+      return change(focus).isPresent()
+          ? "Waiting longer than %s changes nothing: %s."
+              .formatted(name(shortest), losses(shortest))
+          : "The policies give the same counts: %s.".formatted(losses(0));
     }
-    return contrast(sameCounts(0, best) ? worst : best);
+    return contrast(focus);
   }
 
   private String contrast(int other) {
@@ -118,9 +124,19 @@ public final class Conclusion {
                 Words.percent(totals.late(), totals.received()));
   }
 
-  private boolean sameCounts(int one, int other) {
-    return totals(one).late() == totals(other).late()
-        && totals(one).corrected() == totals(other).corrected();
+  private Comparator<Integer> byLoss() {
+    return Comparator.<Integer>comparingLong(i -> totals(i).late())
+        .thenComparingLong(i -> totals(i).corrected());
+  }
+
+  private Comparator<Integer> bestFirst() {
+    return byLoss()
+        .thenComparing(i -> policy(i).lag())
+        .thenComparing(i -> policy(i).allowedLateness());
+  }
+
+  private boolean stalled(int index) {
+    return entries.get(index).stall() != null;
   }
 
   private Fates totals(int index) {

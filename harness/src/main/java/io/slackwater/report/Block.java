@@ -1,7 +1,7 @@
 package io.slackwater.report;
 
 /** A part of a page. Its text is plain: each format escapes what it must. */
-public sealed interface Block
+sealed interface Block
     permits Block.Headline,
         Block.Heading,
         Block.Paragraph,

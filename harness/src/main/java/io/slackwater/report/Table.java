@@ -15,23 +15,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows under headings. Rows are made on demand, so a long table is never held whole. */
-public record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implements Block {
+record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implements Block {
   /** What a page shows for a figure that does not exist. Zero is a figure. */
-  public static final String NO_DATA = "–";
+  static final String NO_DATA = "–";
 
   /** A heading, and whether the cells under it are figures that Slackwater wrote itself. */
-  public record Column(String heading, boolean numeric) {}
+  record Column(String heading, boolean numeric) {}
 
-  public static <T> Builder<T> of(List<T> items) {
+  static <T> Builder<T> of(List<T> items) {
     return new Builder<>(items::stream);
   }
 
-  public static <T> Builder<T> of(Supplier<Stream<T>> items) {
+  static <T> Builder<T> of(Supplier<Stream<T>> items) {
     return new Builder<>(items);
   }
 
   /** Collects columns, each with the way to fill it from an item. */
-  public static final class Builder<T> {
+  static final class Builder<T> {
     private final Supplier<Stream<T>> items;
     private final List<Column> columns = new ArrayList<>();
     private final List<Function<T, String>> cells = new ArrayList<>();
@@ -41,31 +41,31 @@ public record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) i
     }
 
     /** Left-aligned, and treated as untrusted. */
-    public Builder<T> text(String heading, Function<T, String> cell) {
+    Builder<T> text(String heading, Function<T, String> cell) {
       return column(new Column(heading, false), cell);
     }
 
     /** Right-aligned. */
-    public Builder<T> figure(String heading, Function<T, String> cell) {
+    Builder<T> figure(String heading, Function<T, String> cell) {
       return column(new Column(heading, true), cell);
     }
 
     /** A whole number with thousands separators. */
-    public Builder<T> count(String heading, ToLongFunction<T> cell) {
+    Builder<T> count(String heading, ToLongFunction<T> cell) {
       return figure(heading, item -> Words.number(cell.applyAsLong(item)));
     }
 
     /** For a sheet: a number, instant or constant as JSON spells it, and null as an empty cell. */
-    public Builder<T> plain(String heading, Field<T> field) {
+    Builder<T> plain(String heading, Field<T> field) {
       return figure(heading, item -> spelled(field.of(item)));
     }
 
     /** Adds columns only if {@code condition} holds. */
-    public Builder<T> when(boolean condition, UnaryOperator<Builder<T>> more) {
+    Builder<T> when(boolean condition, UnaryOperator<Builder<T>> more) {
       return condition ? more.apply(this) : this;
     }
 
-    public Table build() {
+    Table build() {
       return new Table(
           List.copyOf(columns),
           () -> items.get().map(item -> cells.stream().map(cell -> cell.apply(item)).toList()));
@@ -89,7 +89,7 @@ public record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) i
   }
 
   /** Reads a value that may be missing. */
-  public interface Field<T> {
+  interface Field<T> {
     @Nullable Object of(T item);
   }
 }

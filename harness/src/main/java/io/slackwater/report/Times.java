@@ -7,14 +7,14 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a page's times briefly, by leaving out the date where it is the tape's only one. */
-public final class Times {
+final class Times {
   private final String onlyDate;
 
   private Times(String onlyDate) {
     this.onlyDate = onlyDate;
   }
 
-  public static Times of(TapeSummary tape) {
+  static Times of(TapeSummary tape) {
     String first = dateOf(tape.firstEventTime());
     return new Times(first.equals(dateOf(tape.lastEventTime())) ? first : "");
   }
@@ -24,16 +24,16 @@ public final class Times {
     return new Times(dateOf(day));
   }
 
-  public String instant(@Nullable Instant instant) {
+  String instant(@Nullable Instant instant) {
     return instant == null ? Table.NO_DATA : without(onlyDate, instant);
   }
 
-  public String window(Instant start, Instant end) {
+  String window(Instant start, Instant end) {
     return instant(start) + "–" + without(dateOf(start), end);
   }
 
   /** A duration to about three figures, or no data. */
-  public static String span(@Nullable Long millis) {
+  static String span(@Nullable Long millis) {
     return millis == null ? Table.NO_DATA : Durations.roughly(millis);
   }
 

@@ -41,6 +41,7 @@ class DocsIT {
   void itsCommandsWorkAndItsLinksLeadSomewhere(Path page, @TempDir Path folder) throws Exception {
     FileUtils.copyDirectory(
         Cli.ROOT.resolve("scenarios").toFile(), folder.resolve("scenarios").toFile());
+    Path tmp = Files.createDirectory(folder.resolve("tmp"));
     String text = Files.readString(page);
 
     for (Matcher block = BLOCK.matcher(text); block.find(); ) {
@@ -69,6 +70,6 @@ class DocsIT {
     }
     assertThat(LINK.matcher(text).results().map(link -> page.resolveSibling(link.group(1))))
         .allMatch(Files::exists);
-    assertThat(folder.resolve("tmp")).isEmptyDirectory();
+    assertThat(tmp).isEmptyDirectory();
   }
 }

@@ -2,7 +2,6 @@ package io.slackwater.analysis.page;
 
 import io.slackwater.analysis.Comparison;
 import io.slackwater.analysis.tuning.Tuning;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,27 +16,9 @@ import java.util.stream.Stream;
  * @param focus the one that the conclusion sets against the baseline, or the baseline itself
  */
 record Lineup(List<Contender> all, Contender focus) {
-  private static final Comparator<Contender> BY_LOSS =
-      Comparator.<Contender>comparingLong(each -> each.totals().late())
-          .thenComparingLong(each -> each.totals().corrected());
-  private static final Comparator<Contender> BEST_FIRST =
-      BY_LOSS
-          .thenComparing(each -> each.policy().lag())
-          .thenComparing(each -> each.policy().allowedLateness());
-
-  /** Sets the best policy against the baseline, or the worst if none is better. */
   static Lineup of(Comparison comparison) {
     List<Contender> all = contenders(comparison, place -> List.of());
-    Contender baseline = all.get(0);
-    List<Contender> others =
-        all.stream().skip(1).filter(each -> !each.stalled()).sorted(BEST_FIRST).toList();
-    if (others.isEmpty()) {
-      return new Lineup(all, all.get(Math.min(1, all.size() - 1)));
-    }
-    Contender best = others.get(0);
-    Contender worst = others.get(others.size() - 1);
-    boolean improves = baseline.stalled() || BY_LOSS.compare(best, baseline) < 0;
-    return new Lineup(all, improves || BY_LOSS.compare(worst, baseline) == 0 ? best : worst);
+    return new Lineup(all, all.get(comparison.focus()));
   }
 
   /** Sets the recommendation, or else the longest wait allowed, against no wait at all. */

@@ -27,7 +27,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
  * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after a
  * round to warm up; the time of the same job on four events is taken off as start-up.
  *
- * <p>Arguments: the number of events (5,000,000), of rounds (3), and the parallelisms (1,2).
+ * <p>Arguments: the number of events (5,000,000), of rounds (5), and the parallelisms (2,1).
  */
 public final class ProductionBenchmark {
   private static final int PARTITIONS = 4;
@@ -44,13 +44,13 @@ public final class ProductionBenchmark {
 
   public static void main(String[] args) throws Exception {
     int events = args.length > 0 ? Integer.parseInt(args[0]) : 5_000_000;
-    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 3;
+    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
     var benchmark = new ProductionBenchmark();
     Filled full = benchmark.fill(events);
     Filled tiny = benchmark.fill(PARTITIONS);
     System.out.println(
         "| Parallelism | Plain job, events/s | Slackwater, events/s | Ratio |\n|--:|--:|--:|--:|");
-    for (String tasks : (args.length > 2 ? args[2] : "1,2").split(",", -1)) {
+    for (String tasks : (args.length > 2 ? args[2] : "2,1").split(",", -1)) {
       benchmark.race(full, tiny, Integer.parseInt(tasks), rounds);
     }
     // The broker's threads would keep the JVM alive.

@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import io.slackwater.files.OutputFile;
 import io.slackwater.files.Scratch;
 import io.slackwater.io.FileInput;
 import io.slackwater.io.KafkaInput;
@@ -8,8 +7,7 @@ import io.slackwater.io.Topics;
 import io.slackwater.io.Variables;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
-import io.slackwater.scenario.generate.TapeSpec;
-import io.slackwater.scenario.generate.TapeWriter;
+import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
@@ -20,8 +18,6 @@ import java.util.Locale;
 
 /** The settings of a command that talks to Kafka: its flags, over the file that it was given. */
 final class JobFiles {
-  static final Key GENERATE = new Key("generate", "SETTINGS", "A generated tape.");
-
   private JobFiles() {}
 
   static boolean isOne(String argument) {
@@ -57,16 +53,13 @@ final class JobFiles {
     if (!files.isEmpty()) {
       return TapeMessages.read(files, settings, invocation.host().in(), invocation.console());
     }
-    if (!settings.has(GENERATE)) {
+    if (!settings.has(Scenario.GENERATE)) {
       throw new BadInputException(
           "No tape was given. Name a file, or a scenario that has a \"tape:\".");
     }
-    Settings recipe = settings.section(GENERATE);
-    recipe.requireKnown(TapeSpec.KEYS);
+
     try (Scratch scratch = Scratch.folder()) {
-      Path file = scratch.path().resolve("generated.jsonl");
-      OutputFile.at(file, List.of())
-          .write(out -> TapeWriter.JSONL.write(TapeSpec.from(recipe), out));
+      Path file = Scenario.generate(settings.section(Scenario.GENERATE), scratch, share -> {});
       return TapeMessages.read(
           List.of(file), settings, invocation.host().in(), invocation.console());
     }

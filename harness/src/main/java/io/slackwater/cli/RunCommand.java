@@ -23,6 +23,7 @@ import io.slackwater.replay.production.EmbeddedJob;
 import io.slackwater.replay.production.ResultFiles;
 import io.slackwater.replay.production.RunSummary;
 import io.slackwater.replay.production.SavedStates;
+import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tapes;
@@ -131,7 +132,7 @@ final class RunCommand implements Command {
     // may be a generated one, takes the place of this input below.
     JobSettings job =
         JobSettings.from(
-            settings.has(JobFiles.GENERATE) ? settings.with(FileInput.TAPE, "-") : settings,
+            settings.has(Scenario.GENERATE) ? settings.with(FileInput.TAPE, "-") : settings,
             environment);
     try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
       if (job.policy().clock() == Clock.ARRIVAL) {

@@ -1,9 +1,6 @@
 package io.slackwater.scenario;
 
-import io.slackwater.files.OutputFile;
 import io.slackwater.files.Scratch;
-import io.slackwater.scenario.generate.TapeSpec;
-import io.slackwater.scenario.generate.TapeWriter;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
@@ -20,13 +17,10 @@ import java.util.function.Function;
  */
 record GeneratedTape(Tape file, Scratch scratch) implements Tape {
   static Tape open(Settings generate, Settings settings, TapeListener listener) {
-    generate.requireKnown(TapeSpec.KEYS);
-    TapeSpec spec = TapeSpec.from(generate);
+
     Scratch scratch = Scratch.folder();
     try {
-      Path path = scratch.path().resolve("generated.jsonl");
-      OutputFile.at(path, List.of())
-          .write(out -> TapeWriter.JSONL.write(spec, out, listener::progress));
+      Path path = Scenario.generate(generate, scratch, listener::progress);
       return new GeneratedTape(
           Tapes.open(List.of(path), settings, InputStream.nullInputStream(), listener), scratch);
     } catch (RuntimeException e) {

@@ -1,9 +1,14 @@
 package io.slackwater.scenario;
 
+import io.slackwater.files.OutputFile;
+import io.slackwater.files.Scratch;
+import io.slackwater.io.FileInput;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.scenario.generate.TapeSpec;
+import io.slackwater.scenario.generate.TapeWriter;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
@@ -18,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,8 +34,7 @@ import java.util.stream.Stream;
  * @param tapes empty if the scenario generates its tape
  */
 public record Scenario(Settings flags, Settings file, Optional<Path> path, List<Path> tapes) {
-  private static final Key TAPE = new Key("tape", "FILES", "The tape, relative to the scenario.");
-  private static final Key GENERATE =
+  public static final Key GENERATE =
       new Key("generate", "SETTINGS", "A generated tape, in place of a file.");
   private static final Key POLICIES = new Key("policies", "LIST", "Named policies.");
   private static final Key NAME = new Key("name", "TEXT", "What reports call the policy.");
@@ -49,11 +54,11 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
     Optional<Path> path = files.stream().findFirst();
     Settings file = path.map(SettingsFile::read).orElse(Settings.EMPTY);
     file.requireKnown(JobSettings.FILE_KEYS);
-    if (file.has(TAPE) && file.has(GENERATE)) {
+    if (file.has(FileInput.TAPE) && file.has(GENERATE)) {
       throw file.problem(GENERATE, "cannot go with \"tape\". Keep one of them.");
     }
     List<Path> named = isYaml.getOrDefault(false, List.of());
-    List<Path> tapes = named.isEmpty() ? file.paths(TAPE) : named;
+    List<Path> tapes = named.isEmpty() ? file.paths(FileInput.TAPE) : named;
     if (tapes.isEmpty() && !file.has(GENERATE)) {
       throw new BadInputException(
           path.map(
@@ -103,6 +108,15 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
     return tapes.isEmpty()
         ? GeneratedTape.open(file.section(GENERATE), settings(), listener)
         : Tapes.open(tapes, settings(), stdin, listener);
+  }
+
+  /** Writes the tape that a {@link #GENERATE} section describes, and returns its file. */
+  public static Path generate(Settings section, Scratch scratch, DoubleConsumer progress) {
+    section.requireKnown(TapeSpec.KEYS);
+    TapeSpec spec = TapeSpec.from(section);
+    Path file = scratch.path().resolve("generated.jsonl");
+    OutputFile.at(file, List.of()).write(out -> TapeWriter.JSONL.write(spec, out, progress));
+    return file;
   }
 
   /** Every file that the command reads. */

@@ -16,6 +16,7 @@ import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,11 @@ public record Comparison(
         maxLate.map(share -> budget(share, entries)).orElse(null),
         experiment,
         conclusion.focus());
+  }
+
+  /** The stall of the first policy that has one. */
+  public Optional<Stall> firstStall() {
+    return policies.stream().map(Entry::stall).filter(Objects::nonNull).findFirst();
   }
 
   public boolean withinBudget() {

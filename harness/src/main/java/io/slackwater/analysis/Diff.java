@@ -21,7 +21,14 @@ public record Diff(
     Change totals,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<WindowChange> windows) {
   /** A difference in counts. */
-  public record Change(long accepted, long corrected, long late) {}
+  public record Change(long accepted, long corrected, long late) {
+    public static Change between(Fates from, Fates to) {
+      return new Change(
+          to.accepted() - from.accepted(),
+          to.corrected() - from.corrected(),
+          to.late() - from.late());
+    }
+  }
 
   /** A difference in one window. */
   public record WindowChange(Instant start, Instant end, long accepted, long corrected, long late) {
@@ -32,15 +39,11 @@ public record Diff(
   }
 
   static Diff of(Outcome baseline, Outcome other, boolean byWindow) {
-    Fates from = baseline.totals();
-    Fates to = other.totals();
+
     return new Diff(
         baseline.named().name(),
         other.named().name(),
-        new Change(
-            to.accepted() - from.accepted(),
-            to.corrected() - from.corrected(),
-            to.late() - from.late()),
+        Change.between(baseline.totals(), other.totals()),
         byWindow ? windows(baseline.windows(), other.windows()) : null);
   }
 

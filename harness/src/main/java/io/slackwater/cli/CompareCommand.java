@@ -11,7 +11,6 @@ import io.slackwater.report.ComparisonReport;
 import io.slackwater.report.Report;
 import io.slackwater.settings.Key;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -52,11 +51,7 @@ final class CompareCommand implements Command {
       Surveyed<List<Outcome>> run = engines.main().compare(study.tape(), experiment);
       Comparison comparison = Comparison.of(experiment, run, maxLate);
       printer.accept(new ComparisonReport(comparison));
-      comparison.policies().stream()
-          .map(Comparison.Entry::stall)
-          .filter(Objects::nonNull)
-          .findFirst()
-          .ifPresent(study::warnOf);
+      comparison.firstStall().ifPresent(study::warnOf);
       boolean agree =
           engines.agree(
               witness ->

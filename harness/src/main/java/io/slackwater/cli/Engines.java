@@ -1,5 +1,6 @@
 package io.slackwater.cli;
 
+import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
@@ -36,7 +37,6 @@ record Engines(Engine main, Optional<Engine> witness) {
   static final List<Key> KEYS = List.of(ENGINE, PARALLELISM, CLUSTER);
 
   private static final int MOST_EMBEDDED_TASKS = 16;
-  private static final int MOST_TASKS = 32_768;
 
   private enum Choice {
     FLINK,
@@ -84,7 +84,7 @@ record Engines(Engine main, Optional<Engine> witness) {
 
   private static Engine flink(Settings settings) {
     // A job file's parallelism is sized for its cluster, and changes no count.
-    int parallelism = settings.number(PARALLELISM, 1, MOST_TASKS).orElse(1L).intValue();
+    int parallelism = settings.number(PARALLELISM, 1, JobSettings.MOST_TASKS).orElse(1L).intValue();
     return settings
         .read(CLUSTER, address -> onCluster(address, parallelism))
         .orElseGet(() -> FlinkEngine.embedded(Math.min(parallelism, MOST_EMBEDDED_TASKS)));

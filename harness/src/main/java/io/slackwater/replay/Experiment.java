@@ -1,5 +1,6 @@
 package io.slackwater.replay;
 
+import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.BadInputException;
@@ -102,10 +103,11 @@ public record Experiment(
 
   private static void require(Layout layout, Role role, boolean needed, String setting) {
     if (needed && !layout.has(role)) {
-      String flag = role == Role.WATERMARK ? "watermark-field" : Words.of(role);
+
       throw new BadInputException(
-          "%s needs each event's %s, and the tape has no such field. Name it with --%s FIELD, or drop %1$s."
-              .formatted(setting, Words.of(role).replace('-', ' '), flag));
+          "%s needs each event's %s, and the tape has no such field. Name it with %s FIELD, or drop %1$s."
+              .formatted(
+                  setting, Words.of(role).replace('-', ' '), FieldMapping.keyOf(role).flag()));
     }
   }
 }

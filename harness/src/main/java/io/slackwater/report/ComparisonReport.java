@@ -38,11 +38,7 @@ public record ComparisonReport(Comparison document) implements Report {
     page.add(new Block.Headline(document.conclusion()));
     page.add(policies());
     page.add(new Block.Footnote(legend()));
-    document.policies().stream()
-        .map(Comparison.Entry::stall)
-        .filter(Objects::nonNull)
-        .limit(1)
-        .forEach(stall -> page.add(new Block.Warning(stall.message())));
+    document.firstStall().ifPresent(stall -> page.add(new Block.Warning(stall.message())));
     page.addAll(changedWindows());
     page.addAll(worstHit());
     return page;

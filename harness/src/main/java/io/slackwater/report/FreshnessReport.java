@@ -30,7 +30,7 @@ public record FreshnessReport(Freshness document) implements Report {
 
   @Override
   public List<Block> page() {
-    Times times = Times.on(document.now());
+    Times times = new Times(document.now());
     var page = new ArrayList<Block>();
     page.add(
         new Block.Headline("At %s, %s.".formatted(Instants.readable(document.now()), verdict())));

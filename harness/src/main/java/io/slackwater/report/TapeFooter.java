@@ -46,7 +46,7 @@ final class TapeFooter {
   }
 
   private static String feeds(TapeSummary tape) {
-    Times times = Times.on(tape.lastEventTime());
+    Times times = new Times(tape.lastEventTime());
     String listed =
         tape.feeds().stream()
             .sorted(

@@ -146,13 +146,7 @@ public record TuningReport(Tuning document) implements Report {
 
   private String holdout() {
     Tuning.Holdout holdout = document.holdout();
-    return holdout == null
-        ? ""
-        : "Chosen on the first 70%% of the tape, the lag is %s; on the rest that accepts %s, which %s the target."
-            .formatted(
-                Durations.format(holdout.lagMs()),
-                Words.percent(holdout.accepted(), holdout.received()),
-                holdout.meetsTarget() ? "meets" : "misses");
+    return holdout == null ? "" : holdout.sentence();
   }
 
   private String confirmation() {
@@ -162,11 +156,6 @@ public record TuningReport(Tuning document) implements Report {
           ? ""
           : "The choice was not run on Flink.";
     }
-    String part =
-        (confirmation.wholeTape() ? "all " : "the first ")
-            + Words.count(confirmation.events(), "event");
-    return confirmation.disagreement() == null
-        ? "Confirmed on real Flink, with " + part + "."
-        : "Real Flink gave other counts on " + part + ".";
+    return confirmation.sentence();
   }
 }

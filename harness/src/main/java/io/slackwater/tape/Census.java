@@ -107,7 +107,7 @@ final class Census implements AutoCloseable {
   Provenance finish(List<String> files, Consumer<String> notices) {
     for (Role role : plan.awaited()) {
       if (plan.mapping().demands(role) && !fields.containsKey(role)) {
-        throw Survey.noSuchField(plan.files(), plan.mapping(), role);
+        throw FieldSurvey.noSuchField(plan.files(), plan.mapping(), role);
       }
     }
     warnings.giveForFiles(notices);

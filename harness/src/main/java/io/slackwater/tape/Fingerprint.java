@@ -1,10 +1,10 @@
 package io.slackwater.tape;
 
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Identifies a tape's bytes: by SHA-256, or beyond 32 MB by CRC-32C. On a large tape SHA-256 would
@@ -13,17 +13,9 @@ import java.util.zip.Checksum;
 final class Fingerprint implements Checksum {
   static final int MOST_HASHED_BYTES = 32 << 20;
 
-  private final MessageDigest sha256;
+  private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final CRC32C crc = new CRC32C();
   private long length;
-
-  Fingerprint() {
-    try {
-      this.sha256 = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256.", e);
-    }
-  }
 
   @Override
   public void update(int b) {

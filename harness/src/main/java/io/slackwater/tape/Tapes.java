@@ -56,7 +56,7 @@ public final class Tapes {
     List<Input> inputs = Input.all(files, stdin);
     Consumer<String> notices = notice -> listener.notice(Messages.wrapped(notice));
     try {
-      Plan plan = Survey.plan(inputs, mapping, reader, notices);
+      Plan plan = FieldSurvey.plan(inputs, mapping, reader, notices);
       return new FileTape(inputs, plan, notices, listener::progress);
     } catch (RuntimeException e) {
       inputs.forEach(Input::close);

@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 
 /** Settles, from a sample, each time field's epoch unit and whether days or months come first. */
 final class TimeSurvey {
-  private static final List<Role> TIMES =
-      List.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.WATERMARK);
   private static final Pattern ROUNDED = Pattern.compile("\\d\\.\\d{1,5}E\\+\\d\\d");
   private static final Pattern COMPACT_DATE =
       Pattern.compile("20\\d\\d[01]\\d[0-3]\\d[0-2]\\d[0-5]\\d(?:\\d{2}|\\d{5})?");
@@ -44,7 +42,7 @@ final class TimeSurvey {
   FieldMapping settle(FieldMapping given) {
     given.fieldsWithUnits().forEach(field -> requireTimeField(field, given));
     FieldMapping mapping = given;
-    for (Role role : TIMES) {
+    for (Role role : Role.TIMES) {
       if (fields.containsKey(role)) {
         mapping = withUnit(mapping, role, times(role));
       }
@@ -100,7 +98,7 @@ final class TimeSurvey {
       return mapping;
     }
     var proofs = new LinkedHashMap<DayOrder, Sample.Seen>();
-    for (Role role : TIMES) {
+    for (Role role : Role.TIMES) {
       for (Sample.Seen seen : fields.containsKey(role) ? times(role) : List.<Sample.Seen>of()) {
         DayOrder order = DayOrder.shownBy(seen.text());
         if (order != null) {
@@ -126,7 +124,7 @@ final class TimeSurvey {
 
   private void requireTimeField(String name, FieldMapping mapping) {
     List<String> known =
-        TIMES.stream()
+        Role.TIMES.stream()
             .flatMap(
                 role ->
                     Stream.of(
@@ -141,7 +139,7 @@ final class TimeSurvey {
               .formatted(
                   Printable.quoted(name),
                   Messages.listed(
-                      TIMES.stream().map(fields::get).filter(Objects::nonNull).toList())));
+                      Role.TIMES.stream().map(fields::get).filter(Objects::nonNull).toList())));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.slackwater.event;
 
+import java.util.List;
+
 /** What a field means to Slackwater. */
 public enum Role {
   EVENT_TIME,
@@ -10,5 +12,8 @@ public enum Role {
   ID,
   VALUE,
   WATERMARK,
-  RETRACT
+  RETRACT;
+
+  /** The roles whose field holds a time. */
+  public static final List<Role> TIMES = List.of(EVENT_TIME, ARRIVAL_TIME, WATERMARK);
 }

@@ -121,10 +121,11 @@ public record JobSettings(
           List.of(FileInput.TAPE, RULES),
           HARNESS_KEYS);
 
-  private static final Duration DEFAULT_WATERMARK_INTERVAL = Duration.ofMillis(200);
+  public static final Duration DEFAULT_WATERMARK_INTERVAL = Duration.ofMillis(200);
   private static final Duration DEFAULT_BEAT = Duration.ofSeconds(30);
-  // Flink's limit on key groups.
-  private static final int MOST_TASKS = 32_768;
+
+  /** Flink's limit on key groups. */
+  public static final int MOST_TASKS = 32_768;
 
   /** Reads a job, and refuses settings that cannot work. It opens no connection and no tape. */
   public static JobSettings from(Settings settings) {

@@ -75,6 +75,12 @@ public final class Durations {
     return duration;
   }
 
+  /** As {@link #parse}, with a minus sign allowed. */
+  public static Duration parseSigned(String text) {
+    String signed = text.strip();
+    return signed.startsWith("-") ? parse(signed.substring(1)).negated() : parse(signed);
+  }
+
   /** The exact duration, in a spelling that {@link #parse} reads back. */
   public static String format(Duration duration) {
     return format(duration.toMillis());

@@ -3,6 +3,7 @@ package io.slackwater.time;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,17 @@ public final class Instants {
   /** {@code 2026-01-01 00:00:12}, in UTC, with milliseconds only where there are some. */
   public static String readable(Instant instant) {
     return iso(instant).replace('T', ' ').replace("Z", "").replace(".000", "");
+  }
+
+  /** As {@link #readable}, without the date if that is also the date of {@code day}. */
+  public static String readableOn(Instant day, Instant instant) {
+    String text = readable(instant);
+    return isSameDay(day, instant) ? text.substring(text.indexOf(' ') + 1) : text;
+  }
+
+  /** In UTC. */
+  public static boolean isSameDay(Instant one, Instant other) {
+    return one.truncatedTo(ChronoUnit.DAYS).equals(other.truncatedTo(ChronoUnit.DAYS));
   }
 
   /** The instant, or null for {@link #NONE}. */

@@ -53,16 +53,10 @@ public final class WindowSettings {
       return new LocalDays((int) size.toDays(), settings.read(ZONE, Zones::parse).orElseThrow());
     }
     Duration slide = settings.read(SLIDE, Durations::parsePositive).orElse(size);
-    long shift = settings.read(OFFSET, WindowSettings::signedMillis).orElse(0L);
+    long shift = settings.read(OFFSET, Durations::parseSigned).orElse(Duration.ZERO).toMillis();
     // Flink wants an offset below the slide; whole slides shift nothing.
     Duration offset = Duration.ofMillis(Math.floorMod(shift, slide.toMillis()));
     return settings.has(SLIDE) ? new Sliding(size, slide, offset) : new Tumbling(size, offset);
-  }
-
-  private static long signedMillis(String text) {
-    return text.startsWith("-")
-        ? -Durations.parse(text.substring(1)).toMillis()
-        : Durations.parse(text).toMillis();
   }
 
   private static void refuse(Settings settings, Key chosen, String reason, Key... others) {

@@ -7,7 +7,7 @@ final class FeedDelays {
   private static final int SAMPLED = 96;
   private static final int RECENT = 24;
 
-  private final Reservoir all = new Reservoir(SAMPLED);
+  private final DelaySample all = new DelaySample(SAMPLED);
   private final long[] recentDelays = new long[RECENT];
   private final long[] recentArrivals = new long[RECENT];
   private long firstArrivalMillis;

@@ -79,8 +79,4 @@ final class Phrases {
   static String eventsAre(long count) {
     return Words.count(count, "event") + (count == 1 ? " is" : " are");
   }
-
-  static String capital(String text) {
-    return Character.toUpperCase(text.charAt(0)) + text.substring(1);
-  }
 }

@@ -99,7 +99,7 @@ record Profile(
 
   private static final class Pass {
     final Map<String, FeedDelays> feeds = new HashMap<>();
-    final Reservoir all = new Reservoir(4_096);
+    final DelaySample all = new DelaySample(4_096);
     final SeenIds.Scope ids = new SeenIds.Scope();
     long events;
     long withNoDelay;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a window's versions into claims, evidence and corrections. */
@@ -60,7 +61,7 @@ final class Claims {
             artifactId(versions.size() - 1),
             "window",
             scene.experiment().windows().description(),
-            Wording.capital(scene.name(window.start(), window.end())),
+            StringUtils.capitalize(scene.name(window.start(), window.end())),
             asOf(window.latest()),
             Long.toString(window.latest().revision()),
             configFingerprint,
@@ -176,7 +177,7 @@ final class Claims {
   }
 
   private static String reason(Version version) {
-    return Wording.capital(version.reason()) + ".";
+    return StringUtils.capitalize(version.reason()) + ".";
   }
 
   /** Spelled out, since no record promises its toString. */

@@ -11,7 +11,6 @@ import io.slackwater.replay.Publication;
 import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.Trace;
 import io.slackwater.replay.Tracer;
-import io.slackwater.replay.flink.FlinkEngine;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Tape;
 import io.slackwater.time.Instants;
@@ -26,29 +25,32 @@ import org.jspecify.annotations.Nullable;
 public final class Explainer {
   private final Tape tape;
   private final Experiment experiment;
+  private final @Nullable Playback sessions;
 
   private Explainer(Tape tape, Experiment experiment) {
     this.tape = tape;
     this.experiment = experiment;
+    this.sessions = Tracer.sessionsOf(tape, experiment);
   }
 
   /** Explains the subject under the experiment's first policy. */
   public static Explanation explain(Tape tape, Experiment experiment, Subject subject) {
-    var explainer = new Explainer(tape, experiment);
     if (subject instanceof Subject.WindowAt at) {
+      var explainer = new Explainer(tape, experiment);
       return explainer.tell(explainer.followWindow(at), null, 0);
     }
     EventSearch.Found found =
         subject instanceof Subject.ById named
             ? EventSearch.byId(tape, experiment, named.id())
             : EventSearch.byLine(tape, experiment, ((Subject.ByLine) subject).line());
+    var explainer = new Explainer(tape, experiment);
     return explainer.tell(explainer.followEvent(found.event()), found.event(), found.matches());
   }
 
   private Function<Layout, Follower> followEvent(Event event) {
     long millis = event.eventTimeMillis();
-    if (experiment.windows().merges()) {
-      var results = SessionFollower.KeyResults.of(sessions(), event.key());
+    if (sessions != null) {
+      var results = SessionFollower.KeyResults.of(sessions, event.key());
       return layout -> new SessionFollower(experiment, results, millis, event);
     }
     TimeWindow earliest = windowsOf(millis).get(0);
@@ -56,18 +58,14 @@ public final class Explainer {
   }
 
   private Function<Layout, Follower> followWindow(Subject.WindowAt at) {
-    if (experiment.windows().merges()) {
-      var results = SessionFollower.KeyResults.spanning(sessions(), at.millis(), at.key());
+    if (sessions != null) {
+      var results = SessionFollower.KeyResults.spanning(sessions, at.millis(), at.key());
       return layout -> new SessionFollower(experiment, results, at.millis(), null);
     }
     List<TimeWindow> windows = windowsOf(at.millis());
     return layout ->
         new FixedFollower(
             experiment.policy(), layout, windows.get(windows.size() - 1), at.key(), null);
-  }
-
-  private Playback sessions() {
-    return FlinkEngine.embedded(1).replay(tape, experiment).value();
   }
 
   private List<TimeWindow> windowsOf(long millis) {
@@ -88,6 +86,7 @@ public final class Explainer {
         Tracer.trace(
             tape,
             experiment,
+            sessions,
             layout -> new Witness(followers.apply(layout), experiment.freshness(), event));
     Witness witness = run.value().trace();
     Scene scene = scene(run, event);

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.event.Event;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The rows behind a claim: their count, and a SHA-256 of them in the order of their arrival. */
 final class Rows {
-  private final MessageDigest digest = sha256();
+  private final MessageDigest digest = DigestUtils.getSha256Digest();
   private long rows;
   private long count;
 
@@ -47,18 +47,10 @@ final class Rows {
   }
 
   static String fingerprintOf(String text) {
-    return spelled(sha256().digest(text.getBytes(UTF_8)));
+    return spelled(DigestUtils.sha256(text));
   }
 
   private static String spelled(byte[] hash) {
     return "sha256:" + HexFormat.of().formatHex(hash);
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256", e);
-    }
   }
 }

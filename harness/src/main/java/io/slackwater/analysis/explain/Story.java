@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** One event's story in plain sentences, from what it met on arrival. It reads no tape. */
 public final class Story {
@@ -61,7 +62,7 @@ public final class Story {
 
   private String happening() {
     String happened =
-        Wording.capital(Wording.event(event))
+        StringUtils.capitalize(Wording.event(event))
             + (event.source().isEmpty() ? "" : " from " + Wording.name(event.source()))
             + (event.retraction() ? " takes back what happened at " : " happened at ")
             + Instants.readable(Instant.ofEpochMilli(event.eventTimeMillis()));

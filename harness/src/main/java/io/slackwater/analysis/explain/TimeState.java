@@ -3,6 +3,7 @@ package io.slackwater.analysis.explain;
 import io.slackwater.event.Event;
 import io.slackwater.message.Words;
 import io.slackwater.replay.WindowStatus;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ public record TimeState(
     Event event = scene.event();
     return new TimeState(
         Words.of(status),
-        Wording.capital(Words.of(status)),
+        StringUtils.capitalize(Words.of(status)),
         event == null || event.id().isEmpty() ? null : event.id(),
         time,
         state,

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 final class Wording {
   private static final int LONGEST_NAME = 60;
 
-  private final String date;
+  private final Instant day;
 
   Wording(Instant day) {
-    this.date = dateOf(day);
+    this.day = day;
   }
 
   String time(Instant instant) {
-    return Instants.readable(instant).substring(dateOf(instant).equals(date) ? date.length() : 0);
+    return Instants.readableOn(day, instant);
   }
 
   String time(long millis) {
@@ -55,14 +55,5 @@ final class Wording {
 
   static String totals(long count, @Nullable BigDecimal sum) {
     return "count " + Words.number(count) + (sum == null ? "" : " and sum " + sum.toPlainString());
-  }
-
-  static String capital(String text) {
-    return Character.toUpperCase(text.charAt(0)) + text.substring(1);
-  }
-
-  private static String dateOf(Instant instant) {
-    String text = Instants.readable(instant);
-    return text.substring(0, text.indexOf(' ') + 1);
   }
 }

@@ -26,7 +26,6 @@ import java.util.Optional;
 
 /** Judges each feed of a tape as of one moment, and audits its rows. */
 public final class TapeFreshness {
-  private static final int MOST_FEEDS = 100_000;
 
   /** Shared among the feeds, so that their histories fill at most 16 MB. */
   private static final int MOST_GAPS = 2_000_000;
@@ -66,10 +65,10 @@ public final class TapeFreshness {
   public static Freshness judge(Tape tape, FreshnessRule rule, Optional<Instant> now) {
     Surveyed<Outline> first = outline(tape, rule);
     TapeSummary summary = first.tape();
-    if (summary.feeds().size() > MOST_FEEDS) {
+    if (summary.feeds().size() > TapeSummary.MOST_FEEDS) {
       throw new BadInputException(
           "The tape has over %s feeds, which is the limit. Name a coarser field with --source, or give --source none."
-              .formatted(Words.number(MOST_FEEDS)));
+              .formatted(Words.number(TapeSummary.MOST_FEEDS)));
     }
     long nowMillis = now.map(Instant::toEpochMilli).orElse(first.value().endMillis());
     return tape.play(

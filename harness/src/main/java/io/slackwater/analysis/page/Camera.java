@@ -17,7 +17,7 @@ final class Camera implements Trace {
   private final Experiment experiment;
   private final Stretch stretch;
   private final Cast cast;
-  private final Ledger ledger;
+  private final CorrectionLog ledger;
 
   /** The times at which a lid or a hatch is still to close. */
   private final NavigableSet<Long> deadlines = new TreeSet<>();
@@ -28,7 +28,7 @@ final class Camera implements Trace {
   private long events;
 
   /** {@code ledger} must hear of each event before the camera does. */
-  Camera(Experiment experiment, Stretch stretch, Cast cast, Ledger ledger) {
+  Camera(Experiment experiment, Stretch stretch, Cast cast, CorrectionLog ledger) {
     this.experiment = experiment;
     this.stretch = stretch;
     this.cast = cast;

@@ -22,7 +22,7 @@ final class Passes {
   private @Nullable Scout scout;
 
   /** All who listen to the second pass. */
-  record Take(Ledger ledger, Cast cast, Camera camera, Plotter plotter) implements Trace {
+  record Take(CorrectionLog ledger, Cast cast, Camera camera, Plotter plotter) implements Trace {
     @Override
     public void met(Step step) {
       ledger.met(step);
@@ -54,34 +54,35 @@ final class Passes {
   }
 
   Take film(Stretch stretch, Supplier<Cast> casts) {
-    Function<Layout, Ledger> ledgers = ledgers(stretch);
+    Function<Layout, CorrectionLog> ledgers = ledgers(stretch);
     return trace(
         layout -> {
-          Ledger ledger = ledgers.apply(layout);
+          CorrectionLog ledger = ledgers.apply(layout);
           Cast cast = casts.get();
           var camera = new Camera(experiment, stretch, cast, ledger);
           return new Take(ledger, cast, camera, new Plotter(events, stretch.lane()));
         });
   }
 
-  private Function<Layout, Ledger> ledgers(Stretch stretch) {
+  private Function<Layout, CorrectionLog> ledgers(Stretch stretch) {
     if (sessions != null) {
-      Ledger ledger = new Ledger.OfPlayback(sessions);
+      CorrectionLog ledger = new CorrectionLog.OfPlayback(sessions);
       return layout -> ledger;
     }
     if (!corrects) {
       return layout ->
-          new Ledger.OfSomeAccounts(experiment.policy(), layout, (step, window) -> false);
+          new CorrectionLog.OfSomeAccounts(experiment.policy(), layout, (step, window) -> false);
     }
-    Set<Ledger.Account> corrected = scout().corrected();
+    Set<CorrectionLog.Account> corrected = scout().corrected();
     return layout ->
-        new Ledger.OfSomeAccounts(
+        new CorrectionLog.OfSomeAccounts(
             experiment.policy(),
             layout,
             (step, window) ->
                 stretch.holds(step, window)
                     || corrected.contains(
-                        new Ledger.Account(step.lane(), step.event().key(), window.endMillis())));
+                        new CorrectionLog.Account(
+                            step.lane(), step.event().key(), window.endMillis())));
   }
 
   private <T extends Trace> T trace(Function<Layout, T> traces) {

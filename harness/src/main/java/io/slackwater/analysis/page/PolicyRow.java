@@ -26,18 +26,14 @@ record PolicyRow(
 
   static PolicyRow of(Contender contender, Contender baseline) {
     Policy policy = contender.policy();
-    Fates to = contender.totals();
-    Fates from = baseline.totals();
+
     return new PolicyRow(
         contender.name(),
         contender.roles(),
         policy.lag().toMillis(),
         policy.allowedLateness().toMillis(),
-        to,
-        new Diff.Change(
-            to.accepted() - from.accepted(),
-            to.corrected() - from.corrected(),
-            to.late() - from.late()),
+        contender.totals(),
+        Diff.Change.between(baseline.totals(), contender.totals()),
         contender.entry().waits(),
         contender.stalled(),
         policy.clock() == baseline.policy().clock()

@@ -23,8 +23,8 @@ final class Scout implements Trace {
 
   private final WindowKind windows;
   private final Map<Spot, Misses> misses = new LinkedHashMap<>();
-  private final Set<Ledger.Account> firstWindows = new LinkedHashSet<>();
-  private final Set<Ledger.Account> corrected = new HashSet<>();
+  private final Set<CorrectionLog.Account> firstWindows = new LinkedHashSet<>();
+  private final Set<CorrectionLog.Account> corrected = new HashSet<>();
   private long placements;
   private long corrections;
   private @Nullable Misses closestCall;
@@ -65,7 +65,7 @@ final class Scout implements Trace {
     for (Placement placement : step.placements()) {
       long end = placement.endMillis();
       if (++placements <= Cast.MOST_BALLS) {
-        firstWindows.add(new Ledger.Account(step.lane(), windows.merges() ? key : "", end));
+        firstWindows.add(new CorrectionLog.Account(step.lane(), windows.merges() ? key : "", end));
       }
       if (closestCall == null
           || placement.neededLagMillis() > closestCall.window.neededLagMillis()) {
@@ -75,8 +75,8 @@ final class Scout implements Trace {
         count(windows.merges() ? new Spot(key, 0) : new Spot(step.lane(), end), step, placement);
       }
       boolean corrects = placement.fate() == Fate.CORRECTED || placement.backfilled();
-      if (corrects && ++corrections <= Ledger.MOST_ENTRIES) {
-        corrected.add(new Ledger.Account(step.lane(), key, end));
+      if (corrects && ++corrections <= CorrectionLog.MOST_ENTRIES) {
+        corrected.add(new CorrectionLog.Account(step.lane(), key, end));
       }
     }
   }
@@ -87,20 +87,20 @@ final class Scout implements Trace {
   }
 
   /** The results that the first corrections change. */
-  Set<Ledger.Account> corrected() {
+  Set<CorrectionLog.Account> corrected() {
     return corrected;
   }
 
   /** What to replay, where {@code scouted} is the policy of this pass. */
   Stretch stretch(Contender scouted) {
-    List<String> lanes = firstWindows.stream().map(Ledger.Account::lane).distinct().toList();
+    List<String> lanes = firstWindows.stream().map(CorrectionLog.Account::lane).distinct().toList();
     if (closestCall == null
         || (placements <= Cast.MOST_BALLS
             && firstWindows.size() <= MOST_BINS
             && lanes.size() == 1)) {
       return new Stretch.Whole(
           lanes.isEmpty() ? "" : lanes.get(0),
-          firstWindows.stream().map(Ledger.Account::endMillis).toList());
+          firstWindows.stream().map(CorrectionLog.Account::endMillis).toList());
     }
     if (scouted.stalled() && firstWaiting != null) {
       return Stretch.around(

@@ -78,7 +78,7 @@ final class ExactSearch implements Search {
 
   private static Measured measure(Survey survey, Experiment experiment, Goal goal) {
     var needed = new LagHistogram();
-    var disorder = new Disorder();
+    var disorder = new DisorderHistogram();
     Lane.Sink sink =
         new Lane.Sink() {
           @Override

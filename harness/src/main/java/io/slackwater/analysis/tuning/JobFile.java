@@ -3,6 +3,7 @@ package io.slackwater.analysis.tuning;
 import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.job.JobSettings;
 import io.slackwater.message.Words;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
@@ -19,7 +20,6 @@ import java.util.TreeMap;
 
 /** Writes a tuned policy as the keys of a job file, so that what was tuned is what is deployed. */
 public final class JobFile {
-  private static final Duration PRODUCTION_INTERVAL = Duration.ofMillis(200);
 
   private JobFile() {}
 
@@ -76,7 +76,9 @@ public final class JobFile {
     }
     // A replay's 0 means after every event, but to Flink it means never.
     Duration interval =
-        partitioning.interval().isZero() ? PRODUCTION_INTERVAL : partitioning.interval();
+        partitioning.interval().isZero()
+            ? JobSettings.DEFAULT_WATERMARK_INTERVAL
+            : partitioning.interval();
     return keys.with(PolicySettings.WATERMARK_INTERVAL, Durations.format(interval)).toYaml();
   }
 

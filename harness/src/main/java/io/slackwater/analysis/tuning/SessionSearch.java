@@ -47,7 +47,7 @@ final class SessionSearch implements Search {
   SessionSearch(Tape tape, Experiment experiment, Goal goal) {
     this.tape = tape;
     this.experiment = experiment;
-    Surveyed<Disorder> surveyed =
+    Surveyed<DisorderHistogram> surveyed =
         Survey.play(tape, Tape.Ids.SKIP, experiment, SessionSearch::disorderOf);
     TapeSummary summary = surveyed.tape();
     Instant last =
@@ -151,8 +151,8 @@ final class SessionSearch implements Search {
         .toArray();
   }
 
-  private static Disorder disorderOf(Survey survey) {
-    var disorder = new Disorder();
+  private static DisorderHistogram disorderOf(Survey survey) {
+    var disorder = new DisorderHistogram();
     for (Event event = survey.next(); event != null; event = survey.next()) {
       disorder.observe(event);
     }

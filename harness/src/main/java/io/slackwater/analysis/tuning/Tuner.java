@@ -71,14 +71,14 @@ public final class Tuner {
             ? null
             : new Tuning.Shortfall(neededLagMillis, Tuning.Choice.of(answer), answer.worstHit());
     Long precision = search.precisionMillis(neededLagMillis);
-    var verdict = new Verdict(experiment, goal, answer, precision);
+    var wording = new Wording(experiment, goal, answer, precision);
     return new Tuning(
         "slackwater.tune/1",
         stall != null
             ? "No lag can be recommended. " + stall.message()
             : rounded == null
-                ? verdict.outOfReach(neededLagMillis)
-                : verdict.reached(rounded.policy()),
+                ? wording.outOfReach(neededLagMillis)
+                : wording.reached(rounded.policy()),
         trial.run().tape(),
         comparison.window(),
         experiment.rules(),
@@ -95,7 +95,7 @@ public final class Tuner {
             ? null
             : Confirmer.confirm(
                 tape, experiment, trial.run().tape().events(), answer.policy(), rounded.policy()),
-        stall == null ? verdict.doubts() : List.of(),
+        stall == null ? wording.doubts() : List.of(),
         IntStream.range(0, policies.size())
             .mapToObj(
                 i -> candidate(trial.run().value().get(i), trial.peaks().get(i), stall == null))

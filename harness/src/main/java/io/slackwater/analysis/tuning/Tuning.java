@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Comparison;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
+import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
@@ -12,6 +13,7 @@ import io.slackwater.replay.Rules;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +103,15 @@ public record Tuning(
   public record Shortfall(long neededLagMs, Choice best, WorstHit inTheWay) {}
 
   /** The lag chosen on the first 70% of the tape, and what it does on the rest. */
-  public record Holdout(long lagMs, long received, long accepted, boolean meetsTarget) {}
+  public record Holdout(long lagMs, long received, long accepted, boolean meetsTarget) {
+    public String sentence() {
+      return "A lag of %s, chosen on the first 70%% of the tape, accepts %s of the rest, which %s the target."
+          .formatted(
+              Durations.format(lagMs),
+              Words.percent(accepted, received),
+              meetsTarget ? "meets" : "misses");
+    }
+  }
 
   /**
    * The sweep's choice, run again on real Flink.
@@ -109,7 +119,14 @@ public record Tuning(
    * @param events how many events, from the start of the tape, were replayed
    * @param disagreement null if every count agreed
    */
-  public record Confirmation(long events, boolean wholeTape, @Nullable String disagreement) {}
+  public record Confirmation(long events, boolean wholeTape, @Nullable String disagreement) {
+    public String sentence() {
+      String part = (wholeTape ? "all " : "the first ") + Words.count(events, "event");
+      return disagreement == null
+          ? "Confirmed on real Flink, with " + part + "."
+          : "Real Flink gave other counts on " + part + ".";
+    }
+  }
 
   /** Whether there is a recommendation that nothing contradicts. */
   public boolean succeeded() {

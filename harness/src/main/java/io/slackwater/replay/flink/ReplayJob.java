@@ -106,7 +106,7 @@ record ReplayJob(Venue venue, int parallelism, Experiment experiment) {
                 published.late().map(late -> Note.of(index, late), Note.TYPE),
                 timed.getSideOutput(TapeClock.RISES));
     return tallied
-        ? notes.transform("Tally", Note.TYPE, new Tally(index, experiment)).setParallelism(1)
+        ? notes.transform("Tally", Note.TYPE, new PolicyTally(index, experiment)).setParallelism(1)
         : notes;
   }
 

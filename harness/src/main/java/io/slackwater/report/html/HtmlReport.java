@@ -1,16 +1,14 @@
 package io.slackwater.report.html;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Mustache;
 import io.slackwater.analysis.page.Page;
 import io.slackwater.message.Words;
 import io.slackwater.report.Json;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Fills the template with a page's data, scripts and styles, to make one file that needs no other.
@@ -42,11 +40,6 @@ public final class HtmlReport {
   }
 
   private static String hashOf(String source) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(source.getBytes(UTF_8));
-      return "'sha256-" + Base64.getEncoder().encodeToString(hash) + "'";
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256.", e);
-    }
+    return "'sha256-" + Base64.getEncoder().encodeToString(DigestUtils.sha256(source)) + "'";
   }
 }

@@ -59,7 +59,7 @@ public record Disorder(
         settings.read(OFFLINE_FOR, Durations::parsePositive).orElse(Duration.ofMinutes(1)),
         settings.read(BACKFILL, Disorder::share).orElse(0.0),
         settings.read(BACKFILL_AGE, Durations::parsePositive).orElse(Duration.ofMinutes(5)),
-        settings.read(SKEW, Disorder::signed).orElse(Duration.ZERO),
+        settings.read(SKEW, Durations::parseSigned).orElse(Duration.ZERO),
         settings.read(QUIET_AFTER, Durations::parse).orElse(null),
         settings.read(QUIET_FOR, Durations::parsePositive).orElse(null),
         settings.read(DIES_AFTER, Durations::parse).orElse(null));
@@ -107,12 +107,5 @@ public record Disorder(
       }
     }
     throw new BadInputException(Printable.quoted(text) + " is not a share from 0% to 50%.");
-  }
-
-  private static Duration signed(String text) {
-    String signed = text.strip();
-    return signed.startsWith("-")
-        ? Durations.parse(signed.substring(1)).negated()
-        : Durations.parse(signed);
   }
 }

@@ -18,13 +18,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of a table. */
 final class CsvRecords implements RecordParser {
-  private static final Set<Role> TIMES = Set.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.WATERMARK);
   private static final Pattern TOTALS =
       Pattern.compile("(?:Grand |GRAND )?(?:Totals?|TOTALS?|Sum|SUM):?");
   private static final int LONGEST_NUMBER = 100;
@@ -64,13 +62,13 @@ final class CsvRecords implements RecordParser {
     this.endsWithTime =
         wanted.length > 0
             && wanted[0].index() == width - 1
-            && !Collections.disjoint(RoleFields.roles(wanted[0].binding()), TIMES);
+            && !Collections.disjoint(RoleFields.roles(wanted[0].binding()), Role.TIMES);
     this.firstNameLength = names.isEmpty() ? -1 : names.get(0).getBytes(UTF_8).length;
   }
 
   static boolean holdsNumbers(@Nullable Binding binding) {
     return RoleFields.roles(binding).stream()
-        .anyMatch(role -> role == Role.VALUE || TIMES.contains(role));
+        .anyMatch(role -> role == Role.VALUE || Role.TIMES.contains(role));
   }
 
   @Override

@@ -7,7 +7,7 @@ import io.slackwater.time.Instants;
 /**
  * How far each event is behind the greatest event time before it: what the percentile rule reads.
  */
-final class Disorder {
+final class DisorderHistogram {
   private final LagHistogram behind = new LagHistogram();
   private long greatestMillis = Instants.NONE;
 

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, from a sample, which field fills each role. */
-final class Survey {
+final class FieldSurvey {
   /** Every event has these, or none does. */
   private static final Set<Role> ALL_OR_NONE = Set.of(Role.ARRIVAL_TIME, Role.PARTITION);
 
@@ -36,7 +36,7 @@ final class Survey {
   private final List<Role> awaited = new ArrayList<>();
   private FieldMapping mapping;
 
-  private Survey(List<TapeFile> files, FieldMapping given, Consumer<String> notices) {
+  private FieldSurvey(List<TapeFile> files, FieldMapping given, Consumer<String> notices) {
     this.files = files;
     this.given = given;
     this.mapping = given;
@@ -68,7 +68,7 @@ final class Survey {
             file.dialect()
                 .notices()
                 .forEach(notice -> notices.accept(file.input().name() + ": " + notice)));
-    return new Survey(files, given, notices).plan(settings);
+    return new FieldSurvey(files, given, notices).plan(settings);
   }
 
   /** Says that no field has the name given for a role, and which there are. */
@@ -175,7 +175,8 @@ final class Survey {
     if (ALL_OR_NONE.contains(role) && texts.size() * 2 < sample.of(Role.EVENT_TIME).size()) {
       return "most records lack it";
     }
-    if (role == Role.VALUE && texts.stream().filter(Survey::isNumber).count() * 2 < texts.size()) {
+    if (role == Role.VALUE
+        && texts.stream().filter(FieldSurvey::isNumber).count() * 2 < texts.size()) {
       return "it does not hold numbers";
     }
     return null;

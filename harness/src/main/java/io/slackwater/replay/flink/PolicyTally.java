@@ -20,7 +20,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.jspecify.annotations.Nullable;
 
 /** Boils one policy's output down to windows and the worst hit, so that little leaves the job. */
-final class Tally extends Operator<Note, Note> implements BoundedOneInput {
+final class PolicyTally extends Operator<Note, Note> implements BoundedOneInput {
   private static final long serialVersionUID = 1L;
 
   private final int index;
@@ -33,7 +33,7 @@ final class Tally extends Operator<Note, Note> implements BoundedOneInput {
   private transient NavigableMap<Long, Set<WindowCounts>> closedByWatermark;
   private transient @Nullable Note lastRise;
 
-  Tally(int index, Experiment experiment) {
+  PolicyTally(int index, Experiment experiment) {
     this.index = index;
     this.mostWindows = experiment.mostWindows();
     this.totalsOnly = experiment.totalsOnly();

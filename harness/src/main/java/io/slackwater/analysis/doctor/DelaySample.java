@@ -4,13 +4,13 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.SplittableRandom;
 
 /** An even sample of delays, in fixed memory. The same delays give the same sample. */
-final class Reservoir {
+final class DelaySample {
   private final int capacity;
   private final LongArrayList kept = new LongArrayList(0);
   private final SplittableRandom random = new SplittableRandom(1);
   private long seen;
 
-  Reservoir(int capacity) {
+  DelaySample(int capacity) {
     this.capacity = capacity;
   }
 

@@ -16,7 +16,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /** Follows a policy's corrections: the first few for the page, and those that an event causes. */
-sealed interface Ledger extends Trace {
+sealed interface CorrectionLog extends Trace {
   int MOST_ENTRIES = 200;
 
   /** One key's result in one window. */
@@ -31,7 +31,7 @@ sealed interface Ledger extends Trace {
   Extract extract();
 
   /** For fixed windows. Keeping every account would take memory by the key and window. */
-  final class OfSomeAccounts implements Ledger {
+  final class OfSomeAccounts implements CorrectionLog {
     private final List<Publication> first = new ArrayList<>();
     private final List<Publication> justNow = new ArrayList<>();
     private final Bookkeeper bookkeeper;
@@ -90,7 +90,7 @@ sealed interface Ledger extends Trace {
   }
 
   /** For sessions, whose publications come from a Flink job. */
-  final class OfPlayback implements Ledger {
+  final class OfPlayback implements CorrectionLog {
     private final List<Publication> corrections;
     private final Map<Long, List<Publication>> byCause;
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answer the least waits that reach the goal, or else the longest allowed
  */
-record Verdict(Experiment experiment, Goal goal, Outcome answer, @Nullable Long precisionMillis) {
+record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long precisionMillis) {
   private static final int FEWEST_CLOSED_WINDOWS = 10;
 
   /** With no miss in n events, the miss rate is below 3/n at 95% confidence. */

@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import com.github.luben.zstd.ZstdOutputStream;
 import io.slackwater.files.OutputFile;
 import io.slackwater.message.Words;
 import io.slackwater.scenario.generate.Disorder;
@@ -8,15 +7,11 @@ import io.slackwater.scenario.generate.TapeSpec;
 import io.slackwater.scenario.generate.TapeWriter;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** {@code generate}: a seeded, realistic tape. */
 final class GenerateCommand implements Command {
@@ -57,22 +52,10 @@ final class GenerateCommand implements Command {
       return ExitCode.DONE;
     }
     OutputFile.at(output.get(), List.of())
-        .write(
-            out -> {
-              try (OutputStream packed = packed(CloseShieldOutputStream.wrap(out), name)) {
-                writer.write(spec, packed, invocation.console()::progress);
-              }
-            });
+        .writePacked(out -> writer.write(spec, out, invocation.console()::progress));
     invocation
         .console()
         .notice("Wrote " + Words.count(spec.events(), "event") + " to " + output.get() + ".");
     return ExitCode.DONE;
-  }
-
-  private static OutputStream packed(OutputStream out, String name) throws IOException {
-    if (name.endsWith(".gz")) {
-      return new GZIPOutputStream(out, 1 << 16);
-    }
-    return name.endsWith(".zst") ? new ZstdOutputStream(out) : out;
   }
 }

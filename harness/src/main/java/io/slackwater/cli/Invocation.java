@@ -1,9 +1,11 @@
 package io.slackwater.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.files.OutputFile;
 import io.slackwater.message.RunFailedException;
+import io.slackwater.scenario.Arguments;
 import io.slackwater.settings.Settings;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -13,12 +15,15 @@ import java.util.List;
 /**
  * One run of a command.
  *
- * @param arguments what was given without a flag
  * @param flags the settings given as flags
  * @param commandLine as typed, for reports that say how they were made
  */
 record Invocation(
-    List<String> arguments, Settings flags, List<String> commandLine, Host host, Console console) {
+    Arguments arguments, Settings flags, List<String> commandLine, Host host, Console console) {
+
+  void print(String text) {
+    print(out -> out.write(text.getBytes(UTF_8)));
+  }
 
   /** Writes to standard output. A closed pipe ends the command quietly. */
   void print(OutputFile.Content content) {

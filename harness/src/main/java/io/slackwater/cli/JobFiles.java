@@ -5,50 +5,33 @@ import io.slackwater.io.FileInput;
 import io.slackwater.io.KafkaInput;
 import io.slackwater.io.Topics;
 import io.slackwater.io.Variables;
-import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.settings.SettingsFile;
+import io.slackwater.tape.Tapes;
 import io.slackwater.tape.kafka.TapeMessages;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 
 /** The settings of a command that talks to Kafka: its flags, over the file that it was given. */
 final class JobFiles {
   private JobFiles() {}
 
-  static boolean isOne(String argument) {
-    return argument.toLowerCase(Locale.ROOT).matches(".*\\.ya?ml");
-  }
-
   /** An argument that is no YAML file is the value of {@code otherwise}. */
   static Settings settings(Invocation invocation, Key otherwise) {
-    return flags(invocation, otherwise).over(file(invocation));
+    return flags(invocation, otherwise).over(invocation.arguments().readFile());
   }
 
   /** The flags, and the arguments that stand for {@code otherwise}. */
   static Settings flags(Invocation invocation, Key otherwise) {
-    String[] plain =
-        invocation.arguments().stream().filter(argument -> !isOne(argument)).toArray(String[]::new);
+    String[] plain = invocation.arguments().others().toArray(String[]::new);
     return plain.length == 0 ? invocation.flags() : invocation.flags().with(otherwise, plain);
-  }
-
-  /** Empty if no file was named. */
-  static Settings file(Invocation invocation) {
-    List<String> named = invocation.arguments().stream().filter(JobFiles::isOne).toList();
-    if (named.size() > 1) {
-      throw new BadInputException(named.get(1) + " is a second job file. Name one at a time.");
-    }
-    Settings file = named.isEmpty() ? Settings.EMPTY : SettingsFile.read(Path.of(named.get(0)));
-    file.requireKnown(JobSettings.FILE_KEYS);
-    return file;
   }
 
   /** The tape that the settings name, read in full. */
   static TapeMessages tape(Settings settings, Invocation invocation) {
+    Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
     if (!files.isEmpty()) {
       return TapeMessages.read(files, settings, invocation.host().in(), invocation.console());

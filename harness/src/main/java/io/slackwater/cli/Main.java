@@ -6,6 +6,7 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.Suggestions;
+import io.slackwater.scenario.Arguments;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -71,7 +72,7 @@ public final class Main {
       return ExitCode.BAD_INPUT;
     }
     var command = (Command) chosen.commandSpec().userObject();
-    List<String> arguments = List.of(chosen.matchedPositionalValue(0, new String[0]));
+    Arguments arguments = Arguments.of(List.of(chosen.matchedPositionalValue(0, new String[0])));
     return command.run(
         new Invocation(arguments, CommandLines.flags(command, chosen), args, host, console));
   }

@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.slackwater.event.FieldMapping;
 import io.slackwater.io.FileInput;
@@ -44,9 +43,8 @@ final class ProduceCommand implements Command {
             Pace.from(settings),
             invocation.console());
     try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
-      String summary =
-          "Wrote %s to %s.%n".formatted(Words.count(producer.produce(tape), "record"), topic);
-      invocation.print(out -> out.write(summary.getBytes(UTF_8)));
+      invocation.print(
+          "Wrote %s to %s.%n".formatted(Words.count(producer.produce(tape), "record"), topic));
     }
     return ExitCode.DONE;
   }

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 
 /** {@code record}: a Kafka topic to a tape. */
 final class RecordCommand implements Command {
@@ -21,7 +20,7 @@ final class RecordCommand implements Command {
       new Key(
           "output",
           "FILE",
-          "Write the tape here, gzipped if it ends in .gz. Default: standard output.");
+          "Write the tape here, not to standard output; .gz or .zst compresses it.");
   private static final Key ONLY_FIELDS =
       Key.toggle("only-fields", "Keep only the mapped fields, so that payloads stay private.");
 
@@ -51,7 +50,7 @@ final class RecordCommand implements Command {
     FieldMapping onlyMapped = settings.isOn(ONLY_FIELDS) ? FieldMapping.from(settings) : null;
     List<Path> inputs =
         Stream.concat(
-                invocation.arguments().stream().filter(JobFiles::isOne).map(Path::of),
+                invocation.arguments().file().stream(),
                 settings.path(KafkaClients.PROPERTIES_FILE).stream())
             .toList();
     Optional<OutputFile> file =
@@ -65,21 +64,9 @@ final class RecordCommand implements Command {
             new Recorder(clients, topic, extent, invocation.host().clock(), invocation.console());
         var stop = new StopSignal()) {
       OutputFile.Content tape = out -> recorder.writeTo(out, onlyMapped, stop.requested()::isDone);
-      file.ifPresentOrElse(
-          named -> named.write(packedFor(named.path(), tape)), () -> invocation.print(tape));
+      file.ifPresentOrElse(named -> named.writePacked(tape), () -> invocation.print(tape));
       recorder.conclude(file.map(named -> named.path().toString()).orElse("standard output"));
     }
     return ExitCode.DONE;
-  }
-
-  private static OutputFile.Content packedFor(Path file, OutputFile.Content tape) {
-    if (!file.toString().endsWith(".gz")) {
-      return tape;
-    }
-    return out -> {
-      try (var packed = new GZIPOutputStream(out, 1 << 16)) {
-        tape.writeTo(packed);
-      }
-    };
   }
 }

@@ -68,7 +68,7 @@ final class Study implements AutoCloseable {
     this.scenario = Scenario.of(invocation.arguments(), invocation.flags());
     this.taken = new ArrayList<>(scenario.inputs());
     // The reader writes this one, but knows only of the tapes.
-    Tapes.KEYS.stream().filter(key -> key.name().equals("rejects")).forEach(this::output);
+    Tapes.rejectsFile(settings(), taken).ifPresent(file -> taken.add(file.path()));
   }
 
   Settings settings() {

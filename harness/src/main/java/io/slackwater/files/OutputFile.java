@@ -3,6 +3,7 @@ package io.slackwater.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.github.luben.zstd.ZstdOutputStream;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.RunFailedException;
 import java.io.BufferedOutputStream;
@@ -14,7 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collection;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** A file that the user asked for. It appears whole or not at all. */
 public final class OutputFile {
@@ -74,6 +78,24 @@ public final class OutputFile {
     } catch (UncheckedIOException e) {
       throw cannotWrite(requireNonNull(e.getCause()));
     }
+  }
+
+  /** As {@link #write(Content)}, compressed if the file's name ends in .gz or .zst. */
+  public void writePacked(Content content) {
+    write(
+        out -> {
+          try (OutputStream packed = packed(CloseShieldOutputStream.wrap(out))) {
+            content.writeTo(packed);
+          }
+        });
+  }
+
+  private OutputStream packed(OutputStream out) throws IOException {
+    String name = path.toString().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".gz")) {
+      return new GZIPOutputStream(out, 1 << 16);
+    }
+    return name.endsWith(".zst") ? new ZstdOutputStream(out) : out;
   }
 
   private static void writeDirectly(Path file, Content content) throws IOException {

@@ -3,28 +3,22 @@ package io.slackwater.scenario;
 import io.slackwater.files.OutputFile;
 import io.slackwater.files.Scratch;
 import io.slackwater.io.FileInput;
-import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
-import io.slackwater.message.Printable;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.scenario.generate.TapeSpec;
 import io.slackwater.scenario.generate.TapeWriter;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.settings.SettingsFile;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.Tapes;
 import io.slackwater.window.WindowSettings;
 import java.io.InputStream;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,22 +36,13 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
       new Key("expect", "LIST", "The counts that each policy should give.");
 
   /** Reads a scenario, tapes, or a scenario and tapes that replace its own. */
-  public static Scenario of(List<String> arguments, Settings flags) {
-    Map<Boolean, List<Path>> isYaml =
-        arguments.stream()
-            .map(Scenario::pathOf)
-            .collect(Collectors.partitioningBy(path -> path.toString().matches("(?is).*\\.ya?ml")));
-    List<Path> files = isYaml.getOrDefault(true, List.of());
-    if (files.size() > 1) {
-      throw new BadInputException(files.get(1) + " is a second scenario. Name one at a time.");
-    }
-    Optional<Path> path = files.stream().findFirst();
-    Settings file = path.map(SettingsFile::read).orElse(Settings.EMPTY);
-    file.requireKnown(JobSettings.FILE_KEYS);
+  public static Scenario of(Arguments arguments, Settings flags) {
+    Optional<Path> path = arguments.file();
+    Settings file = arguments.readFile();
     if (file.has(FileInput.TAPE) && file.has(GENERATE)) {
       throw file.problem(GENERATE, "cannot go with \"tape\". Keep one of them.");
     }
-    List<Path> named = isYaml.getOrDefault(false, List.of());
+    List<Path> named = arguments.othersAsPaths();
     List<Path> tapes = named.isEmpty() ? file.paths(FileInput.TAPE) : named;
     if (tapes.isEmpty() && !file.has(GENERATE)) {
       throw new BadInputException(
@@ -136,17 +121,6 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
                           .orElse(each.name()),
                       each.policy()))
           .toList();
-    }
-  }
-
-  private static Path pathOf(String argument) {
-    try {
-      return Path.of(argument);
-    } catch (InvalidPathException e) {
-      throw new BadInputException(
-          Printable.quoted(argument)
-              + " is not a path that this system's locale can spell. Try LC_ALL=C.UTF-8.",
-          e);
     }
   }
 }

@@ -32,6 +32,6 @@ record ReaderSettings(
         settings.choice(Tapes.ORDER, Order.class).orElse(Order.ARRIVAL),
         settings.choice(Tapes.DECIMAL_MARK, DecimalMark.class).orElse(null),
         settings.isOn(Tapes.STRICT),
-        settings.path(Tapes.REJECTS).map(path -> OutputFile.at(path, files)).orElse(null));
+        Tapes.rejectsFile(settings, files).orElse(null));
   }
 }

@@ -1,12 +1,14 @@
 package io.slackwater.tape;
 
 import io.slackwater.event.FieldMapping;
+import io.slackwater.files.OutputFile;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.format.Formats;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Opens tapes. */
@@ -18,7 +20,7 @@ public final class Tapes {
   static final Key DECIMAL_MARK =
       new Key("decimal-mark", "MARK", "point or comma, where a table's numbers do not show which.");
   static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
-  static final Key REJECTS =
+  private static final Key REJECTS =
       new Key("rejects", "FILE", "Keep every unreadable record in this file.");
 
   /** The reader's own settings. It also reads {@link FieldMapping#KEYS}. */
@@ -47,6 +49,11 @@ public final class Tapes {
     try (FileTape tape = openFiles(files, settings, stdin, listener)) {
       tape.plan().files().forEach(file -> TapeRecords.read(file, tape.plan().mapping(), consumer));
     }
+  }
+
+  /** The file for rejects, if one is asked for. It is refused if it is among {@code inputs}. */
+  public static Optional<OutputFile> rejectsFile(Settings settings, List<Path> inputs) {
+    return settings.path(REJECTS).map(path -> OutputFile.at(path, inputs));
   }
 
   private static FileTape openFiles(

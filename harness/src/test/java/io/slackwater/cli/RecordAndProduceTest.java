@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -120,16 +121,19 @@ class RecordAndProduceTest {
     assertThat(messages(Cli.run("record", topic, onBroker))).hasSize(1);
   }
 
-  @Test
-  void aRecordedTapeIsProducedAsItWasAndIsSafeFromRetention() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"tape.jsonl.gz, 1f8b", "tape.jsonl.zst, 28b5"})
+  void aRecordedTapeIsProducedAsItWasAndIsSafeFromRetention(String name, String magic)
+      throws IOException {
     String topic = topicOfSixMinutes();
     broker.send(topic, 1, "not json", null);
-    Path tape = folder.resolve("tape.jsonl.gz");
+    Path tape = folder.resolve(name);
     Cli.run("record", topic, onBroker, "--output", tape);
     String copy = Broker.newName();
 
     Cli produced = Cli.run("produce", tape, onBroker, "--topic " + copy);
 
+    assertThat(HexFormat.of().formatHex(Files.readAllBytes(tape))).startsWith(magic);
     assertThat(produced.out()).isEqualTo("Wrote 8 records to " + copy + ".\n");
     assertThat(produced.err()).contains("3 partitions and no time limit");
     assertThat(contents(copy)).containsExactlyInAnyOrderElementsOf(contents(topic));

@@ -167,4 +167,16 @@ class RunCommandTest {
   private List<JsonNode> written(String name) throws IOException {
     return Json.lines(folder.resolve(name + ".jsonl"));
   }
+
+  @Test
+  void rejectsMayNotReplaceTheJobFile() throws IOException {
+    String yaml = "window: 1m\nlag: 0\noutput: out\n";
+    Path job = Files.writeString(folder.resolve("job.yaml"), yaml);
+
+    Cli run =
+        Cli.run("run", job, Cli.ROOT.resolve("scenarios/tapes/backfill.csv"), "--rejects", job);
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(job).hasContent(yaml);
+  }
 }

@@ -1,0 +1,80 @@
+package io.slackwater.cli;
+
+import io.slackwater.event.Role;
+import io.slackwater.files.Scratch;
+import io.slackwater.io.FileInput;
+import io.slackwater.io.FolderOutput;
+import io.slackwater.io.KafkaInput;
+import io.slackwater.io.Locations;
+import io.slackwater.job.JobSettings;
+import io.slackwater.policy.Clock;
+import io.slackwater.replay.production.EmbeddedJob;
+import io.slackwater.replay.production.ResultFiles;
+import io.slackwater.replay.production.RunSummary;
+import io.slackwater.scenario.Scenario;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.kafka.TapeMessages;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs the job to the end of a tape, or to a topic's present end. */
+final class FiniteRun {
+  private FiniteRun() {}
+
+  static void run(Settings settings, Invocation invocation) {
+    Map<String, String> environment = invocation.host().environment();
+    if (settings.has(KafkaInput.TOPIC)) {
+      finish(JobSettings.from(settings, environment), settings, invocation);
+      return;
+    }
+    // First, so that a mistake in the job shows before a long tape has been read. The tape, which
+    // may be a generated one, takes the place of this input below.
+    JobSettings job =
+        JobSettings.from(
+            settings.has(Scenario.GENERATE) ? settings.with(FileInput.TAPE, "-") : settings,
+            environment);
+    try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
+      if (job.policy().clock() == Clock.ARRIVAL) {
+        tape.require(Role.ARRIVAL_TIME);
+      } else if (job.policy().clock() == Clock.RECORDED) {
+        tape.require(Role.WATERMARK);
+      }
+      finish(job.between(tape.asInput(), job.output()), settings, invocation);
+    }
+  }
+
+  private static void finish(JobSettings unchecked, Settings settings, Invocation invocation) {
+    JobSettings job = unchecked.prepared(invocation.console()::notice);
+    Optional<Path> folder =
+        job.output() instanceof FolderOutput files
+            ? Locations.local(files.folder())
+            : Optional.empty();
+    if (folder.isEmpty()) {
+      invocation.print(RunSummary.of(outcomeOf(job, invocation), job, job.output()::placeOf));
+      return;
+    }
+    Path here = Path.of("").toAbsolutePath();
+    var files =
+        new ResultFiles(
+            folder.get().startsWith(here) && !folder.get().equals(here)
+                ? here.relativize(folder.get())
+                : folder.get(),
+            job.outlets(),
+            settings.paths(FileInput.TAPE));
+    try (Scratch scratch = Scratch.folder()) {
+      var parts = new FolderOutput(scratch.path().toString());
+      Map<String, Object> outcome = outcomeOf(job.between(job.input(), parts), invocation);
+      files.gather(parts);
+      invocation.print(RunSummary.of(outcome, job, files::placeOf));
+    }
+  }
+
+  private static Map<String, Object> outcomeOf(JobSettings job, Invocation invocation) {
+    try (var running = EmbeddedJob.start(job, null)) {
+      running.await(new CompletableFuture<>(), invocation.console()::notice);
+      return running.outcome();
+    }
+  }
+}

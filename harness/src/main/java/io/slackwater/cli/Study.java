@@ -163,6 +163,8 @@ final class Study implements AutoCloseable {
   private Experiment experiment(List<NamedPolicy> policies) {
     Settings settings = settings();
     WindowKind windows = WindowSettings.from(settings);
+    Rules rules = settings.choice(RULES, Rules.class).orElse(Rules.FLINK);
+    rules.caveat(windows).ifPresent(this::notice);
     if (policies.stream()
         .map(NamedPolicy::policy)
         .anyMatch(
@@ -175,12 +177,20 @@ final class Study implements AutoCloseable {
     Timestamps arrivals = FieldMapping.from(settings).timestamps(Role.ARRIVAL_TIME, "arrival_time");
     long atMillis = settings.read(AT, arrivals::parse).orElse(Instants.NONE);
     return new Experiment(
-        windows,
-        settings.choice(RULES, Rules.class).orElse(Rules.FLINK),
-        policies,
-        atMillis,
-        false,
-        FreshnessRule.from(settings));
+        windows, rules, replayable(policies), atMillis, false, FreshnessRule.from(settings));
+  }
+
+  /** A job file has to state an interval, and must still replay where there can be no ticks. */
+  private List<NamedPolicy> replayable(List<NamedPolicy> policies) {
+    if (!scenario.file().has(PolicySettings.WATERMARK_INTERVAL)
+        || scenario.flags().has(PolicySettings.WATERMARK_INTERVAL)
+        || policies.stream().allMatch(named -> named.policy().partitioning().interval().isZero())
+        || tape().mapping().demands(Role.ARRIVAL_TIME)) {
+      return policies;
+    }
+    notice(
+        "The tape has no arrival times to tick on, so in place of the file's watermark-interval,\nwatermarks move after every event. That is the strictest case.");
+    return policies.stream().map(NamedPolicy::withoutTicks).toList();
   }
 
   private <T> T pick(List<T> choices, Function<T, String> nameOf) {

@@ -105,9 +105,7 @@ final class TuneCommand implements Command {
         tapes.size() == 1 && Files.isRegularFile(tapes.get(0))
             ? tapes.get(0).toAbsolutePath().normalize()
             : null;
-    file.write(
-        JobFile.of(tuning, policy, study.settings(), study.tape().provenance().fields())
-            + JobTemplate.ends(tape));
+    file.write(JobFile.of(tuning, policy, study.settings(), study.tape()) + JobTemplate.ends(tape));
     study.notice("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));
   }
 }

@@ -9,6 +9,7 @@ import io.slackwater.policy.Policy;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
 import io.slackwater.window.WindowKind;
+import java.util.Optional;
 
 /** Whose rule closes a window. */
 public enum Rules {
@@ -32,11 +33,16 @@ public enum Rules {
       refuseIf(
           windows instanceof Sliding hop && hop.size().toMillis() % hop.slide().toMillis() != 0,
           "this --slide: a HOP window's size must be a whole number of slides");
-      // TimeWindowUtil.getNextTriggerWatermark ignores the offset, so buffered records miss their
-      // window.
-      refuseIf(
-          isShifted(windows),
-          "--window-offset: Flink SQL 2.2 then loses events that were on time, by an amount that no lag decides");
+    }
+
+    // TimeWindowUtil.getNextTriggerWatermark ignores the offset, so buffered records miss their
+    // window.
+    @Override
+    public Optional<String> caveat(WindowKind windows) {
+      return isShifted(windows)
+          ? Optional.of(
+              "Warning: with a window offset, Flink SQL 2.2 also loses events that were on time, and no lag\npredicts how many. These counts hold only what its watermark refuses.")
+          : Optional.empty();
     }
   },
 
@@ -80,6 +86,11 @@ public enum Rules {
   /** No window starts before this. */
   public long earliestStartMillis() {
     return Long.MIN_VALUE;
+  }
+
+  /** Where the real engine is known to depart from its own rule with these windows. */
+  public Optional<String> caveat(WindowKind windows) {
+    return Optional.empty();
   }
 
   abstract void requireSupport(WindowKind windows, Policy policy);

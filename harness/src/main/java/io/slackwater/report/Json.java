@@ -35,10 +35,13 @@ public final class Json {
 
   private Json() {}
 
-  /** On one line. */
+  /** On one line and in few bytes, for a page and not a terminal. */
   public static String compact(Record document) {
     try {
-      return MAPPER.writeValueAsString(document);
+      return MAPPER
+          .writer()
+          .without(JsonWriteFeature.ESCAPE_NON_ASCII)
+          .writeValueAsString(document);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,5 +1,6 @@
 package io.slackwater.scenario;
 
+import io.slackwater.event.FieldMapping;
 import io.slackwater.files.Scratch;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Provenance;
@@ -32,6 +33,11 @@ record GeneratedTape(Tape file, Scratch scratch) implements Tape {
   @Override
   public <R> R play(Ids ids, Function<Reading, R> pass) {
     return file.play(ids, pass);
+  }
+
+  @Override
+  public FieldMapping mapping() {
+    return file.mapping();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.slackwater.scenario;
 
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Durations;
+import java.time.Duration;
 
 /** A policy, and what reports call it. */
 public record NamedPolicy(String name, Policy policy) {
@@ -10,5 +11,11 @@ public record NamedPolicy(String name, Policy policy) {
     String lateness =
         policy.allowedLateness().isZero() ? "" : " + " + Durations.format(policy.allowedLateness());
     return new NamedPolicy("lag " + Durations.format(policy.lag()) + lateness, policy);
+  }
+
+  /** Under the same name, with watermarks that move after every event. */
+  public NamedPolicy withoutTicks() {
+    return new NamedPolicy(
+        name, policy.withPartitioning(policy.partitioning().withInterval(Duration.ZERO)));
   }
 }

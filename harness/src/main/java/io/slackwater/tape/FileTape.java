@@ -2,6 +2,7 @@ package io.slackwater.tape;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.event.FieldMapping;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -54,6 +55,11 @@ final class FileTape implements Tape {
     try (var scan = new Scan(plan, ids, null, progress)) {
       return new BatchReading(layout, scan::next).feed(pass);
     }
+  }
+
+  @Override
+  public FieldMapping mapping() {
+    return plan.mapping();
   }
 
   @Override

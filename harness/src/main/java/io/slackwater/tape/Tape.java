@@ -1,5 +1,6 @@
 package io.slackwater.tape;
 
+import io.slackwater.event.FieldMapping;
 import java.util.function.Function;
 
 /** Recorded events in arrival order. It can be played any number of times. */
@@ -20,6 +21,9 @@ public interface Tape extends AutoCloseable {
    * @throws BadInputException if the tape is unusable, which takes the place of the pass's result
    */
   <R> R play(Ids ids, Function<Reading, R> pass);
+
+  /** How its fields are read, with every guess that its opening allowed already made. */
+  FieldMapping mapping();
 
   /** Where the events came from. Known once the tape has been played. */
   Provenance provenance();

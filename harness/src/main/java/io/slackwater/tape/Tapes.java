@@ -23,8 +23,11 @@ public final class Tapes {
   private static final Key REJECTS =
       new Key("rejects", "FILE", "Keep every unreadable record in this file.");
 
+  /** The settings that decide which events a file holds, and in what order. */
+  public static final List<Key> READING_KEYS = List.of(INPUT_FORMAT, ORDER, DECIMAL_MARK);
+
   /** The reader's own settings. It also reads {@link FieldMapping#KEYS}. */
-  public static final List<Key> KEYS = List.of(INPUT_FORMAT, ORDER, DECIMAL_MARK, STRICT, REJECTS);
+  public static final List<Key> KEYS = Key.all(READING_KEYS, List.of(STRICT, REJECTS));
 
   private Tapes() {}
 

@@ -94,7 +94,8 @@ final class TimeSurvey {
   }
 
   private FieldMapping withDayOrder(FieldMapping mapping) {
-    if (mapping.timestamps(Role.EVENT_TIME, "").pattern() != null) {
+    Timestamps given = mapping.timestamps(Role.EVENT_TIME, "");
+    if (given.pattern() != null || given.dayOrder() != null) {
       return mapping;
     }
     var proofs = new LinkedHashMap<DayOrder, Sample.Seen>();
@@ -116,7 +117,8 @@ final class TimeSurvey {
             .toList();
     if (shown.size() > 1) {
       throw Messages.refusal(
-          String.join(", but\n", shown) + ". Say which is right with --time-format.");
+          String.join(", but\n", shown)
+              + ". Say which is right with --day-order or --time-format.");
     }
     shown.forEach(proof -> notices.accept(proof + ", so all dates are read that way."));
     return proofs.keySet().stream().findFirst().map(mapping::withDayOrder).orElse(mapping);

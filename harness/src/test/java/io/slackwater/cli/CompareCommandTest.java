@@ -170,4 +170,18 @@ class CompareCommandTest {
   private static Cli sweep(Path scenario, String flags) {
     return Cli.run("compare", scenario, "--engine sweep", flags);
   }
+
+  @Test
+  void sqlWindowsWithAnOffsetAreCountedByTheRuleWithAWarning() throws IOException {
+    Path tape = Files.writeString(folder.resolve("t.csv"), "event_time\n14\n6\n16\n");
+
+    Cli run =
+        Cli.run(
+            "compare",
+            tape,
+            "--time-unit ms --window 10ms --window-offset 5ms --lag 0 --rules flink-sql --format json");
+
+    assertThat(run.json().at("/policies/0/totals/late").asInt()).isEqualTo(1);
+    assertThat(run.err()).contains("also loses events that were on time");
+  }
 }

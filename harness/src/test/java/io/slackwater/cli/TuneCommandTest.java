@@ -145,4 +145,40 @@ class TuneCommandTest {
   private static Cli tune(Path tape, String flags) {
     return Cli.run("tune", tape, "--no-verify --format json", flags);
   }
+
+  @Test
+  void theJobFileSpellsOutWhatWasGuessedFromTheWholeTape() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t.csv"), "ts,arrival_time\n13/01/2026 10:00,1768298400\n");
+    Path job = folder.resolve("job.yaml");
+    tune(tape, "--window 1d --order file --write " + job);
+    Path later =
+        Files.writeString(
+            folder.resolve("later.csv"), "ts,arrival_time\n01/02/2026 10:00,1769940000\n");
+
+    assertThat(job)
+        .content()
+        .contains("key: none", "time-unit: arrival-time=s", "day-order: day-first", "order: file");
+    assertThat(
+            Cli.run("compare", job, later, "--engine sweep --format json")
+                .json()
+                .at("/policies/0/windows/0/start")
+                .asText())
+        .isEqualTo("2026-02-01T00:00:00.000Z");
+  }
+
+  @Test
+  void theJobFileGuardsATapeWithNoArrivalTimes() throws IOException {
+    Path tape = Files.writeString(folder.resolve("t.csv"), "event_time\n1\n11\n5\n21\n");
+    Path job = folder.resolve("job.yaml");
+    tune(tape, "--time-unit s --window 10s --target 75% --write " + job);
+
+    Cli guard = Cli.run("compare", job, "--engine sweep --max-late 10% --format json");
+
+    assertThat(guard.exit()).isEqualTo(1);
+    assertThat(guard.json().at("/policies/0/totals/late").asInt()).isEqualTo(1);
+    assertThat(guard.err()).contains("watermarks move after every event");
+    assertThat(Cli.run("compare", job, "--watermark-interval 1s").exit()).isEqualTo(2);
+  }
 }

@@ -72,7 +72,7 @@ class FlinkSqlRulesTest {
         .isEqualTo(query(times, sql.lines().toList()));
   }
 
-  /** This is why the rules refuse an offset. If it fails after an upgrade of Flink, allow one. */
+  /** This is why an offset gets a warning. If it fails after an upgrade of Flink, drop that. */
   @Test
   void withAnOffsetSqlLosesEventsThatWereInOrder() throws Exception {
     long[] inOrder = LongStream.range(0, 100).map(i -> ORIGIN + 2 * i).toArray();

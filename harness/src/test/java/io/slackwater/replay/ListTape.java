@@ -1,7 +1,9 @@
 package io.slackwater.replay;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
+import io.slackwater.settings.Settings;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
@@ -40,6 +42,11 @@ public record ListTape(List<Event> events) implements Tape {
             return rest.hasNext() ? rest.next() : null;
           }
         });
+  }
+
+  @Override
+  public FieldMapping mapping() {
+    return FieldMapping.from(Settings.EMPTY);
   }
 
   @Override

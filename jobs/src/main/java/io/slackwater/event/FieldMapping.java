@@ -38,10 +38,13 @@ public final class FieldMapping implements Serializable {
   public static final Key TIME_FORMAT =
       new Key("time-format", "PATTERN", "How times are written, such as \"dd/MM/yyyy HH:mm:ss\".");
 
+  public static final Key DAY_ORDER =
+      new Key("day-order", "ORDER", "day-first or month-first, in dates such as 03/04/2026.");
+
   public static final List<Key> KEYS =
       Key.all(
           Arrays.stream(Role.values()).map(FieldMapping::keyOf).toList(),
-          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT));
+          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT, DAY_ORDER));
 
   private static final String EVERY_FIELD = "";
 
@@ -80,7 +83,12 @@ public final class FieldMapping implements Serializable {
     Optional<String> pattern =
         settings.read(TIME_FORMAT, TimePattern::parse).flatMap(valid -> settings.text(TIME_FORMAT));
     ZoneId zone = settings.read(TIME_ZONE, Zones::parse).orElse(ZoneOffset.UTC);
-    return new FieldMapping(names, units, zone.normalized(), pattern.orElse(null), null);
+    return new FieldMapping(
+        names,
+        units,
+        zone.normalized(),
+        pattern.orElse(null),
+        settings.choice(DAY_ORDER, DayOrder.class).orElse(null));
   }
 
   /** The setting that names a role's field. */

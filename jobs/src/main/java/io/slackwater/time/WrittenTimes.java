@@ -76,7 +76,7 @@ final class WrittenTimes {
     DayOrder order = known == null ? orderShownBy(date.group()) : known;
     if (order == null && first != second && first <= 12 && first * second != 0) {
       throw UnreadableException.stoppingTape(
-          "could have the day or the month first.\nSay which with --time-format, such as \"dd%1$sMM%1$syyyy HH:mm:ss\"."
+          "could have the day or the month first.\nSay which with --day-order day-first or month-first, or with --time-format, such as \"dd%1$sMM%1$syyyy HH:mm:ss\"."
               .formatted(date.group(2)));
     }
     return order == DayOrder.DAY_FIRST

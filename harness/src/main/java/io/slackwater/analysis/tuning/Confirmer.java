@@ -2,6 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Disagreement;
 import io.slackwater.event.Event;
+import io.slackwater.event.FieldMapping;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
@@ -47,6 +48,11 @@ final class Confirmer {
     @Override
     public <R> R play(Ids ids, Function<Reading, R> pass) {
       return whole.play(ids, reading -> pass.apply(new Opening(reading)));
+    }
+
+    @Override
+    public FieldMapping mapping() {
+      return whole.mapping();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
+import io.slackwater.event.field.Envelope;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.Words;
@@ -12,11 +13,15 @@ import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.Tapes;
+import io.slackwater.time.DayOrder;
 import io.slackwater.time.Durations;
+import io.slackwater.time.EpochUnit;
 import io.slackwater.window.WindowSettings;
 import java.time.Duration;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Writes a tuned policy as the keys of a job file, so that what was tuned is what is deployed. */
 public final class JobFile {
@@ -27,10 +32,8 @@ public final class JobFile {
    * The field, window and policy keys.
    *
    * @param settings those that the tuning ran with
-   * @param fields the field that filled each role, written out so that production guesses nothing
    */
-  public static String of(
-      Tuning tuning, Policy policy, Settings settings, Map<Role, String> fields) {
+  public static String of(Tuning tuning, Policy policy, Settings settings, Tape tape) {
     var yaml = new StringBuilder(line(SettingsFile.VERSION, "1"));
     String description =
         "Tuned to accept %s of %s (%s)."
@@ -39,16 +42,39 @@ public final class JobFile {
                 Words.count(tuning.tape().events(), "event"),
                 tuning.tape().fingerprint());
     yaml.append(line(SettingsFile.DESCRIPTION, description)).append('\n');
-    Settings resolved = settings.with(FieldMapping.keyOf(Role.VALUE), FieldMapping.NONE);
-    for (Map.Entry<Role, String> field : new TreeMap<>(fields).entrySet()) {
-      // A recording's own stamp is not in the topic, where kafka.timestamp takes its place.
-      if (!field.getValue().equals("kafka.arrival")) {
-        resolved = resolved.with(FieldMapping.keyOf(field.getKey()), field.getValue());
-      }
-    }
-    yaml.append(resolved.only(FieldMapping.KEYS).toYaml()).append('\n');
+    yaml.append(fields(settings, tape).toYaml())
+        .append(settings.only(Tapes.READING_KEYS).toYaml())
+        .append('\n');
     yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));
     return yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).append('\n').toString();
+  }
+
+  /** With each guess written out, since production sees one message at a time. */
+  private static Settings fields(Settings settings, Tape tape) {
+    Settings fields =
+        settings
+            .only(FieldMapping.KEYS)
+            .without(List.of(FieldMapping.TIME_UNIT))
+            .with(FieldMapping.keyOf(Role.KEY), FieldMapping.NONE)
+            .with(FieldMapping.keyOf(Role.VALUE), FieldMapping.NONE);
+    var units = new ArrayList<String>();
+    for (Role role : Role.values()) {
+      String field = tape.provenance().fields().get(role);
+      // A recording's own stamp is not in the topic, where kafka.timestamp takes its place.
+      if (field == null || field.equals(Envelope.ARRIVAL)) {
+        continue;
+      }
+      fields = fields.with(FieldMapping.keyOf(role), field);
+      EpochUnit unit = tape.mapping().timestamps(role, field).unit();
+      if (Role.TIMES.contains(role) && unit != null && !field.equals(Envelope.TIMESTAMP)) {
+        units.add(FieldMapping.keyOf(role).name() + "=" + Words.of(unit));
+      }
+    }
+    if (!units.isEmpty()) {
+      fields = fields.with(FieldMapping.TIME_UNIT, String.join(",", units));
+    }
+    DayOrder order = tape.mapping().timestamps(Role.EVENT_TIME, "").dayOrder();
+    return order == null ? fields : fields.with(FieldMapping.DAY_ORDER, Words.of(order));
   }
 
   static String policyLines(Policy policy) {

@@ -1,5 +1,6 @@
 package io.slackwater.job;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.message.BadInputException;
@@ -10,8 +11,11 @@ import io.slackwater.testbed.Ports;
 import io.slackwater.testbed.Rig;
 import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -42,19 +46,26 @@ class BrokerChecksTest {
   }
 
   @Test
-  void aWrongPasswordWithoutShowingIt() {
-    String login =
-        "sasl.jaas.config: 'org.apache.kafka.common.security.plain.PlainLoginModule required username=\"x\" password=\"hunter2\";'";
+  void aWrongPasswordWithoutShowingIt(@TempDir Path folder) throws IOException {
+    LocalBroker broker = LocalBroker.shared();
+    Path config =
+        Files.writeString(
+            folder.resolve("client.properties"),
+            """
+        security.protocol=SASL_SSL
+        ssl.truststore.location=%s
+        ssl.truststore.password=%s
+        sasl.mechanism=PLAIN
+        sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required username="x" password="hunter2";
+        """
+                .formatted(broker.keyStore(), LocalBroker.PASSWORD));
 
     assertThatThrownBy(
             () ->
                 prepare(
                     new Rig("any"),
-                    "bootstrap-servers: " + LocalBroker.shared().guardedAddress(),
-                    "kafka:",
-                    "  security.protocol: SASL_PLAINTEXT",
-                    "  sasl.mechanism: PLAIN",
-                    "  " + login))
+                    "bootstrap-servers: " + broker.guardedAddress(),
+                    "kafka-config: " + config))
         .isInstanceOf(RunFailedException.class)
         .hasMessageContaining("Authentication failed")
         .hasMessageNotContaining("hunter2");
@@ -76,6 +87,15 @@ class BrokerChecksTest {
     assertThatThrownBy(() -> prepare(new Rig("any"), lines))
         .isInstanceOf(RunFailedException.class)
         .hasMessageContaining("Connection refused");
+  }
+
+  @Test
+  void nothingIsAskedOrCreatedWithoutTheCheck() {
+    var rig = new Rig(Broker.newName());
+
+    prepare(rig, "transaction-timeout: 1h", "no-broker-check: true");
+
+    assertThat(rig.notices).isEmpty();
   }
 
   private static void prepare(Rig rig, String... lines) {

@@ -149,13 +149,15 @@ class ClusterRecoveryIT {
         topic: %s
         bootstrap-servers: %s
         kafka:
-          security.protocol: SASL_PLAINTEXT
+          security.protocol: SASL_SSL
+          ssl.truststore.location: %s
+          ssl.truststore.password: ${SECRET}
           sasl.mechanism: PLAIN
           sasl.jaas.config: org.apache.kafka.common.security.plain.PlainLoginModule required username="%s" password="${SECRET}";
         checkpoint-interval: 2s
         checkpoint-dir: checkpoints
         """
-            .formatted(topic, server.guardedAddress(), LocalBroker.USER));
+            .formatted(topic, server.guardedAddress(), server.keyStore(), LocalBroker.USER));
     return StandaloneCluster.jobIdIn(
         cluster.flink(
             Map.of("SECRET", LocalBroker.PASSWORD),

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.io.Tally;
+import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Json;
 import io.slackwater.testbed.RecordSchemas;
 import io.slackwater.testbed.Rig;
@@ -42,6 +43,29 @@ class KafkaWatermarksTest {
     try (var unused = rig.start("window: 1m", "lag: 5s", "delivery: at-least-once", cure)) {
       assertThat(columns(rig.await("results", 1), "count", "watermark"))
           .containsExactly("1 " + at(65));
+    }
+  }
+
+  @Test
+  void aPartitionTooFarAheadIsPausedUntilTheSlowestCatchesUp() {
+    var rig = new Rig(2);
+    rig.send(0, event("a", 10_000));
+    rig.send(1, event("a", 10));
+    try (var unused =
+        rig.start("window: 1m", "lag: 0", "max-drift: 1m", "delivery: at-least-once")) {
+      // Dead letters show what has been read, and move no watermark.
+      Await.until(
+          "partition 0 is no longer read",
+          () -> {
+            rig.send(0, "probe");
+            rig.send(1, "probe");
+            return probesRead(rig, 1) - probesRead(rig, 0) >= 10;
+          });
+
+      rig.send(1, event("a", 10_000));
+
+      Await.until("partition 0 is read again", () -> probesRead(rig, 0) == probesSent(rig, 0));
+      assertThat(columns(rig.await("results", 1), "start", "count")).containsExactly(at(0) + " 1");
     }
   }
 
@@ -103,5 +127,17 @@ class KafkaWatermarksTest {
         .containsExactly(at(0) + " " + at(160) + " 3");
     assertThat(columns(rig.output("results"), "kind"))
         .containsExactly("on-time", "on-time", "superseded", "superseded", "corrected");
+  }
+
+  private static long probesRead(Rig rig, int partition) {
+    return rig.output("dead-letters").stream()
+        .filter(letter -> letter.get("partition").asInt() == partition)
+        .count();
+  }
+
+  private static long probesSent(Rig rig, int partition) {
+    return rig.broker.read(rig.topic).stream()
+        .filter(record -> record.partition() == partition && record.value().equals("probe"))
+        .count();
   }
 }

@@ -1,5 +1,7 @@
 package io.slackwater.testbed;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -8,6 +10,8 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -17,7 +21,9 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
-/** A real KRaft broker in this JVM, with a plain listener and one that asks for a password. */
+/**
+ * A real KRaft broker in this JVM, with a plain listener and one that asks for TLS and a password.
+ */
 public final class LocalBroker {
   public static final String USER = "slackwater";
   public static final String PASSWORD = "tide-table-7431";
@@ -26,10 +32,12 @@ public final class LocalBroker {
 
   private final String plain = "127.0.0.1:" + Ports.free();
   private final String guarded = "127.0.0.1:" + Ports.free();
+  private final Path keyStore;
   private final Properties settings = new Properties();
   private KafkaRaftServer server;
 
   private LocalBroker(Path folder) throws IOException {
+    keyStore = selfSigned(folder.resolve("broker.p12"));
     String controller = "127.0.0.1:" + Ports.free();
     String text =
         """
@@ -40,7 +48,8 @@ public final class LocalBroker {
         inter.broker.listener.name=PLAIN
         listeners=PLAIN://%1$s,GUARDED://%2$s,CONTROLLER://%3$s
         advertised.listeners=PLAIN://%1$s,GUARDED://%2$s
-        listener.security.protocol.map=PLAIN:PLAINTEXT,GUARDED:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
+        listener.security.protocol.map=PLAIN:PLAINTEXT,GUARDED:SASL_SSL,CONTROLLER:PLAINTEXT
+        ssl.keystore.password=%5$s
         sasl.enabled.mechanisms=PLAIN
         listener.name.guarded.plain.sasl.jaas.config=\
         org.apache.kafka.common.security.plain.PlainLoginModule required user_%4$s="%5$s";
@@ -56,6 +65,7 @@ public final class LocalBroker {
             .formatted(plain, guarded, controller, USER, PASSWORD);
     settings.load(new StringReader(text));
     settings.setProperty("log.dirs", folder.resolve("logs").toString());
+    settings.setProperty("ssl.keystore.location", keyStore.toString());
     Path file = folder.resolve("server.properties");
     try (Writer out = Files.newBufferedWriter(file)) {
       settings.store(out, null);
@@ -85,14 +95,37 @@ public final class LocalBroker {
     return new Broker(plain);
   }
 
-  /** The address that takes SASL/PLAIN with {@link #USER} and {@link #PASSWORD}. */
+  /** The address that takes SASL/PLAIN over TLS, with {@link #USER} and {@link #PASSWORD}. */
   public String guardedAddress() {
     return guarded;
   }
 
-  public synchronized void restart() {
+  /** Holds the broker's certificate, under {@link #PASSWORD}, and so serves as a trust store. */
+  public Path keyStore() {
+    return keyStore;
+  }
+
+  public void restart() {
+    restartAfter(() -> {});
+  }
+
+  public synchronized void restartAfter(Runnable whileDown) {
     stop();
-    server = started();
+    try {
+      whileDown.run();
+    } finally {
+      server = started();
+    }
+  }
+
+  private static Path selfSigned(Path file) throws IOException {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+    command.addAll(
+        List.of("-genkeypair -keyalg EC -dname CN=broker -ext san=ip:127.0.0.1".split(" ")));
+    command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
+    assertThat(new ProcessBuilder(command).start().onExit().join().exitValue()).isZero();
+    return file;
   }
 
   private KafkaRaftServer started() {

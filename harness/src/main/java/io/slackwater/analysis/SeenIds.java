@@ -6,9 +6,7 @@ import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Remembers the event time of each recent id, in at most 24 MB. Ids are kept as 64-bit hashes, so
@@ -27,7 +25,7 @@ public final class SeenIds {
   private final Deque<Long2LongOpenHashMap> newestFirst = new ArrayDeque<>(List.of(emptyMap()));
   private boolean forgot;
 
-  private SeenIds(boolean perSource) {
+  SeenIds(boolean perSource) {
     this.perSource = perSource;
   }
 
@@ -36,7 +34,7 @@ public final class SeenIds {
     if (event.id().isEmpty()) {
       return Instants.NONE;
     }
-    long hash = hash(event.id(), perSource ? hash(event.feed(), 0) : 0);
+    long hash = hash(event.id(), perSource ? hash(event.source(), 0) : 0);
     if (event.retraction()) {
       // It names the event that it takes back, which may then be sent afresh.
       newestFirst.forEach(generation -> generation.remove(hash));
@@ -74,35 +72,5 @@ public final class SeenIds {
       hash = HashCommon.murmurHash3(hash) + text.charAt(i);
     }
     return HashCommon.murmurHash3(hash);
-  }
-
-  /** Learns from the start of a tape whether each feed numbers its events on its own. */
-  public static final class Scope {
-    private static final int SAMPLE = 10_000;
-
-    private final Map<Long, Use> firstUses = new HashMap<>();
-    private int sampled;
-    private int shared;
-
-    private record Use(int feedHash, long eventTimeMillis) {}
-
-    public void sample(Event event) {
-      if (sampled == SAMPLE || event.id().isEmpty()) {
-        return;
-      }
-      sampled++;
-      var use = new Use(event.feed().hashCode(), event.eventTimeMillis());
-      Use first = firstUses.putIfAbsent(hash(event.id(), 0), use);
-      if (first != null
-          && first.feedHash() != use.feedHash()
-          && first.eventTimeMillis() != use.eventTimeMillis()) {
-        shared++;
-      }
-    }
-
-    /** An empty memory, which tells feeds apart if a third of the ids were also another feed's. */
-    public SeenIds memory() {
-      return new SeenIds(shared >= 10 && 3 * shared > sampled);
-    }
   }
 }

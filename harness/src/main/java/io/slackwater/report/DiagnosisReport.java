@@ -37,7 +37,7 @@ public record DiagnosisReport(Diagnosis document) implements Report {
                     Words.number(totals.late()),
                     Words.number(totals.pending()),
                     document.healthy() && totals.late() > totals.backfilled()
-                        ? " The late ones are ordinary disorder: tune finds the lag for them."
+                        ? " No one cause shows behind the late ones: tune finds the lag for them."
                         : "")));
     for (Finding finding : document.findings()) {
       page.add(new Block.Heading(Words.of(finding.severity()) + ": " + finding.code()));

@@ -42,6 +42,9 @@ final class Rejects implements AutoCloseable {
     String advice;
     if (reasons.contains("binary")) {
       advice = Envelope.DECODING_ADVICE;
+    } else if (reasons.contains("the value is not JSON")) {
+      advice =
+          "Fields are read from JSON values. For other values, give --event-time kafka.timestamp.";
     } else if (reasons.contains("not a time") || reasons.contains(Timestamps.OUT_OF_RANGE)) {
       advice =
           "Is that the right field? If so, describe its times with --time-format or --time-unit.";

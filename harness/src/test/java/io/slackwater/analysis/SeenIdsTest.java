@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SeenIdsTest {
-  private final SeenIds ids = new SeenIds.Scope().memory();
+  private final SeenIds ids = new SeenIds(false);
 
   @Test
   void aRetractionIsNoRepeatAndFreesItsId() {

@@ -36,13 +36,21 @@ final class WrittenTimes {
               + "(?:\\[[^]]+]| \\([^)]+\\)| [a-z]{3,5})?");
   private static final Pattern UTC = pattern("Z|UTC?|GMT|Z\\[[^]]+]");
 
+  /** RFC 1123 fixes what these stand for. In any other spelling, CST may as well be China's. */
+  private static final Pattern AMERICAN_MAIL =
+      pattern(
+          "(?<time>"
+              + WEEKDAY
+              + "\\d\\d? [a-z]{3} \\d{4} [\\d:]{5,8} )(?<zone>[ECMP])(?<season>[SD])T");
+
   private WrittenTimes() {}
 
   /** The time, or {@link Instants#NONE} if the text is none. */
   static long read(String written, ZoneId zone, @Nullable DayOrder order)
       throws UnreadableException {
     boolean bracketed = written.startsWith("[") && written.endsWith("]");
-    String text = bracketed ? written.substring(1, written.length() - 1) : written;
+    String text =
+        withMailZoneAsOffset(bracketed ? written.substring(1, written.length() - 1) : written);
     try {
       for (Pattern spelling : DATES) {
         Matcher date = spelling.matcher(text);
@@ -67,6 +75,17 @@ final class WrittenTimes {
       return null;
     }
     return number(date, "first") > 12 ? DayOrder.DAY_FIRST : DayOrder.MONTH_FIRST;
+  }
+
+  private static String withMailZoneAsOffset(String text) {
+    Matcher mail = AMERICAN_MAIL.matcher(text);
+    if (!mail.matches()) {
+      return text;
+    }
+    int standardHours = 5 + "ECMP".indexOf(mail.group("zone").toUpperCase(Locale.ROOT));
+    return mail.group("time")
+        + "-"
+        + (standardHours - (mail.group("season").equalsIgnoreCase("D") ? 1 : 0));
   }
 
   private static LocalDate inOrder(Matcher date, @Nullable DayOrder known)

@@ -128,4 +128,11 @@ final class TimestampsTest {
       assertThat(Timestamps.USUAL.parse(" " + text)).as("the slow way: " + text).isEqualTo(millis);
     }
   }
+
+  @ParameterizedTest
+  @CsvSource({"EST, 05", "EDT, 04", "CST, 06", "MDT, 06", "PST, 08"})
+  void rfc1123NamesTheAmericanZones(String zone, String hour) {
+    assertThat(Instants.iso(Timestamps.USUAL.parse("Thu, 01 Jan 2026 00:00:06 " + zone)))
+        .isEqualTo("2026-01-01T" + hour + ":00:06.000Z");
+  }
 }

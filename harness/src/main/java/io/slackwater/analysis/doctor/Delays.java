@@ -30,6 +30,10 @@ final class Delays {
     return percentile(90) - percentile(10);
   }
 
+  long range() {
+    return percentile(100) - percentile(0);
+  }
+
   LongStream stream() {
     return Arrays.stream(sortedMillis);
   }

@@ -12,18 +12,28 @@ final class FeedDelays {
   private final long[] recentArrivals = new long[RECENT];
   private long firstArrivalMillis;
   private long lastArrivalMillis;
+  private long firstPlace;
+  private long lastPlace;
   private long events;
 
   /** Delays, and how long the events took to come in. */
   record Stretch(Delays delays, long spanMillis) {}
 
-  void add(long arrivalMillis, long delayMillis) {
+  void add(long place, long arrivalMillis, long delayMillis) {
     int slot = (int) (events % RECENT);
+    firstPlace = events == 0 ? place : firstPlace;
+    lastPlace = place;
     firstArrivalMillis = events++ == 0 ? arrivalMillis : firstArrivalMillis;
     lastArrivalMillis = arrivalMillis;
     recentDelays[slot] = delayMillis;
     recentArrivals[slot] = arrivalMillis;
     all.add(delayMillis);
+  }
+
+  /** Whether it spoke for a small part of a tape this long, and then drowned out the others. */
+  boolean cameInARush(long tapeSpanMillis) {
+    return 4 * (lastArrivalMillis - firstArrivalMillis) < tapeSpanMillis
+        && 2 * events > lastPlace - firstPlace;
   }
 
   Stretch whole() {

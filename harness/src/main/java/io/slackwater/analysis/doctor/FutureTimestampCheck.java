@@ -3,23 +3,24 @@ package io.slackwater.analysis.doctor;
 import io.slackwater.event.Event;
 import io.slackwater.policy.Clock;
 import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** Events stamped after their own arrival, which drag the watermark ahead of all the others. */
 final class FutureTimestampCheck implements Check {
-  private static final long LEAST_ESTIMATED_LEAD_MILLIS = 60_000;
+  private static final long LEAST_LEAD_MILLIS = 20_000;
+  private static final long LEAST_LEAD_IF_SPARSE_MILLIS = 120_000;
+  private static final int LEAST_LEAD_IN_GAPS = 50;
 
   private final Profile profile;
   private final long toleranceMillis;
 
   FutureTimestampCheck(Profile profile) {
     this.profile = profile;
-    // Without arrival times, only a lead far beyond the tape's usual disorder is beyond doubt.
     this.toleranceMillis =
-        profile.timed()
-            ? profile.leastThatMattersMillis()
-            : Math.max(LEAST_ESTIMATED_LEAD_MILLIS, 10 * profile.usual().spread());
+        profile.timed() ? profile.leastThatMattersMillis() : leadBeyondDoubt(profile);
   }
 
   @Override
@@ -63,6 +64,16 @@ final class FutureTimestampCheck implements Check {
                     toll.events(),
                     null),
             Remedy.maxAhead(profile, leastLead)));
+  }
+
+  /** Without arrival times, a lead must be far beyond the tape's usual disorder and gaps. */
+  private static long leadBeyondDoubt(Profile profile) {
+    TapeSummary tape = profile.tape();
+    long gapMillis =
+        Duration.between(tape.firstEventTime(), tape.lastEventTime()).toMillis() / tape.events();
+    return Math.max(
+        Math.max(LEAST_LEAD_MILLIS, 10 * profile.usual().spread()),
+        Math.min(LEAST_LEAD_IF_SPARSE_MILLIS, LEAST_LEAD_IN_GAPS * gapMillis));
   }
 
   private String guardAdvice(long leadMillis) {

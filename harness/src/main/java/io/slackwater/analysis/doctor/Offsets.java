@@ -11,7 +11,7 @@ final class Offsets {
   private static final long SECOND = 1_000;
   private static final long HALF_HOUR = 1_800_000;
   private static final long ZONE_TOLERANCE_MILLIS = 120_000;
-  private static final int FEWEST_FOR_A_ZONE = 3;
+  private static final int FEWEST_IF_TIGHT = 3;
   private static final int FEWEST_FOR_A_SKEW = 10;
   private static final int ENOUGH_FOR_QUARTILES = 40;
 
@@ -24,11 +24,10 @@ final class Offsets {
     this.feeds = feeds;
     this.timed = timed;
     this.leastMillis = leastMillis;
-    List<Delays> known =
-        feeds.values().stream()
-            .map(feed -> feed.whole().delays())
-            .filter(delays -> delays.size() >= FEWEST_FOR_A_SKEW)
-            .toList();
+    List<Delays> known = withAtLeast(FEWEST_FOR_A_SKEW);
+    if (known.isEmpty() && timed) {
+      known = withAtLeast(FEWEST_IF_TIGHT);
+    }
     this.usual = known.isEmpty() ? all : usualAmong(known, timed);
   }
 
@@ -36,14 +35,23 @@ final class Offsets {
     return usual;
   }
 
-  Map<String, Offset> find() {
+  Map<String, Offset> find(long tapeSpanMillis) {
     var found = new HashMap<String, Offset>();
     feeds.forEach(
         (name, feed) ->
             judge(name, feed.whole())
                 .or(() -> judgeLately(name, feed.recent()))
+                // Old events that all come at once are a backfill, however alike their ages.
+                .filter(offset -> offset.behindMillis() < 0 || !feed.cameInARush(tapeSpanMillis))
                 .ifPresent(offset -> found.put(name, offset)));
     return found;
+  }
+
+  private List<Delays> withAtLeast(int events) {
+    return feeds.values().stream()
+        .map(feed -> feed.whole().delays())
+        .filter(delays -> delays.size() >= events)
+        .toList();
   }
 
   /** The pooled delays of the majority; failing one, of those like the promptest feed. */
@@ -92,11 +100,18 @@ final class Offsets {
     }
     long behind = delays.median() - Math.max(0, usual.median());
     boolean skewed =
-        delays.size() >= FEWEST_FOR_A_SKEW
+        (delays.size() >= FEWEST_FOR_A_SKEW || isTight(delays, behind))
             && Math.abs(behind) > leastMillis
             && delays.spread() <= 3 * usual.spread() + Math.max(SECOND, Math.abs(behind) / 4)
             && standsApart(delays);
     return skewed ? Optional.of(new Offset(feed, behind, false, delays)) : Optional.empty();
+  }
+
+  /** A few measured delays will do, if they are all alike and far from any usual one. */
+  private boolean isTight(Delays delays, long behindMillis) {
+    return timed
+        && delays.size() >= FEWEST_IF_TIGHT
+        && 10 * Math.max(delays.range(), usual.spread()) <= Math.abs(behindMillis);
   }
 
   private boolean standsApart(Delays delays) {
@@ -108,12 +123,13 @@ final class Offsets {
   }
 
   /** Whole hours up to 14, or the half hours that zones from Iran eastward keep; else 0. */
-  private static long zoneNear(Delays delays) {
+  private long zoneNear(Delays delays) {
     long halves = Math.round((double) delays.median() / HALF_HOUR);
     boolean isZone =
         Math.abs(halves) <= 28
             && (halves % 2 == 0 || Math.abs(halves) >= 7)
-            && delays.size() >= FEWEST_FOR_A_ZONE
+            && (delays.size() >= FEWEST_IF_TIGHT
+                || (timed && delays.size() == 2 && delays.range() <= SECOND))
             && Math.abs(delays.median() - halves * HALF_HOUR) <= ZONE_TOLERANCE_MILLIS
             && delays.spread() <= 2 * ZONE_TOLERANCE_MILLIS;
     return isZone ? halves * HALF_HOUR : 0;

@@ -1,6 +1,6 @@
 package io.slackwater.analysis.doctor;
 
-import io.slackwater.analysis.SeenIds;
+import io.slackwater.analysis.IdScope;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
@@ -13,6 +13,7 @@ import io.slackwater.replay.TapeSummary;
 import io.slackwater.tape.Tape;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 
 /**
@@ -28,7 +29,7 @@ record Profile(
     ArrivalClock arrivals,
     Delays usual,
     Map<String, Offset> offsets,
-    SeenIds.Scope ids,
+    IdScope ids,
     long timesOutOfRange) {
 
   /** Feeds beyond this many are not checked for an offset. */
@@ -61,7 +62,7 @@ record Profile(
         first.tape(),
         arrivals,
         offsets.usual(),
-        offsets.find(),
+        offsets.find(pass.spanMillis()),
         pass.ids,
         tape.timesOutOfRange());
   }
@@ -100,9 +101,10 @@ record Profile(
   private static final class Pass {
     final Map<String, FeedDelays> feeds = new HashMap<>();
     final DelaySample all = new DelaySample(4_096);
-    final SeenIds.Scope ids = new SeenIds.Scope();
+    final IdScope ids = new IdScope();
     long events;
     long withNoDelay;
+    private final LongSummaryStatistics arrivals = new LongSummaryStatistics();
 
     Pass(Survey survey, boolean timed) {
       var neighbours =
@@ -121,18 +123,23 @@ record Profile(
       neighbours.finish();
     }
 
+    long spanMillis() {
+      return arrivals.getCount() == 0 ? 0 : arrivals.getMax() - arrivals.getMin();
+    }
+
     private void add(Event event, long delayMillis) {
       if (TimeUnitCheck.isMisread(event, delayMillis)) {
         return;
       }
       all.add(delayMillis);
+      arrivals.accept(event.eventTimeMillis() + delayMillis);
       String name = FreshnessRule.feedOf(event);
       FeedDelays feed =
           feeds.size() < MOST_FEEDS
               ? feeds.computeIfAbsent(name, unused -> new FeedDelays())
               : feeds.get(name);
       if (feed != null) {
-        feed.add(event.eventTimeMillis() + delayMillis, delayMillis);
+        feed.add(event.position(), event.eventTimeMillis() + delayMillis, delayMillis);
       }
     }
   }

@@ -2,6 +2,7 @@ package io.slackwater.analysis.freshness;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.analysis.IdScope;
 import io.slackwater.analysis.SeenIds;
 import io.slackwater.event.Event;
 import io.slackwater.freshness.FeedHistory;
@@ -44,7 +45,7 @@ public final class TapeFreshness {
 
   private record Feed(FeedHistory history, double staleAfterMillis) {}
 
-  private record Outline(long endMillis, SeenIds.Scope ids) {}
+  private record Outline(long endMillis, IdScope ids) {}
 
   private TapeFreshness(FreshnessRule rule, TapeSummary tape, SeenIds ids, long nowMillis) {
     this.rule = rule;
@@ -93,7 +94,7 @@ public final class TapeFreshness {
         experiment,
         survey -> {
           var end = new TapeEnd();
-          var ids = new SeenIds.Scope();
+          var ids = new IdScope();
           for (Event event = survey.next(); event != null; event = survey.next()) {
             end.add(event);
             ids.sample(event);

@@ -16,12 +16,15 @@ import org.junit.jupiter.api.Test;
 class CalmTapesTest {
   private static final int TAPES = Integer.getInteger("calm.tapes", 160);
   private static final int ENDS_IN_SLOW_STRAGGLERS = 928;
+  private static final int SPARSE_WITH_LONG_DELAYS = 694;
 
   @Test
   void aCalmTapeHasNoFindingWhateverItsShape() {
     var wolves = new ArrayList<String>();
     for (int seed :
-        IntStream.concat(IntStream.of(ENDS_IN_SLOW_STRAGGLERS), IntStream.range(0, TAPES))
+        IntStream.concat(
+                IntStream.of(ENDS_IN_SLOW_STRAGGLERS, SPARSE_WITH_LONG_DELAYS),
+                IntStream.range(0, TAPES))
             .toArray()) {
       var random = new SplittableRandom(seed);
       int partitions = pick(random, 1, 2, 4, 12, 32);

@@ -182,6 +182,45 @@ class DoctorTest {
     only("backfill-burst", stream.withoutArrivals().examined(USUAL), "backfill");
   }
 
+  @ParameterizedTest
+  @ValueSource(longs = {120_000, HOUR})
+  void aRushOfEquallyOldEventsIsABurstAndNoWrongClock(long ageMillis) {
+    Streams burst = Streams.generated("events=6000 backfill=2%");
+    Streams stream = burst.delayed(event -> event.source().equals("backfill"), ageMillis);
+
+    only("backfill-burst", stream.examined(USUAL), "backfill");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12, 40000, skewed-source", "12, -40000, skewed-source", "4, 3600000, time-zone"})
+  void aWrongClockShowsOnAVeryShortTape(int events, long delayMillis, String code) {
+    Streams stream =
+        Streams.generated("rate=0.2 partitions=1 events=" + events)
+            .sentBy(event -> event.position() % 2 == 0 ? "right" : "wrong")
+            .delayed(event -> event.source().equals("wrong"), delayMillis);
+
+    only(code, stream.examined(USUAL), "wrong");
+  }
+
+  @Test
+  void withoutArrivalTimesALeadOfUnderAMinuteIsNotBlamedOnThoseItMakesLate() {
+    Streams stream = CALM.retimed(event -> event.position() == 1_000, millis -> millis + 50_000);
+
+    only(
+        "future-timestamp",
+        stream.withoutArrivals().examined(USUAL),
+        stream.events().get(1_000).source());
+  }
+
+  @Test
+  void idsThatAllComeTwiceAreNotTakenForEachSourcesOwnCount() {
+    Streams stream = CALM.renamed(event -> "e" + event.position() / 2);
+
+    assertThat(stream.examined(USUAL).findings())
+        .extracting(Finding::code, finding -> finding.cost().events())
+        .containsExactly(tuple("duplicate-ids", 3_000L));
+  }
+
   @Test
   void aCureIsOneThatTheRulesAndWindowsAllow() {
     Streams stream = Streams.generated("events=6000 backfill=2% backfill-age=1m");

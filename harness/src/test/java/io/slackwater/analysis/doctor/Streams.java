@@ -66,21 +66,20 @@ record Streams(List<Event> events) {
     return arriving(event -> Instants.NONE);
   }
 
-  Streams renamed(Function<Event, String> id) {
+  Streams delayed(Predicate<Event> which, long delayMillis) {
     return changed(
         event ->
-            new Event(
-                event.eventTimeMillis(),
-                event.arrivalTimeMillis(),
-                Instants.NONE,
-                event.key(),
-                event.partition(),
-                event.source(),
-                id.apply(event),
-                event.value(),
-                false,
-                event.position(),
-                0));
+            which.test(event)
+                ? with(event, event.arrivalTimeMillis() - delayMillis, event.arrivalTimeMillis())
+                : event);
+  }
+
+  Streams renamed(Function<Event, String> id) {
+    return changed(event -> labelled(event, event.source(), id.apply(event)));
+  }
+
+  Streams sentBy(Function<Event, String> source) {
+    return changed(event -> labelled(event, source.apply(event), event.id()));
   }
 
   Diagnosis examined(Experiment experiment) {
@@ -100,6 +99,21 @@ record Streams(List<Event> events) {
         event.partition(),
         event.source(),
         event.id(),
+        event.value(),
+        false,
+        event.position(),
+        0);
+  }
+
+  private static Event labelled(Event event, String source, String id) {
+    return new Event(
+        event.eventTimeMillis(),
+        event.arrivalTimeMillis(),
+        Instants.NONE,
+        event.key(),
+        event.partition(),
+        source,
+        id,
         event.value(),
         false,
         event.position(),

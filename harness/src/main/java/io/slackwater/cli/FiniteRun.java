@@ -5,16 +5,20 @@ import io.slackwater.files.Scratch;
 import io.slackwater.io.FileInput;
 import io.slackwater.io.FolderOutput;
 import io.slackwater.io.KafkaInput;
+import io.slackwater.io.KafkaOutput;
 import io.slackwater.io.Locations;
+import io.slackwater.job.Checkpoints;
 import io.slackwater.job.JobSettings;
 import io.slackwater.policy.Clock;
 import io.slackwater.replay.production.EmbeddedJob;
 import io.slackwater.replay.production.ResultFiles;
 import io.slackwater.replay.production.RunSummary;
+import io.slackwater.replay.production.SavedStates;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.kafka.TapeMessages;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,8 +27,11 @@ import java.util.concurrent.CompletableFuture;
 final class FiniteRun {
   private FiniteRun() {}
 
-  static void run(Settings settings, Invocation invocation) {
+  static void run(Settings given, Invocation invocation) {
     Map<String, String> environment = invocation.host().environment();
+    requireNothingToResume(given, environment);
+    // Its last state has every window closed, and must not be what a later run resumes from.
+    Settings settings = given.without(List.of(Checkpoints.FOLDER));
     if (settings.has(KafkaInput.TOPIC)) {
       finish(JobSettings.from(settings, environment), settings, invocation);
       return;
@@ -42,6 +49,26 @@ final class FiniteRun {
         tape.require(Role.WATERMARK);
       }
       finish(job.between(tape.asInput(), job.output()), settings, invocation);
+    }
+  }
+
+  /** A restored source never learns of an end, and starting afresh would repeat revisions. */
+  private static void requireNothingToResume(Settings settings, Map<String, String> environment) {
+    if (settings.has(FollowingRun.FROM_SAVEPOINT)) {
+      if (!settings.text(FollowingRun.FROM_SAVEPOINT).equals(Optional.of("none"))) {
+        throw settings.problem(
+            FollowingRun.FROM_SAVEPOINT,
+            "only a job that follows a topic resumes. A run to the end starts afresh.");
+      }
+    } else if (settings.has(KafkaInput.TOPIC)) {
+      JobSettings job = JobSettings.from(settings, environment);
+      Optional<Path> saved = SavedStates.newestOf(job);
+      if (saved.isPresent() && job.output() instanceof KafkaOutput) {
+        throw settings.problem(
+            KafkaInput.UNTIL_END,
+            "a run to the end starts afresh, and would publish again what the job already has:\nits state is in %s.\nWrite elsewhere with --output FOLDER, or insist with --from-savepoint none."
+                .formatted(saved.get()));
+      }
     }
   }
 

@@ -6,6 +6,7 @@ import io.slackwater.io.Locations;
 import io.slackwater.io.Outlet;
 import io.slackwater.job.JobSettings;
 import io.slackwater.replay.production.EmbeddedJob;
+import io.slackwater.replay.production.JobWatch;
 import io.slackwater.replay.production.RunSummary;
 import io.slackwater.replay.production.SavedStates;
 import io.slackwater.settings.Key;
@@ -14,7 +15,6 @@ import io.slackwater.time.Durations;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the job on a topic until it is stopped, from the state that the last run saved. */
 final class FollowingRun {
@@ -31,14 +31,15 @@ final class FollowingRun {
     JobSettings job =
         JobSettings.from(settings, invocation.host().environment()).prepared(console::notice);
     String folder = job.checkpoints().folder();
-    Optional<String> saved = savedState(settings, folder);
+    Optional<String> saved = savedState(settings, job);
     saved.ifPresent(path -> console.notice("Resuming from " + path + "."));
     if (folder == null) {
       console.notice(
           "Warning: with no checkpoint-dir, the next run starts afresh and publishes its windows again.");
     }
     try (var stop = new StopSignal();
-        var running = EmbeddedJob.start(job, saved.orElse(null))) {
+        var running = EmbeddedJob.start(job, saved.orElse(null));
+        var unused = JobWatch.start(running, job, console::notice)) {
       console.notice(
           "Running. Results go to %s%s. Ctrl-C stops it."
               .formatted(
@@ -58,12 +59,9 @@ final class FollowingRun {
     }
   }
 
-  private static Optional<String> savedState(Settings settings, @Nullable String folder) {
+  private static Optional<String> savedState(Settings settings, JobSettings job) {
     if (!settings.has(FROM_SAVEPOINT)) {
-      return Optional.ofNullable(folder)
-          .flatMap(Locations::local)
-          .flatMap(SavedStates::newestIn)
-          .map(Path::toString);
+      return SavedStates.newestOf(job).map(Path::toString);
     }
     if (settings.text(FROM_SAVEPOINT).equals(Optional.of("none"))) {
       return Optional.empty();

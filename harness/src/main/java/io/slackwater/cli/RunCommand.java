@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-
 import io.slackwater.event.FieldMapping;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.io.FileInput;
@@ -9,7 +8,6 @@ import io.slackwater.io.KafkaClients;
 import io.slackwater.io.KafkaInput;
 import io.slackwater.io.KafkaOutput;
 import io.slackwater.io.Variables;
-import io.slackwater.job.Checkpoints;
 import io.slackwater.job.JobSettings;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
@@ -53,13 +51,8 @@ final class RunCommand implements Command {
         new Variables(invocation.host().environment()).expand(given, JobSettings.OWN_KEYS);
     if (settings.has(KafkaInput.TOPIC) && !settings.isOn(KafkaInput.UNTIL_END)) {
       FollowingRun.run(settings, invocation);
-    } else if (settings.has(FollowingRun.FROM_SAVEPOINT)) {
-      throw settings.problem(
-          FollowingRun.FROM_SAVEPOINT,
-          "only a job that follows a topic resumes. A run to the end starts afresh.");
     } else {
-      // Its last state has every window closed, and must not be what a later run resumes from.
-      FiniteRun.run(settings.without(List.of(Checkpoints.FOLDER)), invocation);
+      FiniteRun.run(settings, invocation);
     }
     return ExitCode.DONE;
   }

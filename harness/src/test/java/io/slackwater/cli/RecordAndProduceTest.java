@@ -108,6 +108,33 @@ class RecordAndProduceTest {
   }
 
   @Test
+  void fieldNamesThatWouldKeepNothingAreRefusedOrNamed() {
+    String topic = topicOfSixMinutes();
+
+    Cli noTime =
+        Cli.run(
+            "record",
+            topic,
+            onBroker,
+            "--only-fields --event-time craeted --output",
+            folder.resolve("t"));
+    Cli noKey = Cli.run("record", topic, onBroker, "--only-fields --key shpo");
+
+    assertThat(noTime.exit()).isEqualTo(2);
+    assertThat(noTime.err()).contains("it has no \"craeted\"");
+    assertThat(folder).isEmptyDirectory();
+    assertThat(noKey.err()).contains("--key names \"shpo\", which is not in the first 6 messages");
+  }
+
+  @Test
+  void aNewTopicWithPartitionsThatTheTapeLeavesEmptyGetsAWarning() throws IOException {
+    Path tape = Files.writeString(folder.resolve("tape.csv"), "ts,partition\n1577836800,1\n");
+
+    assertThat(Cli.run("produce", tape, onBroker, "--topic " + Broker.newName()).err())
+        .contains("fills 1 of the topic's 2 partitions");
+  }
+
+  @Test
   void aRecordingEndsOnAnAbortedTransactionWithoutItsRecords() throws Exception {
     String topic = broker.newTopic(1);
     broker.send(topic, 0, event("a", 1));

@@ -90,6 +90,17 @@ class BrokerChecksTest {
   }
 
   @Test
+  void anEmptyPartitionIsNamedUnlessItMayGoIdle() {
+    var rig = new Rig(3);
+    rig.send(1, Rig.event("a", 1));
+
+    prepare(rig, "idle-timeout: 1m");
+    assertThat(rig.notices).noneMatch(notice -> notice.contains("are empty"));
+    prepare(rig);
+    assertThat(rig.notices).anyMatch(notice -> notice.contains("are empty: 0, 2."));
+  }
+
+  @Test
   void nothingIsAskedOrCreatedWithoutTheCheck() {
     var rig = new Rig(Broker.newName());
 

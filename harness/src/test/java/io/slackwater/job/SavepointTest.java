@@ -6,10 +6,17 @@ import static io.slackwater.testbed.Rig.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.slackwater.cli.Cli;
 import io.slackwater.message.BadInputException;
+import io.slackwater.replay.production.SavedStates;
+import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,6 +70,43 @@ class SavepointTest {
           .isInstanceOf(BadInputException.class)
           .hasMessageContaining("taken with 1m windows");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"heap, rocksdb", "rocksdb, heap"})
+  void aCheckpointOnTheOtherBackEndIsRefusedWithTheCure(String backend, String nextBackend) {
+    var rig = new Rig(1);
+    rig.send(0, events(10, 70));
+    try (var unused = rig.start(settings("5s", backend, 1))) {
+      rig.await("results", KEYS.size());
+    }
+    Path checkpoint = SavedStates.newestOf(rig.job(settings("5s", backend, 1))).orElseThrow();
+
+    try (var job = rig.resume(checkpoint.toString(), settings("5s", nextBackend, 1))) {
+      var deadline =
+          new CompletableFuture<Boolean>()
+              .completeOnTimeout(true, Await.DEADLINE.toSeconds(), TimeUnit.SECONDS);
+      assertThatThrownBy(() -> job.await(deadline, notice -> {}))
+          .isInstanceOf(BadInputException.class)
+          .hasMessageContaining("try the other --state-backend");
+    }
+  }
+
+  @Test
+  void aRunToTheEndMayNotPublishAgainWhatASavedJobHas() throws IOException {
+    var rig = new Rig(1);
+    try (var job = rig.start(settings("5s", "heap", 1))) {
+      job.stopWithSavepoint();
+    }
+    Path file = Files.write(folder.resolve("job.yaml"), List.of(settings("5s", "heap", 1)));
+    String flags =
+        "--until-end --topic %s --bootstrap-servers %s".formatted(rig.topic, rig.broker.address());
+
+    Cli again = Cli.run("run", file, flags);
+
+    assertThat(again.exit()).isEqualTo(2);
+    assertThat(again.err()).contains("would publish again");
+    assertThat(Cli.run("run", file, flags, "--output", folder.resolve("out")).exit()).isZero();
   }
 
   private String[] settings(String lag, String backend, int tasks) {

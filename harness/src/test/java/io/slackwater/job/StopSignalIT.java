@@ -41,7 +41,7 @@ class StopSignalIT {
     String second = runUntil(() -> rig.output("results").size() >= 2, "run", "job.yaml");
 
     assertThat(first)
-        .contains("Saved ", "1 accepted, 0 corrected, 0 late")
+        .contains("Saved ", "Read 2 events", "1 accepted, 0 corrected, 0 late")
         .doesNotContain("Resuming", "\tat ");
     assertThat(second).contains("Resuming from", "0 accepted, 0 corrected, 1 late");
     assertThat(columns(rig.output("results"), "revision", "count")).containsExactly("1 1", "2 2");

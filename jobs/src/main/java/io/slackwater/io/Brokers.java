@@ -13,6 +13,7 @@ import java.net.UnknownHostException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,15 +21,18 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -83,6 +87,16 @@ public final class Brokers implements AutoCloseable {
                           Printable.quoted(topic),
                           guess.isEmpty() ? " Check the name, or create it." : guess));
             });
+  }
+
+  /** Which of a topic's {@code count} partitions hold no record. */
+  List<Integer> emptyPartitions(String topic, int count) {
+    Map<Integer, Long> ends = offsets(topic, count, OffsetSpec.latest());
+    Map<Integer, Long> starts = offsets(topic, count, OffsetSpec.earliest());
+    return ends.keySet().stream()
+        .filter(number -> Objects.equals(ends.get(number), starts.get(number)))
+        .sorted()
+        .toList();
   }
 
   /** Creates a topic; without a count, with the cluster's usual number of partitions. */
@@ -146,6 +160,19 @@ public final class Brokers implements AutoCloseable {
     } catch (IOException | IllegalArgumentException e) {
       return "cannot connect (" + e.getMessage() + "). Is the broker running there?";
     }
+  }
+
+  private Map<Integer, Long> offsets(String topic, int count, OffsetSpec which) {
+    var wanted = new HashMap<TopicPartition, OffsetSpec>();
+    IntStream.range(0, count)
+        .forEach(number -> wanted.put(new TopicPartition(topic, number), which));
+    var offsets = new HashMap<Integer, Long>();
+    ask(admin.listOffsets(wanted).all(), KafkaException.class)
+        .ifPresent(
+            found ->
+                found.forEach(
+                    (partition, place) -> offsets.put(partition.partition(), place.offset())));
+    return offsets;
   }
 
   private Optional<String> setting(ConfigResource resource, String name) {

@@ -26,7 +26,8 @@ public final class Intake extends ProcessFunction<Incoming, Incoming> {
   private final boolean guardsAgainstFuture;
   private transient Counter rejected;
   private transient Counter tombstones;
-  private transient LongCounter tally;
+  private transient LongCounter readTally;
+  private transient LongCounter rejectedTally;
   private transient long eventsWithOneTime;
 
   public Intake(Policy policy) {
@@ -38,20 +39,22 @@ public final class Intake extends ProcessFunction<Incoming, Incoming> {
     MetricGroup metrics = getRuntimeContext().getMetricGroup().addGroup("slackwater");
     rejected = metrics.counter("rejected");
     tombstones = metrics.counter("tombstones");
-    tally = Tally.REJECTED.in(getRuntimeContext());
+    readTally = Tally.READ.in(getRuntimeContext());
+    rejectedTally = Tally.REJECTED.in(getRuntimeContext());
   }
 
   @Override
   public void processElement(Incoming incoming, Context context, Collector<Incoming> out) {
     String reason = incoming.rejection();
     if (incoming.isEvent()) {
+      readTally.add(1);
       watchArrivalTime(incoming);
       out.collect(incoming);
     } else if (reason == null) {
       tombstones.inc();
     } else {
       rejected.inc();
-      tally.add(1);
+      rejectedTally.add(1);
       context.output(DEAD_LETTERS, deadLetter(incoming.message(), reason));
     }
   }

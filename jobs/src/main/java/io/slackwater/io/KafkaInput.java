@@ -1,8 +1,11 @@
 package io.slackwater.io;
 
+import static java.util.stream.Collectors.joining;
+
 import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
@@ -142,7 +145,23 @@ public record KafkaInput(
                         ? "the arrival clock is only the event clock"
                         : "max-ahead guards nothing"));
       }
+      known.warnOfEmptyPartitions(brokers, policy, notices);
       return known;
+    }
+  }
+
+  private void warnOfEmptyPartitions(Brokers brokers, Policy policy, Consumer<String> notices) {
+    if (untilEnd || !perPartition(policy) || policy.partitioning().idleTimeout() != null) {
+      return;
+    }
+    List<Integer> empty = brokers.emptyPartitions(topic, partitions);
+    if (!empty.isEmpty() && empty.size() < partitions) {
+      notices.accept(
+          "Warning: these partitions of %s are empty: %s.\nNo window closes until every one has spoken. If they may stay silent, set idle-timeout."
+              .formatted(
+                  topic,
+                  Printable.shortened(
+                      empty.stream().map(String::valueOf).collect(joining(", ")), 40)));
     }
   }
 

@@ -5,8 +5,9 @@ import java.util.Map;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;
 
-/** What a run has written, kept in Flink's accumulators for a closing summary. */
+/** What a run has read and written, kept in Flink's accumulators for a closing summary. */
 public enum Tally {
+  READ,
   RESULTS,
   ACCEPTED,
   CORRECTED,

@@ -1,5 +1,7 @@
 package io.slackwater.message;
 
+import org.jspecify.annotations.Nullable;
+
 /** The input was fine, but a broker, a disk or Flink failed. */
 public final class RunFailedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -8,7 +10,7 @@ public final class RunFailedException extends RuntimeException {
     super(message);
   }
 
-  public RunFailedException(String message, Throwable cause) {
+  public RunFailedException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

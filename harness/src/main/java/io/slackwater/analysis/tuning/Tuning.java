@@ -105,11 +105,13 @@ public record Tuning(
   /** The lag chosen on the first 70% of the tape, and what it does on the rest. */
   public record Holdout(long lagMs, long received, long accepted, boolean meetsTarget) {
     public String sentence() {
-      return "A lag of %s, chosen on the first 70%% of the tape, accepts %s of the rest, which %s the target."
+      return "A lag of %s, chosen on the first 70%% of the tape, misses %s of the other %s (%s). That %s the target."
           .formatted(
               Durations.format(lagMs),
-              Words.percent(accepted, received),
-              meetsTarget ? "meets" : "misses");
+              Words.number(received - accepted),
+              Words.number(received),
+              Words.percent(received - accepted, received),
+              meetsTarget ? "meets" : "falls short of");
     }
   }
 

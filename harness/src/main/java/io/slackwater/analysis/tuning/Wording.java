@@ -41,11 +41,12 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
 
   String outOfReach(long neededLagMillis) {
     Fates totals = answer.totals();
-    return "%s is out of reach within %s, which accepts %s. It needs a lag of %s."
+    return "%s is out of reach within %s, which accepts %s of %s. It needs a lag of %s."
         .formatted(
             goal.target(),
             Durations.format(answer.policy().lag()),
-            Words.percent(totals.accepted(), totals.received()),
+            Words.number(totals.accepted()),
+            Words.count(totals.received(), Conclusion.unitOf(experiment.windows())),
             Durations.format(neededLagMillis));
   }
 

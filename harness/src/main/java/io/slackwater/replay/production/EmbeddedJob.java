@@ -5,20 +5,25 @@ import io.slackwater.io.Locations;
 import io.slackwater.job.JobSettings;
 import io.slackwater.job.ProductionJob;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.replay.flink.EmbeddedFlink;
 import io.slackwater.seam.JobGraphs;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -30,6 +35,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.state.BackendBuildingException;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.SerializedThrowable;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +92,13 @@ public final class EmbeddedJob implements AutoCloseable {
     CompletableFuture<Object> either = CompletableFuture.anyOf(ending, stop);
     boolean wasRestarting = false;
     while (!isDoneSoon(either)) {
-      boolean restarting = cluster.getJobStatus(id).join() == JobStatus.RESTARTING;
+      boolean restarting = isRestarting();
       if (restarting && !wasRestarting) {
-        notices.accept("The job restarts from its last checkpoint. " + taskFailure());
+        Optional<Throwable> fault = taskFailure();
+        fault.ifPresent(EmbeddedJob::refuseIfUnrestorable);
+        notices.accept(
+            "The job restarts from its last checkpoint. "
+                + fault.map(EmbeddedJob::cause).orElse("Run it with --verbose to see why."));
       }
       wasRestarting = restarting;
     }
@@ -98,14 +108,24 @@ public final class EmbeddedJob implements AutoCloseable {
   /** Commits what has been published, and stops without closing a window. Returns the savepoint. */
   public String stopWithSavepoint() {
     try {
-      // A job that is starting or restarting cannot take one.
+      // A job that is starting cannot take one yet, and one that is failing may never.
       while (!isRunning() && !isDoneSoon(ending)) {
-        Thread.onSpinWait();
+        if (isRestarting()) {
+          throw withoutSavepoint("it was failing.", null);
+        }
       }
       return cluster.stopWithSavepoint(id, null, false, SavepointFormatType.CANONICAL).get();
     } catch (ExecutionException | InterruptedException e) {
-      throw new RunFailedException("The job stopped without a savepoint: " + cause(e), e);
+      throw withoutSavepoint(cause(e), e);
     }
+  }
+
+  /** As {@link #outcome}, while it runs. Tasks report with their heartbeat, every ten seconds. */
+  Map<String, Long> tallySoFar() {
+    return Arrays.stream(
+            cluster.getArchivedExecutionGraph(id).join().getAccumulatorResultsStringified())
+        .filter(each -> each.getType().equals(LongCounter.class.getSimpleName()))
+        .collect(Collectors.toMap(each -> each.getName(), each -> Long.valueOf(each.getValue())));
   }
 
   /** Waits for the end, and returns the accumulators that {@link Tally} reads. */
@@ -125,13 +145,35 @@ public final class EmbeddedJob implements AutoCloseable {
     release(cluster, scratch);
   }
 
-  private String taskFailure() {
+  private Optional<Throwable> taskFailure() {
     for (var task : cluster.getArchivedExecutionGraph(id).join().getAllExecutionVertices()) {
       if (task.getFailureInfo().isPresent()) {
-        return cause(task.getFailureInfo().get().getException());
+        return Optional.of(restored(task.getFailureInfo().get().getException()));
       }
     }
-    return "Run it with --verbose to see why.";
+    return Optional.empty();
+  }
+
+  // No restart can mend this.
+  private static void refuseIfUnrestorable(Throwable fault) {
+    if (ExceptionUtils.indexOfType(fault, BackendBuildingException.class) >= 0) {
+      throw new BadInputException(
+          "The saved state cannot be opened. A checkpoint, unlike a savepoint, needs the back end that\nwrote it: try the other --state-backend. Flink says: "
+              + Printable.shortened(cause(fault), 200),
+          fault);
+    }
+  }
+
+  private static RunFailedException withoutSavepoint(String why, @Nullable Exception cause) {
+    return new RunFailedException(
+        "The job stopped without a savepoint: "
+            + why
+            + "\nWith a checkpoint-dir, the next run resumes from the last checkpoint.",
+        cause);
+  }
+
+  private boolean isRestarting() {
+    return cluster.getJobStatus(id).join() == JobStatus.RESTARTING;
   }
 
   private boolean isRunning() {

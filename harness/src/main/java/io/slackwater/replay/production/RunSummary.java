@@ -18,9 +18,10 @@ public final class RunSummary {
       Map<String, Object> outcome, JobSettings job, Function<Outlet, String> placeOf) {
     long late = Tally.LATE.among(outcome);
     boolean dropped = job.policy().onLate() == OnLate.DROP;
-    return "%s: %s accepted, %s corrected, %s late%s.%n%n"
+    return "Read %s. In closed windows%s: %s accepted, %s corrected, %s late%s.%n%n"
             .formatted(
-                job.windows().overlaps() ? "Events, once for each of their windows" : "Events",
+                Words.count(Tally.READ.among(outcome), "event"),
+                job.windows().overlaps() ? ", once for each" : "",
                 Words.number(Tally.ACCEPTED.among(outcome)),
                 Words.number(Tally.CORRECTED.among(outcome)),
                 Words.number(late),

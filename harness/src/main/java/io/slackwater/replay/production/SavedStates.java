@@ -1,5 +1,7 @@
 package io.slackwater.replay.production;
 
+import io.slackwater.io.Locations;
+import io.slackwater.job.JobSettings;
 import io.slackwater.message.RunFailedException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,8 +19,15 @@ public final class SavedStates {
 
   private SavedStates() {}
 
-  /** The newest completed checkpoint or savepoint; Flink writes its _metadata last. */
-  public static Optional<Path> newestIn(Path folder) {
+  /** The job's newest completed checkpoint or savepoint, if its folder is on this machine. */
+  public static Optional<Path> newestOf(JobSettings job) {
+    return Optional.ofNullable(job.checkpoints().folder())
+        .flatMap(Locations::local)
+        .flatMap(SavedStates::newestIn);
+  }
+
+  // Flink writes _metadata last.
+  private static Optional<Path> newestIn(Path folder) {
     if (!Files.isDirectory(folder)) {
       return Optional.empty();
     }

@@ -101,12 +101,13 @@ public final class TapeProducer {
             "The tape needs %d partitions, but topic %s has %d. Name a new topic, or use --partition none."
                 .formatted(seating.count(), topic, partitions.get()));
       } else {
-        if (partitions.get() > seating.numbers().size()) {
-          listener.notice(
-              "Warning: the tape fills %d of the topic's %d partitions. The silent ones stall a job that has no idle-timeout."
-                  .formatted(seating.numbers().size(), partitions.get()));
-        }
         oldStamp.ifPresent(millis -> warnOfRetention(brokers, millis));
+      }
+      int count = partitions.orElse(seating.count());
+      if (count > seating.numbers().size()) {
+        listener.notice(
+            "Warning: the tape fills %d of the topic's %d partitions. The silent ones stall a job that has no idle-timeout."
+                .formatted(seating.numbers().size(), count));
       }
     }
   }

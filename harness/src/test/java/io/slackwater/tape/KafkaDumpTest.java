@@ -82,6 +82,18 @@ final class KafkaDumpTest {
   }
 
   @Test
+  void theConsoleConsumersKeyIsFoundBeforeAValueThatIsHugeOrNotJson() {
+    String opening = "CreateTime:1767225603120\tPartition:0\tshop\t";
+    String huge = VALUE.replace("e1", "e1\",\"pad\":\"" + "x".repeat(2 << 20));
+
+    assertThat(Played.of(opening + huge).each(Event::key)).containsExactly("shop");
+    assertThat(Played.of(opening + "hello", "event-time", "kafka.timestamp").each(Event::key))
+        .containsExactly("shop");
+    assertThatThrownBy(() -> Played.of(opening + "hello"))
+        .hasMessageContaining("--event-time kafka.timestamp");
+  }
+
+  @Test
   void partitionsAreMergedByArrivalAndNoneIsReordered() {
     String dump = kcat(0, 0, 10) + kcat(0, 1, 3) + kcat(1, 0, 5) + kcat(1, 1, 12);
 

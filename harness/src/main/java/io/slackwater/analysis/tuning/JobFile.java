@@ -46,7 +46,7 @@ public final class JobFile {
         .append(settings.only(Tapes.READING_KEYS).toYaml())
         .append('\n');
     yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));
-    return yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).append('\n').toString();
+    return yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).toString();
   }
 
   /** With each guess written out, since production sees one message at a time. */

@@ -83,6 +83,11 @@ final class ConsoleConsumerFormat implements Format {
         }
       }
     }
+    // Values that are not JSON, or one too long for the opening, leave only the separators to
+    // count.
+    if (Arrays.stream(votes).sum() == 0) {
+      rests.forEach(rest -> votes[rest.split(Pattern.quote(separator), votes.length).length - 1]++);
+    }
     int most = Math.max(votes[0], Math.max(votes[1], votes[2]));
     return votes[0] == most ? 0 : votes[1] == most ? 1 : 2;
   }

@@ -1,46 +1,33 @@
 package io.slackwater.bench;
 
-import io.slackwater.files.Scratch;
-import io.slackwater.job.JobSettings;
-import io.slackwater.job.ProductionJob;
-import io.slackwater.replay.flink.EmbeddedFlink;
-import io.slackwater.settings.Settings;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.slackwater.testbed.Broker;
 import io.slackwater.testbed.LocalBroker;
 import io.slackwater.testbed.Rig;
+import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The production job, with backfill and freshness on, against a {@link PlainKafkaJob}. Both read
- * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after a
- * round to warm up; the time of the same job on four events is taken off as start-up.
+ * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after two
+ * rounds to warm up; the time of the same job on four events is taken off as start-up.
  *
  * <p>Arguments: the number of events (5,000,000), of rounds (5), and the parallelisms (2,1).
  */
 public final class ProductionBenchmark {
   private static final int PARTITIONS = 4;
   private static final int KEYS = 1000;
+  private static final int WARM_UPS = 2;
 
   private final Broker broker = LocalBroker.shared().plain();
 
   private ProductionBenchmark() {}
-
-  /** Adds a job that reads {@code topic} and writes {@code resultsTopic}. */
-  private interface Contender {
-    void addTo(StreamExecutionEnvironment flink, String topic, String resultsTopic);
-  }
 
   public static void main(String[] args) throws Exception {
     int events = args.length > 0 ? Integer.parseInt(args[0]) : 5_000_000;
@@ -49,7 +36,7 @@ public final class ProductionBenchmark {
     Filled full = benchmark.fill(events);
     Filled tiny = benchmark.fill(PARTITIONS);
     System.out.println(
-        "| Parallelism | Plain job, events/s | Slackwater, events/s | Ratio |\n|--:|--:|--:|--:|");
+        "| Parallelism | Plain job, events/s | Slackwater, events/s | Ratio | Ratio when cold |\n|--:|--:|--:|--:|--:|");
     for (String tasks : (args.length > 2 ? args[2] : "2,1").split(",", -1)) {
       benchmark.race(full, tiny, Integer.parseInt(tasks), rounds);
     }
@@ -59,70 +46,43 @@ public final class ProductionBenchmark {
 
   private record Filled(String topic, long events) {}
 
-  private void race(Filled full, Filled tiny, int tasks, int rounds) throws Exception {
-    List<Contender> contenders =
-        List.of(
-            (flink, topic, results) -> PlainKafkaJob.addTo(flink, broker.address(), topic, results),
-            this::addOurs);
-    double[][] seconds = new double[contenders.size()][rounds];
-    for (int round = -1; round < rounds; round++) {
-      for (int i = 0; i < contenders.size(); i++) {
-
-        double whole = time(contenders.get(i), full, tasks);
-
-        double startUp = time(contenders.get(i), tiny, tasks);
+  private void race(Filled full, Filled tiny, int tasks, int rounds) throws IOException {
+    double[][] seconds = new double[2][WARM_UPS + rounds];
+    try (var plain = new JobRunner(JobRunner.Job.PLAIN, broker.address(), tasks);
+        var ours = new JobRunner(JobRunner.Job.SLACKWATER, broker.address(), tasks)) {
+      // So that loading classes counts as start-up, and the first round is cold only in its code.
+      time(plain, tiny);
+      time(ours, tiny);
+      for (int round = 0; round < WARM_UPS + rounds; round++) {
+        seconds[0][round] = time(plain, full) - time(plain, tiny);
+        seconds[1][round] = time(ours, full) - time(ours, tiny);
         System.err.printf(
-            "%s, round %d: %.2f s, less %.2f s%n",
-            i == 0 ? "plain" : "slackwater", round + 1, whole, startUp);
-        seconds[i][Math.max(0, round)] = whole - startUp;
+            "round %d: plain %.2f s, Slackwater %.2f s%n",
+            round + 1, seconds[0][round], seconds[1][round]);
       }
     }
-    double plain = full.events() / median(seconds[0]);
-    double ours = full.events() / median(seconds[1]);
+    double plainRate = full.events() / warmMedian(seconds[0]);
+    double ourRate = full.events() / warmMedian(seconds[1]);
     System.out.printf(
-        Locale.ROOT, "| %d | %,.0f | %,.0f | %.2f× |%n", tasks, plain, ours, ours / plain);
+        Locale.ROOT,
+        "| %d | %,.0f | %,.0f | %.2f | %.2f |%n",
+        tasks,
+        plainRate,
+        ourRate,
+        ourRate / plainRate,
+        seconds[0][0] / seconds[1][0]);
   }
 
-  private void addOurs(StreamExecutionEnvironment flink, String topic, String resultsTopic) {
-    Settings settings =
-        Rig.yaml(
-            "window: 1m",
-            "lag: 5s",
-            "on-late: backfill",
-            "until-end: true",
-            "topic: " + topic,
-            "results-topic: " + resultsTopic,
-            "bootstrap-servers: " + broker.address());
-    ProductionJob.addTo(flink, JobSettings.from(settings).prepared(notice -> {}));
-  }
-
-  private double time(Contender contender, Filled input, int tasks) throws Exception {
+  private double time(JobRunner runner, Filled input) throws IOException {
     String resultsTopic = Broker.newName();
     broker.create(resultsTopic, 1, Map.of("retention.ms", "-1"));
-    try (Scratch scratch = Scratch.folder()) {
-      Configuration configuration =
-          EmbeddedFlink.configuration(scratch)
-              .set(CoreOptions.DEFAULT_PARALLELISM, tasks)
-              .set(PipelineOptions.OBJECT_REUSE, true)
-              .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(10))
-              .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, scratch.path().toUri().toString());
-      var flink = StreamExecutionEnvironment.createLocalEnvironment(configuration);
-      contender.addTo(flink, input.topic(), resultsTopic);
-      System.gc();
-      Duration cpuBefore = cpuTime();
-      double seconds = flink.execute().getNetRuntime() / 1000.0;
-      System.err.printf(
-          "  %,d events: %.1f s of CPU%n",
-          input.events(), cpuTime().minus(cpuBefore).toMillis() / 1000.0);
-      long counted =
-          broker.values(resultsTopic).stream()
-              .mapToLong(result -> result.path("count").asLong())
-              .sum();
-      if (counted != input.events()) {
-        throw new AssertionError("Counted " + counted + " of " + input.events() + " events");
-      }
-      return seconds;
-    }
+    double seconds = runner.seconds(input.topic(), resultsTopic);
+    assertThat(
+            broker.values(resultsTopic).stream()
+                .mapToLong(result -> result.path("count").asLong())
+                .sum())
+        .isEqualTo(input.events());
+    return seconds;
   }
 
   /** A thousand events a second, none delayed past the lag, so that both jobs count them all. */
@@ -154,11 +114,7 @@ public final class ProductionBenchmark {
     return new Filled(topic, events);
   }
 
-  private static Duration cpuTime() {
-    return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
-  }
-
-  private static double median(double[] values) {
-    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+  private static double warmMedian(double[] seconds) {
+    return Race.median(Arrays.copyOfRange(seconds, WARM_UPS, seconds.length));
   }
 }

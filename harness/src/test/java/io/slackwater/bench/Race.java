@@ -21,8 +21,10 @@ final class Race {
         seconds[i][Math.max(0, round)] = (System.nanoTime() - started) / 1e9;
       }
     }
-    return Arrays.stream(seconds)
-        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[rounds / 2])
-        .toArray();
+    return Arrays.stream(seconds).mapToDouble(Race::median).toArray();
+  }
+
+  static double median(double[] seconds) {
+    return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
   }
 }

@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-
 import io.slackwater.event.FieldMapping;
 import io.slackwater.io.FileInput;
 import io.slackwater.io.KafkaClients;

@@ -11,19 +11,20 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The production job, with backfill and freshness on, against a {@link PlainKafkaJob}. Both read
- * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after two
+ * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after four
  * rounds to warm up; the time of the same job on four events is taken off as start-up.
  *
- * <p>Arguments: the number of events (5,000,000), of rounds (5), and the parallelisms (2,1).
+ * <p>Arguments: the number of events (5,000,000), of rounds (7), and the parallelisms (2,1).
  */
 public final class ProductionBenchmark {
   private static final int PARTITIONS = 4;
   private static final int KEYS = 1000;
-  private static final int WARM_UPS = 2;
+  private static final int WARM_UPS = 4;
 
   private final Broker broker = LocalBroker.shared().plain();
 
@@ -31,7 +32,7 @@ public final class ProductionBenchmark {
 
   public static void main(String[] args) throws Exception {
     int events = args.length > 0 ? Integer.parseInt(args[0]) : 5_000_000;
-    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
+    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 7;
     var benchmark = new ProductionBenchmark();
     Filled full = benchmark.fill(events);
     Filled tiny = benchmark.fill(PARTITIONS);
@@ -61,16 +62,19 @@ public final class ProductionBenchmark {
             round + 1, seconds[0][round], seconds[1][round]);
       }
     }
-    double plainRate = full.events() / warmMedian(seconds[0]);
-    double ourRate = full.events() / warmMedian(seconds[1]);
+    // Round by round, since the machine's speed drifts more than the two differ.
+    double[] ratios =
+        IntStream.range(0, WARM_UPS + rounds)
+            .mapToDouble(round -> seconds[0][round] / seconds[1][round])
+            .toArray();
     System.out.printf(
         Locale.ROOT,
         "| %d | %,.0f | %,.0f | %.2f | %.2f |%n",
         tasks,
-        plainRate,
-        ourRate,
-        ourRate / plainRate,
-        seconds[0][0] / seconds[1][0]);
+        full.events() / warmMedian(seconds[0]),
+        full.events() / warmMedian(seconds[1]),
+        warmMedian(ratios),
+        ratios[0]);
   }
 
   private double time(JobRunner runner, Filled input) throws IOException {
@@ -114,7 +118,7 @@ public final class ProductionBenchmark {
     return new Filled(topic, events);
   }
 
-  private static double warmMedian(double[] seconds) {
-    return Race.median(Arrays.copyOfRange(seconds, WARM_UPS, seconds.length));
+  private static double warmMedian(double[] byRound) {
+    return Race.median(Arrays.copyOfRange(byRound, WARM_UPS, byRound.length));
   }
 }

@@ -24,7 +24,7 @@ final class Race {
     return Arrays.stream(seconds).mapToDouble(Race::median).toArray();
   }
 
-  static double median(double[] seconds) {
-    return Arrays.stream(seconds).sorted().toArray()[seconds.length / 2];
+  static double median(double[] values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
   }
 }

@@ -54,13 +54,15 @@ final class FiniteRun {
 
   /** A restored source never learns of an end, and starting afresh would repeat revisions. */
   private static void requireNothingToResume(Settings settings, Map<String, String> environment) {
+    if (FollowingRun.isToldToStartAfresh(settings)) {
+      return;
+    }
     if (settings.has(FollowingRun.FROM_SAVEPOINT)) {
-      if (!settings.text(FollowingRun.FROM_SAVEPOINT).equals(Optional.of("none"))) {
-        throw settings.problem(
-            FollowingRun.FROM_SAVEPOINT,
-            "only a job that follows a topic resumes. A run to the end starts afresh.");
-      }
-    } else if (settings.has(KafkaInput.TOPIC)) {
+      throw settings.problem(
+          FollowingRun.FROM_SAVEPOINT,
+          "only a job that follows a topic resumes. A run to the end starts afresh.");
+    }
+    if (settings.has(KafkaInput.TOPIC)) {
       JobSettings job = JobSettings.from(settings, environment);
       Optional<Path> saved = SavedStates.newestOf(job);
       if (saved.isPresent() && job.output() instanceof KafkaOutput) {

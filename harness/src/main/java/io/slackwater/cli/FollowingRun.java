@@ -59,11 +59,15 @@ final class FollowingRun {
     }
   }
 
+  static boolean isToldToStartAfresh(Settings settings) {
+    return settings.text(FROM_SAVEPOINT).equals(Optional.of("none"));
+  }
+
   private static Optional<String> savedState(Settings settings, JobSettings job) {
     if (!settings.has(FROM_SAVEPOINT)) {
       return SavedStates.newestOf(job).map(Path::toString);
     }
-    if (settings.text(FROM_SAVEPOINT).equals(Optional.of("none"))) {
+    if (isToldToStartAfresh(settings)) {
       return Optional.empty();
     }
     Optional<String> location = Locations.read(settings, FROM_SAVEPOINT);

@@ -31,6 +31,7 @@ final class JobFiles {
 
   /** The tape that the settings name, read in full. */
   static TapeMessages tape(Settings settings, Invocation invocation) {
+    // For its check alone: the reader writes that file, but knows only of the tapes.
     Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
     if (!files.isEmpty()) {

@@ -50,7 +50,7 @@ public final class Tapes {
       TapeListener listener,
       Consumer<TapeRecord> consumer) {
     try (FileTape tape = openFiles(files, settings, stdin, listener)) {
-      tape.plan().files().forEach(file -> TapeRecords.read(file, tape.plan().mapping(), consumer));
+      tape.plan().files().forEach(file -> TapeRecords.read(file, tape.mapping(), consumer));
     }
   }
 

@@ -132,14 +132,15 @@ record Profile(
         return;
       }
       all.add(delayMillis);
-      arrivals.accept(event.eventTimeMillis() + delayMillis);
+      long arrivalMillis = event.eventTimeMillis() + delayMillis;
+      arrivals.accept(arrivalMillis);
       String name = FreshnessRule.feedOf(event);
       FeedDelays feed =
           feeds.size() < MOST_FEEDS
               ? feeds.computeIfAbsent(name, unused -> new FeedDelays())
               : feeds.get(name);
       if (feed != null) {
-        feed.add(event.position(), event.eventTimeMillis() + delayMillis, delayMillis);
+        feed.add(event.position(), arrivalMillis, delayMillis);
       }
     }
   }

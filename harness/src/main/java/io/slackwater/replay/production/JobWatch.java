@@ -42,8 +42,14 @@ public final class JobWatch implements AutoCloseable {
     if (job.checksBrokers() && job.input() instanceof KafkaInput input) {
       lookAtKafka(input);
     }
+    if (!toldOfDeadLetters) {
+      lookAtDeadLetters();
+    }
+  }
+
+  private void lookAtDeadLetters() {
     Map<String, Long> tally = running.tallySoFar();
-    if (!toldOfDeadLetters && Tally.REJECTED.among(tally) > Tally.READ.among(tally)) {
+    if (Tally.REJECTED.among(tally) > Tally.READ.among(tally)) {
       toldOfDeadLetters = true;
       notices.accept(
           "Warning: most records so far cannot be read. Are the field names right? Each says why in\n"

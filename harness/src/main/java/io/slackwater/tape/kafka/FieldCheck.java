@@ -30,9 +30,9 @@ final class FieldCheck {
   private int tried;
   private boolean done;
 
-  FieldCheck(FieldMapping mapping, Consumer<String> notices) {
+  FieldCheck(FieldMapping mapping, MessageDecoder decoder, Consumer<String> notices) {
     this.mapping = mapping;
-    this.decoder = new MessageDecoder(mapping);
+    this.decoder = decoder;
     this.notices = notices;
   }
 

@@ -5,16 +5,20 @@ import io.slackwater.event.KafkaMessage;
 import io.slackwater.event.MessageDecoder;
 import io.slackwater.event.field.Envelope;
 import java.util.Collection;
+import java.util.function.Consumer;
 
 /** Cuts a message down to the parts that fill a role. */
 final class Privacy {
   private final MessageDecoder decoder;
+  private final FieldCheck check;
 
-  Privacy(FieldMapping mapping) {
+  Privacy(FieldMapping mapping, Consumer<String> notices) {
     decoder = new MessageDecoder(mapping);
+    check = new FieldCheck(mapping, decoder, notices);
   }
 
   KafkaMessage reduce(KafkaMessage message) {
+    check.see(message);
     Collection<String> used = decoder.fields(message).values();
     return new KafkaMessage(
         message.topic(),
@@ -26,5 +30,9 @@ final class Privacy {
         message.headers().stream()
             .filter(header -> used.contains(Envelope.HEADERS + header.name()))
             .toList());
+  }
+
+  void finish() {
+    check.finish();
   }
 }

@@ -3,7 +3,6 @@ package io.slackwater.tape.kafka;
 import io.slackwater.event.FieldMapping;
 import io.slackwater.io.Brokers;
 import io.slackwater.io.KafkaClients;
-import io.slackwater.io.KafkaDecoding;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.Words;
@@ -19,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -45,7 +43,6 @@ public final class Recorder implements AutoCloseable {
   private final Brokers brokers;
   private final List<TopicPartition> partitions;
   private final Set<Integer> heard = new HashSet<>();
-  private Optional<FieldCheck> fieldCheck = Optional.empty();
   private long messages;
   private boolean producersTimes;
   private int silentPolls;
@@ -81,9 +78,8 @@ public final class Recorder implements AutoCloseable {
    */
   public void writeTo(OutputStream out, @Nullable FieldMapping onlyMapped, BooleanSupplier stop)
       throws IOException {
-    var lines = new TapeLines(out, onlyMapped);
-    fieldCheck =
-        Optional.ofNullable(onlyMapped).map(mapping -> new FieldCheck(mapping, listener::notice));
+    var lines =
+        new TapeLines(out, onlyMapped == null ? null : new Privacy(onlyMapped, listener::notice));
     lines.header(topic, partitions.size());
     BooleanSupplier wanted = () -> messages < extent.count() && !stop.getAsBoolean();
     try (var consumer = new KafkaConsumer<byte[], byte[]>(consumerProperties())) {
@@ -93,7 +89,7 @@ public final class Recorder implements AutoCloseable {
       } else {
         readPast(consumer, lines, wanted);
       }
-      fieldCheck.ifPresent(FieldCheck::finish);
+      lines.finish();
     } catch (KafkaException e) {
       failure = Brokers.failure(clients, e);
     } catch (RunFailedException e) {
@@ -195,7 +191,6 @@ public final class Recorder implements AutoCloseable {
 
   private void write(TapeLines lines, ConsumerRecord<byte[], byte[]> record, long arrivalMillis)
       throws IOException {
-    fieldCheck.ifPresent(check -> check.see(KafkaDecoding.message(record)));
     lines.message(record, arrivalMillis);
     messages++;
     silentPolls = 0;

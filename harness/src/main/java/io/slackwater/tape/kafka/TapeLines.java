@@ -3,7 +3,6 @@ package io.slackwater.tape.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.slackwater.event.FieldMapping;
 import io.slackwater.event.KafkaMessage;
 import io.slackwater.event.field.Utf8;
 import io.slackwater.io.JsonText;
@@ -24,10 +23,10 @@ final class TapeLines {
   private final OutputStream out;
   private final @Nullable Privacy privacy;
 
-  /** With {@code onlyMapped}, a message keeps only what that mapping reads. */
-  TapeLines(OutputStream out, @Nullable FieldMapping onlyMapped) {
+  /** With {@code privacy}, a message keeps only its mapped fields. */
+  TapeLines(OutputStream out, @Nullable Privacy privacy) {
     this.out = out;
-    this.privacy = onlyMapped == null ? null : new Privacy(onlyMapped);
+    this.privacy = privacy;
   }
 
   void header(String topic, int partitions) throws IOException {
@@ -62,6 +61,13 @@ final class TapeLines {
           JsonText.bytes(json, "key", "key_base64", message.key());
           JsonText.bytes(json, "payload", "payload_base64", message.value());
         });
+  }
+
+  /** Call it after the last message. */
+  void finish() {
+    if (privacy != null) {
+      privacy.finish();
+    }
   }
 
   void flush() throws IOException {

@@ -1,5 +1,6 @@
 package io.slackwater.job;
 
+import static io.slackwater.testbed.Rig.at;
 import static io.slackwater.testbed.Rig.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +18,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What version 0.1.0 wrote, which every later version has to open. Never edit these fixtures. */
 class FirstReleaseTest {
@@ -58,6 +61,55 @@ class FirstReleaseTest {
       rig.send(1, event("b", 200));
       assertThat(Json.columns(rig.await("results", 3), "key", "start", "count"))
           .contains("a " + Rig.at(60) + " 1", "b " + Rig.at(60) + " 1");
+    }
+  }
+
+  @Test
+  void itsSlidingWindowsGoOnFromTheirRevisionsAndTheirOpenCounts() {
+    assertThat(resumed("sliding", 30, 5))
+        .containsExactlyInAnyOrder(
+            "a %s 2 3 corrected".formatted(at(-60)),
+            "a %s 1 4 on-time".formatted(at(0)),
+            "b %s 1 1 on-time".formatted(at(0)),
+            "a %s 1 1 on-time".formatted(at(60)),
+            "b %s 1 1 on-time".formatted(at(60)));
+  }
+
+  @Test
+  void itsPublishedSessionIsSupersededAndItsOpenOnesClose() {
+    assertThat(resumed("sessions", 38, 4))
+        .containsExactlyInAnyOrder(
+            "a %s 2 0 superseded".formatted(at(10)),
+            "a %s 1 3 corrected".formatted(at(10)),
+            "a %s 1 1 on-time".formatted(at(70)),
+            "b %s 1 1 on-time".formatted(at(71)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rocksdb", "rocksdb-checkpoint"})
+  void itsRocksDbStateTakesBackfillAndClosesItsOpenWindows(String fixture) {
+    assertThat(resumed(fixture, 30, 3))
+        .containsExactlyInAnyOrder(
+            "a %s 2 3 backfilled".formatted(at(0)),
+            "a %s 1 1 on-time".formatted(at(60)),
+            "b %s 1 1 on-time".formatted(at(60)));
+  }
+
+  /** The results of one straggler, then of a watermark that closes the saved windows. */
+  private static List<String> resumed(String fixture, long stragglerSeconds, int results) {
+    var rig = new Rig("first-release-" + fixture);
+    Path file = FIXTURES.resolve(fixture + "/job.yaml");
+    assertThat(Cli.run("produce", file, "--bootstrap-servers " + rig.broker.address()).exit())
+        .isZero();
+    rig.send(0, event("a", stragglerSeconds), event("c", 1000));
+    rig.send(1, event("c", 1000));
+    JobSettings job =
+        JobSettings.from(SettingsFile.read(file), Map.of("BROKER", rig.broker.address()));
+    try (var unused =
+        EmbeddedJob.start(
+            job.prepared(rig.notices::add), file.resolveSibling("state").toString())) {
+      return Json.columns(
+          rig.await("results", results), "key", "start", "revision", "count", "kind");
     }
   }
 

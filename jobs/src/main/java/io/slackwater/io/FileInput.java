@@ -2,6 +2,7 @@ package io.slackwater.io;
 
 import io.slackwater.event.FieldMapping;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.JobLog;
 import io.slackwater.policy.Policy;
 import io.slackwater.settings.Key;
 import java.util.List;
@@ -32,7 +33,7 @@ public record FileInput(
   }
 
   @Override
-  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy) {
+  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
     FileSource<Incoming> source =
         FileSource.forRecordStreamFormat(format, new Path(locations.get(0))).build();
     DataStream<Incoming> records =

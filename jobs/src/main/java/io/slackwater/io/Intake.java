@@ -1,38 +1,73 @@
 package io.slackwater.io;
 
 import io.slackwater.event.KafkaMessage;
-import io.slackwater.policy.Policy;
+import io.slackwater.message.JobLog;
+import io.slackwater.message.Printable;
+import io.slackwater.settings.StateJson;
+import java.util.Iterator;
+import java.util.List;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Lets events through, turns unreadable records into dead letters, and counts tombstones. */
-public final class Intake extends ProcessFunction<Incoming, Incoming> {
+/**
+ * Lets events through, turns unreadable records into dead letters, and counts tombstones. Its state
+ * says which input they came from.
+ */
+public final class Intake extends ProcessFunction<Incoming, Incoming>
+    implements CheckpointedFunction {
   /** Holds {@code slackwater.dead-letter/1}. */
   public static final OutputTag<OutputRecord> DEAD_LETTERS =
       new OutputTag<>("dead-letters", TypeInformation.of(OutputRecord.class));
 
   private static final long serialVersionUID = 1L;
-  private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
-  private static final int SUSPICIOUS_RUN = 100;
 
-  private final boolean guardsAgainstFuture;
+  private static final int LONGEST_REASON = 1000;
+
+  private final @Nullable InputIdentity identity;
+  private final boolean resumesAnyway;
+  private final JobLog log;
   private transient Counter rejected;
   private transient Counter tombstones;
   private transient LongCounter readTally;
   private transient LongCounter rejectedTally;
-  private transient long eventsWithOneTime;
 
-  public Intake(Policy policy) {
-    guardsAgainstFuture = policy.partitioning().maxAhead() != null;
+  public Intake(@Nullable InputIdentity identity, boolean resumesAnyway, JobLog log) {
+    this.identity = identity;
+    this.resumesAnyway = resumesAnyway;
+    this.log = log;
   }
+
+  @Override
+  public void initializeState(FunctionInitializationContext context) throws Exception {
+    if (identity == null) {
+      return;
+    }
+    ListState<String> state =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("input", Types.STRING));
+    Iterator<String> saved = state.get().iterator();
+    if (saved.hasNext()) {
+      identity.requireSameAs(StateJson.read(saved.next(), InputIdentity.class), resumesAnyway, log);
+    }
+    state.update(List.of(StateJson.write(identity)));
+  }
+
+  @Override
+  public void snapshotState(FunctionSnapshotContext context) {}
 
   @Override
   public void open(OpenContext context) {
@@ -48,7 +83,7 @@ public final class Intake extends ProcessFunction<Incoming, Incoming> {
     String reason = incoming.rejection();
     if (incoming.isEvent()) {
       readTally.add(1);
-      watchArrivalTime(incoming);
+
       out.collect(incoming);
     } else if (reason == null) {
       tombstones.inc();
@@ -59,28 +94,13 @@ public final class Intake extends ProcessFunction<Incoming, Incoming> {
     }
   }
 
-  private void watchArrivalTime(Incoming event) {
-    if (!guardsAgainstFuture || eventsWithOneTime == SUSPICIOUS_RUN) {
-      return;
-    }
-    eventsWithOneTime =
-        event.arrivalTimeMillis() == event.eventTimeMillis() ? eventsWithOneTime + 1 : 0;
-    if (eventsWithOneTime == SUSPICIOUS_RUN) {
-      LOG.warn(
-          "max-ahead guards nothing: for {} events in a row the arrival time was the event time again."
-              + " Map arrival-time to a field, or give the topic message.timestamp.type=LogAppendTime.",
-          SUSPICIOUS_RUN);
-    }
-  }
-
   private static OutputRecord deadLetter(KafkaMessage message, String reason) {
     JsonText.Fields fields =
         json -> {
           json.writeStringField("schema", "slackwater.dead-letter/1");
-          json.writeStringField("reason", reason);
+          json.writeStringField("reason", Printable.shortened(reason, LONGEST_REASON));
         };
-    return new OutputRecord(
-        JsonText.object(json -> Originals.writePlace(json, message)),
-        Originals.after(fields, message));
+    return Originals.after(
+        JsonText.object(json -> Originals.writePlace(json, message)), fields, message);
   }
 }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.seam.TopicSource;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -21,6 +23,7 @@ import java.util.Properties;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -84,17 +87,18 @@ public record KafkaInput(
   }
 
   @Override
-  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy) {
-    WatermarkStrategy<Incoming> watermarks = EventsOnly.of(Watermarks.of(policy));
+  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
+    WatermarkStrategy<Incoming> watermarks =
+        EventsOnly.of(Watermarks.of(policy, System::currentTimeMillis));
     if (maxDrift != null) {
       watermarks = watermarks.withWatermarkAlignment(topic, maxDrift);
     }
-    // A reader with no partition never goes idle by itself, and would hold every window open.
+
     int mostReaders = !perPartition(policy) ? 1 : partitions > 0 ? partitions : Integer.MAX_VALUE;
     DataStream<Incoming> records =
         flink
             .fromSource(
-                source(),
+                source(log),
                 perPartition(policy) ? watermarks : WatermarkStrategy.noWatermarks(),
                 "Kafka " + topic,
                 Incoming.TYPE)
@@ -106,6 +110,11 @@ public record KafkaInput(
     return perPartition(policy)
         ? records
         : records.assignTimestampsAndWatermarks(watermarks).setParallelism(1);
+  }
+
+  @Override
+  public InputIdentity identity() {
+    return InputIdentity.of(topic, mapping);
   }
 
   @Override
@@ -127,9 +136,7 @@ public record KafkaInput(
               untilEnd,
               brokers.requirePartitions(topic));
       known.requireOneOrder(policy);
-      boolean needsArrival =
-          policy.partitioning().maxAhead() != null || policy.clock() == Clock.ARRIVAL;
-      if (needsArrival
+      if (policy.clock() == Clock.ARRIVAL
           && !mapping.demands(Role.ARRIVAL_TIME)
           && brokers
               .topicSetting(topic, TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG)
@@ -137,13 +144,9 @@ public record KafkaInput(
         notices.accept(
             """
             Warning: no arrival-time field is named, and the timestamps of %s are its producers' own.
-            If they are the event time again, %s.
+            If they are the event time again, the arrival clock is only the event clock.
             Name a field, or give the topic message.timestamp.type=LogAppendTime."""
-                .formatted(
-                    topic,
-                    policy.clock() == Clock.ARRIVAL
-                        ? "the arrival clock is only the event clock"
-                        : "max-ahead guards nothing"));
+                .formatted(topic));
       }
       known.warnOfEmptyPartitions(brokers, policy, notices);
       return known;
@@ -165,16 +168,18 @@ public record KafkaInput(
     }
   }
 
-  private KafkaSource<Incoming> source() {
+  private TopicSource<Incoming> source(JobLog log) {
     Properties properties = clients.consumer();
     properties.putIfAbsent(ConsumerConfig.GROUP_ID_CONFIG, group);
+    // By the connector's own 5 minutes, the events of a new partition would be late.
+    properties.putIfAbsent(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), "10000");
     var source =
         KafkaSource.<Incoming>builder()
             .setProperties(properties)
-            .setTopics(topic)
             .setStartingOffsets(start)
             .setDeserializer(new KafkaDecoding(mapping));
-    return (untilEnd ? source.setBounded(OffsetsInitializer.latest()) : source).build();
+    return new TopicSource<>(
+        untilEnd ? source.setBounded(OffsetsInitializer.latest()) : source, topic, log);
   }
 
   private void requireOneOrder(Policy policy) {

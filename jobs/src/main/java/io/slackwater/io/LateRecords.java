@@ -42,7 +42,7 @@ public final class LateRecords extends RichFlatMapFunction<Late<Incoming>, Outpu
               Originals.writePlace(json, message);
               json.writeStringField("start", Instants.iso(late.startMillis()));
             });
-    out.collect(new OutputRecord(key, Originals.after(json -> write(json, late), message)));
+    out.collect(Originals.after(key, json -> write(json, late), message));
   }
 
   private void write(JsonGenerator json, Late<Incoming> late) throws IOException {

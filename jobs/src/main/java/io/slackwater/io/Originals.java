@@ -1,7 +1,5 @@
 package io.slackwater.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.slackwater.event.KafkaMessage;
 import io.slackwater.time.Instants;
@@ -14,18 +12,15 @@ final class Originals {
   /** The partition of a record that never was in Kafka. */
   static final int NO_PARTITION = -1;
 
-  // Under the 1 MiB that producers and brokers take by default. Quoting makes a record grow, and
-  // one that Kafka refused would fail the job again after every restart.
-  private static final int MOST_BYTES = 900_000;
   private static final int EXCERPT_BYTES = 4096;
 
   private Originals() {}
 
-  /** An object of these fields, then where the message was, then the message. */
-  static String after(JsonText.Fields fields, KafkaMessage message) {
+  /** A record whose value has these fields, then where the message was, then the message. */
+  static OutputRecord after(String key, JsonText.Fields fields, KafkaMessage message) {
     String whole = object(fields, message, false);
-    boolean fits = whole.length() <= MOST_BYTES / 3 || whole.getBytes(UTF_8).length <= MOST_BYTES;
-    return fits ? whole : object(fields, message, true);
+    return new OutputRecord(
+        key, OutputRecord.fits(key, whole) ? whole : object(fields, message, true));
   }
 
   static void writePlace(JsonGenerator json, KafkaMessage message) throws IOException {

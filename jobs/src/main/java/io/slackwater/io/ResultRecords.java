@@ -43,7 +43,7 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
   @Override
   public void flatMap(Result<Totals> result, Collector<OutputRecord> out) {
     String key = JsonText.object(json -> writeIdentity(json, result));
-    out.collect(new OutputRecord(key, JsonText.object(json -> write(json, result))));
+    out.collect(new OutputRecord(key, value(key, result, result.supersedes().size())));
     results.add(1);
     if (result.kind() == Kind.SUPERSEDED) {
       out.collect(new OutputRecord(key, null));
@@ -57,7 +57,13 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
     }
   }
 
-  private void write(JsonGenerator json, Result<Totals> result) throws IOException {
+  // A session can swallow any number of others. Each of those has had a record of its own.
+  private String value(String key, Result<Totals> result, int listed) {
+    String value = JsonText.object(json -> write(json, result, listed));
+    return listed == 0 || OutputRecord.fits(key, value) ? value : value(key, result, listed / 2);
+  }
+
+  private void write(JsonGenerator json, Result<Totals> result, int listed) throws IOException {
     Revision<Totals> revision = result.revision();
     json.writeStringField("schema", "slackwater.result/1");
     writeIdentity(json, result);
@@ -70,13 +76,16 @@ public final class ResultRecords extends RichFlatMapFunction<Result<Totals>, Out
     json.writeNumberField("corrected", revision.corrected());
     json.writeNumberField("backfilled", revision.backfilled());
     json.writeArrayFieldStart("supersedes");
-    for (Revision<Totals> replaced : result.supersedes()) {
+    for (Revision<Totals> replaced : result.supersedes().subList(0, listed)) {
       json.writeStartObject();
       writeWindow(json, replaced);
       writeFigures(json, replaced);
       json.writeEndObject();
     }
     json.writeEndArray();
+    if (listed < result.supersedes().size()) {
+      json.writeNumberField("supersedesOmitted", result.supersedes().size() - listed);
+    }
     json.writeStringField("reason", result.reason());
   }
 

@@ -7,6 +7,7 @@ import io.slackwater.io.Delivery;
 import io.slackwater.io.FileInput;
 import io.slackwater.io.FolderOutput;
 import io.slackwater.io.Input;
+import io.slackwater.io.InputIdentity;
 import io.slackwater.io.KafkaClients;
 import io.slackwater.io.KafkaInput;
 import io.slackwater.io.KafkaOutput;
@@ -16,6 +17,7 @@ import io.slackwater.io.Output;
 import io.slackwater.io.Topics;
 import io.slackwater.io.Variables;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
@@ -23,6 +25,7 @@ import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
+import io.slackwater.window.WatermarkReset;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.WindowSettings;
 import java.time.Duration;
@@ -48,6 +51,7 @@ public record JobSettings(
     Input input,
     Output output,
     Checkpoints checkpoints,
+    Resuming resuming,
     FreshnessRule freshness,
     Duration freshnessBeat,
     @Nullable Integer parallelism,
@@ -70,6 +74,7 @@ public record JobSettings(
           KafkaOutput.TOPIC_KEYS,
           List.of(KafkaOutput.DELIVERY, KafkaOutput.TRANSACTION_TIMEOUT),
           Checkpoints.KEYS,
+          List.of(InputIdentity.RESUME_ANYWAY, WatermarkReset.KEY),
           List.of(FeedWatch.BEAT, PARALLELISM, NO_BROKER_CHECK));
 
   private static final Key RULES = new Key("rules", "ENGINE", "");
@@ -177,6 +182,7 @@ public record JobSettings(
             : jsonLines(settings),
         output,
         checkpoints,
+        Resuming.from(settings),
         FreshnessRule.from(settings),
         settings.read(FeedWatch.BEAT, Durations::parsePositive).orElse(DEFAULT_BEAT),
         settings.number(PARALLELISM, 1, MOST_TASKS).map(Long::intValue).orElse(null),
@@ -202,10 +208,15 @@ public record JobSettings(
         from,
         to,
         checkpoints,
+        resuming,
         freshness,
         freshnessBeat,
         parallelism,
         checksBrokers);
+  }
+
+  public JobLog log() {
+    return new JobLog(name);
   }
 
   /** The streams that this job writes. */

@@ -3,9 +3,11 @@ package io.slackwater.job;
 import io.slackwater.ledger.Published;
 import io.slackwater.policy.Policy;
 import io.slackwater.window.Measure;
+import io.slackwater.window.Supervision;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.Windowed;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Windows and their ledger: the part of the job that production and a replay share. The caller
@@ -29,8 +31,12 @@ public record Pipeline<T, A>(WindowKind windows, Policy policy, Measure<T, A> me
    * @param name opens each operator's uid, so keep it from one deployment to the next
    */
   public Published<T, A> attachTo(DataStream<T> events, String name) {
+    return attachTo(events, name, null);
+  }
+
+  Published<T, A> attachTo(DataStream<T> events, String name, @Nullable Supervision supervision) {
     String scope = name + "-";
-    Windowed<T, A> windowed = Windowed.of(events, windows, policy, measure, scope);
+    Windowed<T, A> windowed = Windowed.of(events, windows, policy, measure, scope, supervision);
     return Published.of(windowed, events.getType(), windows, policy, measure, scope);
   }
 }

@@ -13,9 +13,11 @@ import io.slackwater.ledger.Published;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.window.Measure;
+import io.slackwater.window.Supervision;
 import io.slackwater.window.Totals;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -33,18 +35,30 @@ public final class ProductionJob {
 
   public static void addTo(StreamExecutionEnvironment flink, JobSettings job) {
     flink.configure(configuration(job));
+    // Only RocksDB heeds it.
+    if (flink
+        .getConfiguration()
+        .getOptional(CheckpointingOptions.INCREMENTAL_CHECKPOINTS)
+        .isEmpty()) {
+      flink.configure(new Configuration().set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true));
+    }
     Policy policy = job.policy();
 
-    DataStream<Incoming> records = job.input().open(flink, policy);
+    DataStream<Incoming> records = job.input().open(flink, policy, job.log());
     SingleOutputStreamOperator<Incoming> events =
         records
-            .process(new Intake(policy), Incoming.TYPE)
+            .process(
+                new Intake(job.input().identity(), job.resuming().anyway(), job.log()),
+                Incoming.TYPE)
             .name("Intake")
             .uid("slackwater-intake")
             .setParallelism(records.getParallelism());
     Published<Incoming, Totals> published =
         new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event))
-            .attachTo(events);
+            .attachTo(
+                events,
+                "slackwater",
+                job.input().isLive() ? new Supervision(job.log(), job.resuming().reset()) : null);
 
     write(
         published

@@ -6,11 +6,14 @@ import io.slackwater.window.Firing;
 import io.slackwater.window.Measure;
 import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -30,6 +33,7 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
   private final long revisableMillis;
 
   private transient MapState<Long, List<Backfill<A>>> waiting;
+  private transient ValueState<Long> nextCleanUp;
   private transient TypeSerializer<A> copier;
 
   FixedLedger(
@@ -46,6 +50,8 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
             .getMapState(
                 new MapStateDescriptor<>(
                     "waiting", Types.LONG, Types.LIST(Backfill.type(measure.aggregateType()))));
+    nextCleanUp =
+        getRuntimeContext().getState(new ValueStateDescriptor<>("next-clean-up", Types.LONG));
     copier = getRuntimeContext().createSerializer(measure.aggregateType());
   }
 
@@ -65,7 +71,8 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
   @Override
   boolean backfill(Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out)
       throws Exception {
-    if (arrival.cameAfter(window.getEnd(), revisableMillis)) {
+    if (window.getEnd() <= arrival.forgottenThroughMillis()
+        || arrival.cameAfter(window.getEnd(), revisableMillis)) {
       return false;
     }
     A share = measure.aggregate().add(arrival.event(), measure.aggregate().createAccumulator());
@@ -102,6 +109,26 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
       }
     }
     latest.remove(millis + 1 - revisableMillis);
+    Long cleanUpMillis = nextCleanUp.value();
+    if (cleanUpMillis == null || millis >= cleanUpMillis) {
+      cleanUp(millis, context);
+    }
+  }
+
+  // A window that was kept under another backfill-for has its timer at the wrong time. The next
+  // pass comes when all the windows of this one have gone, so each is visited about once.
+  private void cleanUp(long nowMillis, Context context) throws Exception {
+    long lastDueMillis = nowMillis;
+    for (Iterator<Long> ends = latest.keys().iterator(); ends.hasNext(); ) {
+      long dueMillis = ends.next() - 1 + revisableMillis;
+      if (dueMillis <= nowMillis) {
+        ends.remove();
+      } else {
+        context.timerService().registerEventTimeTimer(dueMillis);
+        lastDueMillis = Math.max(lastDueMillis, dueMillis);
+      }
+    }
+    nextCleanUp.update(lastDueMillis > nowMillis ? lastDueMillis : null);
   }
 
   private void fold(Backfill<A> backfill, Context context, Collector<Result<A>> out)

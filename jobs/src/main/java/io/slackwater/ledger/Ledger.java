@@ -66,7 +66,7 @@ abstract sealed class Ledger<T, A>
     List<TimeWindow> asked = windows.windowsOf(arrival.eventTimeMillis());
     List<TimeWindow> missed =
         asked.stream()
-            .filter(window -> arrival.cameAfter(window.getEnd(), allowedLatenessMillis))
+            .filter(window -> arrival.misses(window.getEnd(), allowedLatenessMillis))
             .toList();
     for (TimeWindow window : missed) {
       late.inc();

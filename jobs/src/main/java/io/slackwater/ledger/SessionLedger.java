@@ -8,6 +8,12 @@ import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.StreamSupport;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
@@ -19,9 +25,18 @@ import org.apache.flink.util.OutputTag;
 final class SessionLedger<T, A> extends Ledger<T, A> {
   private static final long serialVersionUID = 1L;
 
+  /** The end of the last session kept. Null if there is none, and in state from 0.1.0. */
+  private transient ValueState<Long> lastEnd;
+
   SessionLedger(
       WindowKind windows, Policy policy, Measure<T, A> measure, OutputTag<Late<T>> lateTag) {
     super(windows, policy, measure, lateTag);
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    super.open(context);
+    lastEnd = getRuntimeContext().getState(new ValueStateDescriptor<>("last-end", Types.LONG));
   }
 
   @Override
@@ -31,12 +46,18 @@ final class SessionLedger<T, A> extends Ledger<T, A> {
     if (same != null && same.startMillis() == firing.startMillis()) {
       if (same.accepted() + same.corrected() == firing.events()) {
         latest.remove(firing.endMillis());
+        if (Objects.equals(lastEnd.value(), firing.endMillis())) {
+          lastEnd.clear();
+        }
       } else {
         latest.put(firing.endMillis(), publish(firing, same.number() + 1, List.of(same), out));
       }
       return;
     }
-    List<Revision<A>> swallowed = keptInside(firing);
+    // Most sessions begin after all that are kept, and then need no search through them.
+    long lastEndMillis = lastEndMillis();
+    List<Revision<A>> swallowed =
+        firing.startMillis() >= lastEndMillis ? List.of() : keptInside(firing);
     for (Revision<A> session : swallowed) {
       latest.remove(session.endMillis());
       var gone =
@@ -60,6 +81,7 @@ final class SessionLedger<T, A> extends Ledger<T, A> {
     Revision<A> revision = publish(firing, 1, swallowed, out);
     if (allowedLatenessMillis > 0) {
       latest.put(firing.endMillis(), revision);
+      lastEnd.update(Math.max(lastEndMillis, firing.endMillis()));
     }
   }
 
@@ -67,6 +89,14 @@ final class SessionLedger<T, A> extends Ledger<T, A> {
   boolean backfill(
       Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out) {
     return false;
+  }
+
+  private long lastEndMillis() throws Exception {
+    Long known = lastEnd.value();
+    return known != null
+        ? known
+        : StreamSupport.stream(latest.keys().spliterator(), false)
+            .reduce(Long.MIN_VALUE, Math::max);
   }
 
   private List<Revision<A>> keptInside(Firing<A> firing) throws Exception {

@@ -20,9 +20,14 @@ public final class Watermarks {
    * {@link Clock#leadsItsEvent}, the caller must run the generator first.
    */
   public static <T extends Timed> WatermarkStrategy<T> of(Policy policy) {
+    return of(policy, () -> Instants.LATEST);
+  }
+
+  /** As {@link #of(Policy)}, for a live stream: {@code max-ahead} also holds against this clock. */
+  public static <T extends Timed> WatermarkStrategy<T> of(Policy policy, WallClock clock) {
     WatermarkStrategy<T> strategy =
         switch (policy.clock()) {
-          case EVENT -> onEventClock(policy);
+          case EVENT -> onEventClock(policy, clock);
           // One more millisecond, since this clock closes a window only once it is past the end.
           case ARRIVAL -> following(policy.lag().plusMillis(1), Timed::arrivalTimeMillis);
           case RECORDED -> following(policy.lag(), Watermarks::afterRecordedWatermark);
@@ -30,22 +35,24 @@ public final class Watermarks {
     return strategy.withTimestampAssigner((event, unused) -> event.eventTimeMillis());
   }
 
-  private static <T extends Timed> WatermarkStrategy<T> onEventClock(Policy policy) {
+  private static <T extends Timed> WatermarkStrategy<T> onEventClock(
+      Policy policy, WallClock clock) {
     Duration maxAhead = policy.partitioning().maxAhead();
     WatermarkStrategy<T> strategy = WatermarkStrategy.forBoundedOutOfOrderness(policy.lag());
     if (maxAhead != null) {
       long maxAheadMillis = maxAhead.toMillis();
-      strategy = following(policy.lag(), event -> plausibleEventTime(event, maxAheadMillis));
+      strategy = following(policy.lag(), event -> plausibleEventTime(event, maxAheadMillis, clock));
     }
     Duration idleTimeout = policy.partitioning().idleTimeout();
     return idleTimeout == null ? strategy : strategy.withIdleness(idleTimeout);
   }
 
-  private static long plausibleEventTime(Timed event, long maxAheadMillis) {
+  private static long plausibleEventTime(Timed event, long maxAheadMillis, WallClock clock) {
     long arrival = event.arrivalTimeMillis();
-    boolean tooFarAhead =
-        arrival != Instants.NONE && event.eventTimeMillis() - arrival > maxAheadMillis;
-    return tooFarAhead ? Instants.NONE : event.eventTimeMillis();
+    long nowMillis = arrival == Instants.NONE ? clock.millis() : Math.min(arrival, clock.millis());
+    return event.eventTimeMillis() - nowMillis > maxAheadMillis
+        ? Instants.NONE
+        : event.eventTimeMillis();
   }
 
   // A stored watermark is already Flink's, so this cancels the generator's own −1 ms.
@@ -57,6 +64,11 @@ public final class Watermarks {
   private static <T extends Timed> WatermarkStrategy<T> following(Duration lag, Hand hand) {
     WatermarkStrategy<T> bounded = WatermarkStrategy.forBoundedOutOfOrderness(lag);
     return context -> new Following<>(bounded.createWatermarkGenerator(context), hand);
+  }
+
+  /** The present, in epoch milliseconds. */
+  public interface WallClock extends Serializable {
+    long millis();
   }
 
   /** The time that an event shows a clock; {@link Instants#NONE} moves nothing. */

@@ -3,8 +3,19 @@ package io.slackwater.window;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
-/** An event, with the Flink watermark that it met on reaching its windows. */
-public record Arrival<T>(T event, String key, long eventTimeMillis, long watermarkMillis) {
+/**
+ * An event, with the Flink watermark that it met on reaching its windows.
+ *
+ * @param closedThroughMillis windows that end by this are closed, whatever the watermark is
+ * @param forgottenThroughMillis windows that end by this take no backfill
+ */
+public record Arrival<T>(
+    T event,
+    String key,
+    long eventTimeMillis,
+    long watermarkMillis,
+    long closedThroughMillis,
+    long forgottenThroughMillis) {
   public static <T> TypeInformation<Arrival<T>> type(TypeInformation<T> event) {
     return RecordTypes.of(Arrival.class, Map.of("event", event));
   }
@@ -13,6 +24,11 @@ public record Arrival<T>(T event, String key, long eventTimeMillis, long waterma
   public boolean cameAfter(long endMillis, long millis) {
     // As in WindowOperator.isWindowLate: equality already counts.
     return endMillis - 1 + millis <= watermarkMillis;
+  }
+
+  /** Whether a window with this end no longer takes it. */
+  public boolean misses(long endMillis, long allowedLatenessMillis) {
+    return endMillis <= closedThroughMillis || cameAfter(endMillis, allowedLatenessMillis);
   }
 
   /** The least lag under which a window with this end would still have been open. */

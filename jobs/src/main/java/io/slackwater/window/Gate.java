@@ -2,17 +2,15 @@ package io.slackwater.window;
 
 import io.slackwater.policy.Policy;
 import io.slackwater.seam.Operator;
-import java.util.List;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.metrics.Histogram;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.metrics.DescriptiveStatisticsHistogram;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stands directly before the window operator, and so sees the same watermark. It stamps that on
@@ -22,25 +20,29 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   private static final long serialVersionUID = 1L;
   private static final int HISTOGRAM_EVENTS = 10_000;
   private static final int SAMPLED_ONE_IN = 17;
+  private static final long BEFORE_ANY_WINDOW = Long.MIN_VALUE / 2;
 
   private final WindowKind windows;
   private final Policy policy;
   private final KeySelector<T, String> key;
   private final OutputTag<Arrival<T>> lateForAnyWindow;
+  private final @Nullable Supervision supervision;
 
-  private transient ListState<Long> savedWatermarks;
-  private transient ListState<String> savedRules;
+  private transient Progress progress;
+  private transient @Nullable WatermarkAlarm alarm;
   private transient Histogram neededLag;
   private transient long lagMillis;
+  private transient long allowedLatenessMillis;
   private transient long events;
-  private transient long watermarkMillis;
-  private transient long restoredMillis;
+  private transient long emittedMillis;
 
   Gate(
       WindowKind windows,
       Policy policy,
       KeySelector<T, String> key,
-      OutputTag<Arrival<T>> lateForAnyWindow) {
+      OutputTag<Arrival<T>> lateForAnyWindow,
+      @Nullable Supervision supervision) {
+    this.supervision = supervision;
     this.windows = windows;
     this.policy = policy;
     this.key = key;
@@ -50,17 +52,11 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   @Override
   public void initializeState(StateInitializationContext context) throws Exception {
     super.initializeState(context);
-    var store = context.getOperatorStateStore();
-    // Union state: after rescaling, a task may own keys from any of the old ones.
-    savedWatermarks = store.getUnionListState(new ListStateDescriptor<>("watermark", Types.LONG));
-    savedRules = store.getUnionListState(new ListStateDescriptor<>("rules", Types.STRING));
-    watermarkMillis = Long.MIN_VALUE;
-    restoredMillis = Long.MIN_VALUE;
-    for (long saved : savedWatermarks.get()) {
-      restoredMillis = Math.max(restoredMillis, saved);
-    }
-    for (String saved : savedRules.get()) {
-      StateRules.of(windows, policy).requireSameAs(saved);
+    progress = new Progress(context.getOperatorStateStore(), StateRules.of(windows, policy));
+    emittedMillis = Long.MIN_VALUE;
+    if (supervision != null && supervision.reset() != null) {
+      progress.reset(
+          supervision.reset(), windows, isFirstTask() ? supervision.log()::warn : told -> {});
     }
   }
 
@@ -68,37 +64,70 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   public void open() throws Exception {
     super.open();
     lagMillis = policy.lag().toMillis();
+    allowedLatenessMillis = policy.allowedLateness().toMillis();
+    MetricGroup metrics = getMetricGroup().addGroup("slackwater");
     neededLag =
-        getMetricGroup()
-            .addGroup("slackwater")
-            .histogram("neededLagMs", new DescriptiveStatisticsHistogram(HISTOGRAM_EVENTS));
-    if (restoredMillis != Long.MIN_VALUE) {
+        metrics.histogram("neededLagMs", new DescriptiveStatisticsHistogram(HISTOGRAM_EVENTS));
+    if (supervision != null) {
+      alarm =
+          new WatermarkAlarm(
+              progress,
+              getProcessingTimeService()::getCurrentProcessingTime,
+              supervision.log(),
+              isFirstTask(),
+              metrics);
+    }
+    if (progress.watermarkMillis != Long.MIN_VALUE) {
       // The ledger waits for every task's watermark, even of one that gets no input.
-      var unused = getProcessingTimeService().registerTimer(0, now -> raiseTo(restoredMillis));
+      var unused = getProcessingTimeService().registerTimer(0, now -> emitProgress());
     }
   }
 
   @Override
   protected void onRecord(T event, long eventTimeMillis) throws Exception {
-    raiseTo(restoredMillis);
-
-    var arrival = new Arrival<>(event, key.getKey(event), eventTimeMillis, watermarkMillis);
+    emitProgress();
+    var arrival =
+        new Arrival<>(
+            event,
+            key.getKey(event),
+            eventTimeMillis,
+            progress.watermarkMillis,
+            progress.closedThroughMillis,
+            progress.forgottenThroughMillis);
+    long firstEndMillis = windows.firstEndOf(eventTimeMillis);
     // Flink's histogram takes a lock, so once it is full it gets only a sample.
     if (events++ < HISTOGRAM_EVENTS || events % SAMPLED_ONE_IN == 0) {
-      neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis), lagMillis));
+      neededLag.update(arrival.neededLagMillis(firstEndMillis, lagMillis));
     }
-    // Flink's side output takes only events that every window refused.
-    if (windows.overlaps()
-        && arrival.cameAfter(
-            windows.firstEndOf(eventTimeMillis), policy.allowedLateness().toMillis())) {
-      emitAside(lateForAnyWindow, arrival);
+    boolean missesFirst = arrival.misses(firstEndMillis, allowedLatenessMillis);
+    if (alarm != null) {
+      alarm.onEvent(
+          eventTimeMillis,
+          missesFirst
+              && arrival.cameAfter(windows.lastEndOf(eventTimeMillis), allowedLatenessMillis));
     }
-    emit(arrival, eventTimeMillis);
+    if (windows.overlaps()) {
+      // Flink's side output takes only events that every window refused.
+      if (missesFirst) {
+        emitAside(lateForAnyWindow, arrival);
+      }
+      emit(arrival, eventTimeMillis);
+    } else {
+      // Flink knows nothing of a reset, but refuses an event that is old enough.
+      emit(
+          arrival,
+          firstEndMillis <= progress.closedThroughMillis ? BEFORE_ANY_WINDOW : eventTimeMillis);
+    }
   }
 
   @Override
   public void processWatermark(Watermark watermark) {
-    raiseTo(Math.max(restoredMillis, watermark.getTimestamp()));
+    progress.watermarkMillis = Math.max(progress.watermarkMillis, watermark.getTimestamp());
+    // The greatest long is how a bounded input ends.
+    if (watermark.getTimestamp() == Long.MAX_VALUE) {
+      alarm = null;
+    }
+    emitProgress();
   }
 
   // Idleness has done its work upstream. Passed on, it would let the ledger's watermark overtake
@@ -111,14 +140,20 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    savedWatermarks.update(List.of(Math.max(restoredMillis, watermarkMillis)));
-    savedRules.update(List.of(StateRules.of(windows, policy).text()));
+    progress.save();
   }
 
-  private void raiseTo(long millis) {
-    if (millis > watermarkMillis) {
-      watermarkMillis = millis;
-      emitWatermark(millis);
+  private void emitProgress() {
+    if (progress.watermarkMillis > emittedMillis) {
+      emittedMillis = progress.watermarkMillis;
+      emitWatermark(emittedMillis);
+      if (alarm != null) {
+        alarm.onWatermark();
+      }
     }
+  }
+
+  private boolean isFirstTask() {
+    return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
   }
 }

@@ -24,6 +24,12 @@ public sealed interface WindowKind extends Serializable
     return nextEndAfter(eventTimeMillis);
   }
 
+  /** The end of the last of {@link #windowsOf}. */
+  default long lastEndOf(long eventTimeMillis) {
+    List<TimeWindow> windows = windowsOf(eventTimeMillis);
+    return windows.get(windows.size() - 1).getEnd();
+  }
+
   /** In words: {@code 10m windows every 1m}. */
   String description();
 

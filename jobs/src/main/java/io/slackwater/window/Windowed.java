@@ -6,7 +6,10 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.windowing.triggers.Trigger;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Flink's window operator, with what it fired and what it refused.
@@ -20,7 +23,8 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
       WindowKind windows,
       Policy policy,
       Measure<T, A> measure,
-      String scope) {
+      String scope,
+      @Nullable Supervision supervision) {
     TypeInformation<Arrival<T>> arrivalType = Arrival.type(events.getType());
     var lateTag = new OutputTag<>("late", arrivalType);
     // With a single key group one task holds every key, however the job is rescaled later, and
@@ -32,13 +36,14 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
             .transform(
                 "Keep the watermark",
                 arrivalType,
-                new Gate<>(windows, policy, measure.key(), lateTag))
+                new Gate<>(windows, policy, measure.key(), lateTag, supervision))
             .uid(scope + "gate");
+    Trigger<Object, TimeWindow> trigger = windows.trigger(policy.allowedLateness());
     TypeInformation<Pane<A>> paneType = Pane.type(measure.aggregateType());
     SingleOutputStreamOperator<Firing<A>> firings =
         DataStreamUtils.reinterpretAsKeyedStream(arrivals, Arrival::key, Types.STRING)
             .window(windows.assigner())
-            .trigger(windows.trigger(policy.allowedLateness()))
+            .trigger(windows.overlaps() ? new SkippingClosed(trigger) : trigger)
             .allowedLateness(policy.allowedLateness())
             .sideOutputLateData(lateTag)
             .aggregate(

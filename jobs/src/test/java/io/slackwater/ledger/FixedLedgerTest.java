@@ -113,6 +113,7 @@ class FixedLedgerTest {
     var event =
         new Event(
             5, Instants.NONE, Instants.NONE, "k", "", "", "e9", new BigDecimal("0.2"), false, 8, 9);
-    ledger.processElement2(new Arrival<>(event, "k", 5, watermark), 5);
+    ledger.processElement2(
+        new Arrival<>(event, "k", 5, watermark, Instants.NONE, Instants.NONE), 5);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.policy.Policy;
+import io.slackwater.time.Instants;
 import java.time.Duration;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -28,7 +29,9 @@ class GateTest {
 
       assertThat(restarted.getOutput())
           .containsExactly(
-              new Watermark(50), new StreamRecord<>(new Arrival<>("old", "old", 5, 50), 5));
+              new Watermark(50),
+              new StreamRecord<>(
+                  new Arrival<>("old", "old", 5, 50, Instants.NONE, Instants.NONE), 5));
     }
   }
 
@@ -59,7 +62,8 @@ class GateTest {
                 Tumbling.of(Duration.ofMillis(10)),
                 policy,
                 text -> text,
-                new OutputTag<>("late", type)));
+                new OutputTag<>("late", type),
+                null));
     harness.setup(type.createSerializer(harness.getExecutionConfig().getSerializerConfig()));
     return harness;
   }

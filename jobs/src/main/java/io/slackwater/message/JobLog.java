@@ -1,0 +1,28 @@
+package io.slackwater.message;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where a job's operators tell its owner of trouble that fails no task: Flink's log, and whoever
+ * listens for this job in the same JVM.
+ */
+public record JobLog(String jobName) implements Serializable {
+  private static final Logger LOG = LoggerFactory.getLogger(JobLog.class);
+  private static final Map<String, Consumer<String>> LISTENERS = new ConcurrentHashMap<>();
+
+  public void warn(String message) {
+    LOG.warn("{}: {}", jobName, message.replace('\n', ' '));
+    LISTENERS.getOrDefault(jobName, nobody -> {}).accept(message);
+  }
+
+  /** Passes each warning on, until what it returns is run. */
+  public Runnable listen(Consumer<String> listener) {
+    LISTENERS.put(jobName, listener);
+    return () -> LISTENERS.remove(jobName, listener);
+  }
+}

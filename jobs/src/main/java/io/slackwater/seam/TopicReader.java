@@ -1,0 +1,94 @@
+package io.slackwater.seam;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
+import org.apache.flink.core.io.InputStatus;
+
+/** Flink's Kafka reader, as the {@link TopicSource} describes it. */
+final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
+  private final SourceReader<T, KafkaPartitionSplit> kafka;
+  private final String topic;
+  private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private boolean needsIdleMark = true;
+
+  TopicReader(SourceReader<T, KafkaPartitionSplit> kafka, String topic) {
+    this.kafka = kafka;
+    this.topic = topic;
+  }
+
+  @Override
+  public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
+    if (!released.isDone()) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+    if (needsIdleMark) {
+      needsIdleMark = false;
+      output.markIdle();
+    }
+    return kafka.pollNext(output);
+  }
+
+  @Override
+  public CompletableFuture<Void> isAvailable() {
+    return !released.isDone() || needsIdleMark ? released : kafka.isAvailable();
+  }
+
+  @Override
+  public void addSplits(List<KafkaPartitionSplit> splits) {
+    List<KafkaPartitionSplit> own =
+        splits.stream().filter(split -> split.getTopic().equals(topic)).toList();
+    if (!own.isEmpty()) {
+      needsIdleMark = false;
+      kafka.addSplits(own);
+    }
+  }
+
+  @Override
+  public void handleSourceEvents(SourceEvent event) {
+    if (event instanceof TopicEnumerator.AllAssigned) {
+      released.complete(null);
+    } else {
+      kafka.handleSourceEvents(event);
+    }
+  }
+
+  @Override
+  public void start() {
+    kafka.start();
+  }
+
+  @Override
+  public List<KafkaPartitionSplit> snapshotState(long checkpointId) {
+    return kafka.snapshotState(checkpointId);
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws Exception {
+    kafka.notifyCheckpointComplete(checkpointId);
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpointId) throws Exception {
+    kafka.notifyCheckpointAborted(checkpointId);
+  }
+
+  @Override
+  public void notifyNoMoreSplits() {
+    kafka.notifyNoMoreSplits();
+  }
+
+  @Override
+  public void pauseOrResumeSplits(Collection<String> pause, Collection<String> resume) {
+    kafka.pauseOrResumeSplits(pause, resume);
+  }
+
+  @Override
+  public void close() throws Exception {
+    kafka.close();
+  }
+}

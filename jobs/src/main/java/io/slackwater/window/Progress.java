@@ -1,0 +1,114 @@
+package io.slackwater.window;
+
+import io.slackwater.settings.StateJson;
+import io.slackwater.time.Instants;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.api.common.typeinfo.Types;
+
+/**
+ * How far event time has come, as the {@link Gate} keeps it across restarts. It is union state:
+ * after rescaling, a task may own keys from any of the old ones.
+ */
+final class Progress {
+  long watermarkMillis;
+
+  /** Windows that end by this stay closed, although the watermark was moved back. */
+  long closedThroughMillis;
+
+  /** The ledger may have let go of windows that end by this, so they take no backfill. */
+  long forgottenThroughMillis;
+
+  /** The latest counted event time or watermark that was not far ahead of the wall clock. */
+  long plausibleMillis;
+
+  private final StateRules rules;
+  private final OperatorStateStore store;
+  private String lastReset = "";
+
+  Progress(OperatorStateStore store, StateRules rules) throws Exception {
+    this.store = store;
+    this.rules = rules;
+    watermarkMillis = greatest("watermark");
+    closedThroughMillis = greatest("closed-through");
+    forgottenThroughMillis = greatest("forgotten-through");
+    plausibleMillis = greatest("plausible");
+    for (String text : texts("rules").get()) {
+      StateRules saved = StateRules.parse(text);
+      rules.requireSameWindowsAs(saved);
+      if (rules.revisableForMs() > saved.revisableForMs() && watermarkMillis != Instants.NONE) {
+        forgottenThroughMillis =
+            Math.max(forgottenThroughMillis, firedThroughMillis() - saved.revisableForMs());
+      }
+    }
+  }
+
+  /** Carries out a reset that has not been carried out before, and tells {@code log} of it. */
+  void reset(WatermarkReset reset, WindowKind windows, Consumer<String> log) throws Exception {
+    lastReset = reset.text();
+    for (String done : texts("reset").get()) {
+      if (done.equals(reset.text())) {
+        log.accept(
+            "reset-watermark: %s has been used, and is passed over. To reset again, give another time."
+                .formatted(done));
+        return;
+      }
+    }
+    if (watermarkMillis < reset.millis()) {
+      log.accept(
+          "reset-watermark changes nothing: the watermark is not past %s."
+              .formatted(Instants.iso(reset.millis())));
+      return;
+    }
+    long millis = reset.after(plausibleMillis);
+    if (watermarkMillis < millis) {
+      log.accept("reset-watermark changes nothing: the watermark has not jumped.");
+      return;
+    }
+    closedThroughMillis =
+        Math.min(
+            Math.max(closedThroughMillis, firedThroughMillis()), windows.lastEndOf(millis - 1));
+    forgottenThroughMillis = closedThroughMillis;
+    log.accept(
+        """
+        The watermark is reset from %s to %s.
+        Windows that began before then stay closed. Only the future events' own windows can publish again.
+        Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, see
+        "After a watermark has jumped" in docs/operating.md."""
+            .formatted(Instants.iso(watermarkMillis), Instants.iso(millis)));
+    watermarkMillis = millis - 1;
+  }
+
+  void save() throws Exception {
+    times("watermark").update(List.of(watermarkMillis));
+    times("closed-through").update(List.of(closedThroughMillis));
+    times("forgotten-through").update(List.of(forgottenThroughMillis));
+    times("plausible").update(List.of(plausibleMillis));
+    texts("rules").update(List.of(StateJson.write(rules)));
+    texts("reset").update(List.of(lastReset));
+  }
+
+  // A drained job's watermark is the greatest long.
+  private long firedThroughMillis() {
+    return Math.min(watermarkMillis, Long.MAX_VALUE - 1) + 1;
+  }
+
+  private long greatest(String name) throws Exception {
+    long greatest = Instants.NONE;
+    for (long saved : times(name).get()) {
+      greatest = Math.max(greatest, saved);
+    }
+    return greatest;
+  }
+
+  private ListState<Long> times(String name) throws Exception {
+    return store.getUnionListState(new ListStateDescriptor<>(name, Types.LONG));
+  }
+
+  private ListState<String> texts(String name) throws Exception {
+    return store.getUnionListState(new ListStateDescriptor<>(name, Types.STRING));
+  }
+}

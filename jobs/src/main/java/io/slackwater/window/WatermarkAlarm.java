@@ -1,0 +1,78 @@
+package io.slackwater.window;
+
+import io.slackwater.message.JobLog;
+import io.slackwater.time.Instants;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.apache.flink.metrics.MetricGroup;
+
+/** Notices a watermark that has left its events behind, which fails no task. */
+final class WatermarkAlarm {
+  private static final long FAR_AHEAD_MILLIS = Duration.ofMinutes(10).toMillis();
+  private static final long REPEAT_MILLIS = Duration.ofMinutes(10).toMillis();
+  private static final int RECENT_EVENTS = 50;
+  private static final int NEARLY_ALL = 45;
+  private static final String WAY_BACK =
+      "stop the job and resume it with reset-watermark: now\n(--reset-watermark now). Set max-ahead to keep it from happening again.";
+
+  private final Progress progress;
+  private final LongSupplier wallClock;
+  private final JobLog log;
+  private final boolean speaksForAllTasks;
+
+  /** One bit for each recent event, set if it was late. */
+  private long recent;
+
+  private final Map<String, Long> quietUntilMillis = new HashMap<>();
+
+  WatermarkAlarm(
+      Progress progress,
+      LongSupplier wallClock,
+      JobLog log,
+      boolean speaksForAllTasks,
+      MetricGroup metrics) {
+    this.progress = progress;
+    this.wallClock = wallClock;
+    this.log = log;
+    this.speaksForAllTasks = speaksForAllTasks;
+    metrics.gauge("watermarkAheadMs", this::aheadMillis);
+    metrics.gauge("recentLatePercent", () -> 100 * Long.bitCount(recent) / RECENT_EVENTS);
+  }
+
+  void onWatermark() {
+    if (aheadMillis() <= FAR_AHEAD_MILLIS) {
+      progress.plausibleMillis = Math.max(progress.plausibleMillis, progress.watermarkMillis);
+    } else if (speaksForAllTasks) {
+      warn(
+          "Warning: the watermark, %s, is far ahead of the clock, so every event is late.\nAn event dated in the future does that. To recover, ");
+    }
+  }
+
+  void onEvent(long eventTimeMillis, boolean late) {
+    recent = (recent << 1 | (late ? 1 : 0)) & ((1L << RECENT_EVENTS) - 1);
+    if (late) {
+      if (Long.bitCount(recent) >= NEARLY_ALL && aheadMillis() <= FAR_AHEAD_MILLIS) {
+        warn(
+            "Warning: nearly all recent events are late; the watermark is %s. Is the lag too short?\nIf an event dated in the future moved it, ");
+      }
+    } else if (eventTimeMillis > progress.plausibleMillis
+        && eventTimeMillis <= wallClock.getAsLong() + FAR_AHEAD_MILLIS) {
+      progress.plausibleMillis = eventTimeMillis;
+    }
+  }
+
+  private long aheadMillis() {
+    long nowMillis = wallClock.getAsLong();
+    return Math.max(nowMillis, progress.watermarkMillis) - nowMillis;
+  }
+
+  private void warn(String trouble) {
+    long nowMillis = wallClock.getAsLong();
+    if (nowMillis >= quietUntilMillis.getOrDefault(trouble, nowMillis)) {
+      quietUntilMillis.put(trouble, nowMillis + REPEAT_MILLIS);
+      log.warn(trouble.formatted(Instants.iso(progress.watermarkMillis)) + WAY_BACK);
+    }
+  }
+}

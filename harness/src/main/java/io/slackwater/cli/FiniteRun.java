@@ -13,7 +13,8 @@ import io.slackwater.policy.Clock;
 import io.slackwater.replay.production.EmbeddedJob;
 import io.slackwater.replay.production.ResultFiles;
 import io.slackwater.replay.production.RunSummary;
-import io.slackwater.replay.production.SavedStates;
+import io.slackwater.replay.production.SavedState;
+import io.slackwater.replay.production.StateFolder;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.kafka.TapeMessages;
@@ -21,7 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.JobID;
 
 /** Runs the job to the end of a tape, or to a topic's present end. */
 final class FiniteRun {
@@ -29,11 +30,22 @@ final class FiniteRun {
 
   static void run(Settings given, Invocation invocation) {
     Map<String, String> environment = invocation.host().environment();
-    requireNothingToResume(given, environment);
+    if (given.has(FollowingRun.FROM_SAVEPOINT) && !FollowingRun.isToldToStartAfresh(given)) {
+      throw given.problem(
+          FollowingRun.FROM_SAVEPOINT,
+          "only a job that follows a topic resumes. A run to the end starts afresh.");
+    }
     // Its last state has every window closed, and must not be what a later run resumes from.
     Settings settings = given.without(List.of(Checkpoints.FOLDER));
     if (settings.has(KafkaInput.TOPIC)) {
-      finish(JobSettings.from(settings, environment), settings, invocation);
+      JobSettings following = JobSettings.from(given, environment);
+      try (StateFolder folder =
+          following.output() instanceof KafkaOutput ? StateFolder.lock(following) : null) {
+        if (folder != null && !FollowingRun.isToldToStartAfresh(settings)) {
+          requireNothingToResume(folder, settings);
+        }
+        finish(JobSettings.from(settings, environment), settings, invocation);
+      }
       return;
     }
     // First, so that a mistake in the job shows before a long tape has been read. The tape, which
@@ -53,24 +65,13 @@ final class FiniteRun {
   }
 
   /** A restored source never learns of an end, and starting afresh would repeat revisions. */
-  private static void requireNothingToResume(Settings settings, Map<String, String> environment) {
-    if (FollowingRun.isToldToStartAfresh(settings)) {
-      return;
-    }
-    if (settings.has(FollowingRun.FROM_SAVEPOINT)) {
+  private static void requireNothingToResume(StateFolder folder, Settings settings) {
+    Optional<SavedState> saved = folder.newest();
+    if (saved.isPresent()) {
       throw settings.problem(
-          FollowingRun.FROM_SAVEPOINT,
-          "only a job that follows a topic resumes. A run to the end starts afresh.");
-    }
-    if (settings.has(KafkaInput.TOPIC)) {
-      JobSettings job = JobSettings.from(settings, environment);
-      Optional<Path> saved = SavedStates.newestOf(job);
-      if (saved.isPresent() && job.output() instanceof KafkaOutput) {
-        throw settings.problem(
-            KafkaInput.UNTIL_END,
-            "a run to the end starts afresh, and would publish again what the job already has:\nits state is in %s.\nWrite elsewhere with --output FOLDER, or insist with --from-savepoint none."
-                .formatted(saved.get()));
-      }
+          KafkaInput.UNTIL_END,
+          "a run to the end starts afresh, and would publish again what the job already has:\nits state is in %s.\nWrite elsewhere with --output FOLDER, or insist with --from-savepoint none."
+              .formatted(saved.get().folder()));
     }
   }
 
@@ -101,8 +102,7 @@ final class FiniteRun {
   }
 
   private static Map<String, Object> outcomeOf(JobSettings job, Invocation invocation) {
-    try (var running = EmbeddedJob.start(job, null)) {
-      running.await(new CompletableFuture<>(), invocation.console()::notice);
+    try (var running = EmbeddedJob.start(job, null, new JobID(), invocation.console()::notice)) {
       return running.outcome();
     }
   }

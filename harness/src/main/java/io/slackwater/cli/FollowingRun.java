@@ -8,13 +8,14 @@ import io.slackwater.job.JobSettings;
 import io.slackwater.replay.production.EmbeddedJob;
 import io.slackwater.replay.production.JobWatch;
 import io.slackwater.replay.production.RunSummary;
-import io.slackwater.replay.production.SavedStates;
+import io.slackwater.replay.production.SavedState;
+import io.slackwater.replay.production.StateFolder;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
+import org.apache.flink.api.common.JobID;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the job on a topic until it is stopped, from the state that the last run saved. */
 final class FollowingRun {
@@ -28,30 +29,50 @@ final class FollowingRun {
 
   static void run(Settings settings, Invocation invocation) {
     Console console = invocation.console();
-    JobSettings job =
-        JobSettings.from(settings, invocation.host().environment()).prepared(console::notice);
-    String folder = job.checkpoints().folder();
-    Optional<String> saved = savedState(settings, job);
-    saved.ifPresent(path -> console.notice("Resuming from " + path + "."));
-    if (folder == null) {
-      console.notice(
-          "Warning: with no checkpoint-dir, the next run starts afresh and publishes its windows again.");
+    JobSettings job = JobSettings.from(settings, invocation.host().environment());
+    try (StateFolder folder = StateFolder.lock(job)) {
+      Optional<String> saved = savedState(settings, folder);
+      JobSettings prepared = job.prepared(console::notice);
+      saved.ifPresent(path -> console.notice("Resuming from " + path + "."));
+      if (job.checkpoints().folder() == null) {
+        console.notice(
+            "Warning: with no checkpoint-dir, the next run starts afresh and publishes its windows again.");
+      }
+      follow(prepared, saved, folder, invocation);
+    }
+  }
+
+  private static void follow(
+      JobSettings job,
+      Optional<String> saved,
+      @Nullable StateFolder folder,
+      Invocation invocation) {
+    Console console = invocation.console();
+    Optional<SavedState> state = saved.flatMap(SavedState::at);
+    JobSettings resuming = state.map(each -> each.resuming(job)).orElse(job);
+    var id = new JobID();
+    if (folder != null) {
+      folder.begin(id, state);
     }
     try (var stop = new StopSignal();
-        var running = EmbeddedJob.start(job, saved.orElse(null));
+        var running = EmbeddedJob.start(resuming, saved.orElse(null), id, console::notice);
         var unused = JobWatch.start(running, job, console::notice)) {
-      console.notice(
-          "Running. Results go to %s%s. Ctrl-C stops it."
-              .formatted(
-                  job.output().placeOf(Outlet.RESULTS),
-                  job.output() instanceof KafkaOutput kafka
-                          && kafka.delivery() == Delivery.AT_LEAST_ONCE
-                      ? ""
-                      : " every " + Durations.format(job.checkpoints().interval())));
-      if (!running.await(stop.requested(), console::notice)) {
+      if (running.awaitRunning(stop.requested())) {
+        console.notice(runningLine(job));
+      }
+      if (folder != null && running.awaitCheckpoint(stop.requested())) {
+        folder.removeCheckpoints(id);
+      }
+      if (!running.awaitEnd(stop.requested())) {
         console.notice("Stopping with a savepoint. Ctrl-C again stops at once.");
         String savepoint = running.stopWithSavepoint();
+        // A job finishes only once it has committed.
+        running.outcome();
         if (folder != null) {
+          SavedState.at(savepoint).ifPresent(SavedState::markCommitted);
+          folder.removeCheckpoints(null);
+        }
+        if (job.checkpoints().folder() != null) {
           console.notice("Saved " + savepoint + ".");
         }
       }
@@ -59,22 +80,30 @@ final class FollowingRun {
     }
   }
 
+  private static String runningLine(JobSettings job) {
+    return "Running. Results go to %s%s. Ctrl-C stops it."
+        .formatted(
+            job.output().placeOf(Outlet.RESULTS),
+            job.output() instanceof KafkaOutput kafka && kafka.delivery() == Delivery.AT_LEAST_ONCE
+                ? ""
+                : " every " + Durations.format(job.checkpoints().interval()));
+  }
+
   static boolean isToldToStartAfresh(Settings settings) {
     return settings.text(FROM_SAVEPOINT).equals(Optional.of("none"));
   }
 
-  private static Optional<String> savedState(Settings settings, JobSettings job) {
+  private static Optional<String> savedState(Settings settings, @Nullable StateFolder folder) {
     if (!settings.has(FROM_SAVEPOINT)) {
-      return SavedStates.newestOf(job).map(Path::toString);
+      return Optional.ofNullable(folder)
+          .flatMap(StateFolder::newest)
+          .map(state -> state.folder().toString());
     }
     if (isToldToStartAfresh(settings)) {
       return Optional.empty();
     }
     Optional<String> location = Locations.read(settings, FROM_SAVEPOINT);
-    if (location
-        .flatMap(Locations::local)
-        .filter(path -> !path.endsWith("_metadata") && !Files.exists(path.resolve("_metadata")))
-        .isPresent()) {
+    if (location.flatMap(SavedState::at).filter(state -> !state.isComplete()).isPresent()) {
       throw settings.problem(
           FROM_SAVEPOINT,
           location.orElseThrow()

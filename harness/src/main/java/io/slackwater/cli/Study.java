@@ -28,6 +28,7 @@ import io.slackwater.time.Timestamps;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.WindowSettings;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -177,20 +178,43 @@ final class Study implements AutoCloseable {
     Timestamps arrivals = FieldMapping.from(settings).timestamps(Role.ARRIVAL_TIME, "arrival_time");
     long atMillis = settings.read(AT, arrivals::parse).orElse(Instants.NONE);
     return new Experiment(
-        windows, rules, replayable(policies), atMillis, false, FreshnessRule.from(settings));
+        windows,
+        rules,
+        withUsableGuard(withUsableTicks(policies), rules),
+        atMillis,
+        false,
+        FreshnessRule.from(settings));
   }
 
   /** A job file has to state an interval, and must still replay where there can be no ticks. */
-  private List<NamedPolicy> replayable(List<NamedPolicy> policies) {
-    if (!scenario.file().has(PolicySettings.WATERMARK_INTERVAL)
-        || scenario.flags().has(PolicySettings.WATERMARK_INTERVAL)
+  private List<NamedPolicy> withUsableTicks(List<NamedPolicy> policies) {
+    if (!comesFromTheFile(PolicySettings.WATERMARK_INTERVAL)
         || policies.stream().allMatch(named -> named.policy().partitioning().interval().isZero())
         || tape().mapping().demands(Role.ARRIVAL_TIME)) {
       return policies;
     }
     notice(
         "The tape has no arrival times to tick on, so in place of the file's watermark-interval,\nwatermarks move after every event. That is the strictest case.");
-    return policies.stream().map(NamedPolicy::withoutTicks).toList();
+    return policies.stream()
+        .map(named -> named.with(old -> old.withInterval(Duration.ZERO)))
+        .toList();
+  }
+
+  /** A written job file also has a max-ahead, which not every tape and engine can apply. */
+  private List<NamedPolicy> withUsableGuard(List<NamedPolicy> policies, Rules rules) {
+    boolean otherEngine = rules != Rules.FLINK && scenario.flags().has(RULES);
+    if (!comesFromTheFile(PolicySettings.MAX_AHEAD)
+        || (!otherEngine && tape().mapping().demands(Role.ARRIVAL_TIME))) {
+      return policies;
+    }
+    notice(
+        "The file's max-ahead is left out: "
+            + (otherEngine ? "that engine has no such guard." : "the tape has no arrival times."));
+    return policies.stream().map(named -> named.with(old -> old.withMaxAhead(null))).toList();
+  }
+
+  private boolean comesFromTheFile(Key key) {
+    return scenario.file().has(key) && !scenario.flags().has(key);
   }
 
   private <T> T pick(List<T> choices, Function<T, String> nameOf) {

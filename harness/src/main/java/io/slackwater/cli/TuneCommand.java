@@ -99,7 +99,9 @@ final class TuneCommand implements Command {
       study.notice("There is no policy to recommend, so " + file.path() + " was not written.");
       return;
     }
-    Policy policy = tuning.rounded().applyTo(experiment.policy());
+    Policy policy =
+        JobFile.guarded(
+            tuning.rounded().applyTo(experiment.policy()), tuning.tape(), study::notice);
     List<Path> tapes = study.tapeFiles();
     Path tape =
         tapes.size() == 1 && Files.isRegularFile(tapes.get(0))

@@ -28,6 +28,7 @@ public final class Survey {
   private long events;
   private long eventsPlayed;
   private long outOfOrder;
+  private long mostAheadMillis;
   private long leastMillis = Long.MAX_VALUE;
   private long greatestMillis = Instants.NONE;
   private long firstArrivalMillis = Instants.NONE;
@@ -90,6 +91,9 @@ public final class Survey {
     leastMillis = Math.min(leastMillis, millis);
     greatestMillis = Math.max(greatestMillis, millis);
     arrivalClockMillis = Math.max(arrivalClockMillis, event.arrivalTimeMillis());
+    if (event.arrivalTimeMillis() != Instants.NONE) {
+      mostAheadMillis = Math.max(mostAheadMillis, millis - event.arrivalTimeMillis());
+    }
     if (events++ == 0) {
       firstArrivalMillis = arrivalClockMillis;
     }
@@ -126,6 +130,7 @@ public final class Survey {
         Instants.orNull(atMillis == Long.MAX_VALUE ? arrivalClockMillis : atMillis),
         feeds.summary(),
         spoken,
+        mostAheadMillis,
         layout());
   }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot the moment on the arrival clock that results describe; null without arrival times
  * @param feeds sorted by name
  * @param partitions as of the snapshot
+ * @param mostAheadMillis the furthest that an event is dated ahead of its arrival, or 0
  */
 public record TapeSummary(
     List<String> files,
@@ -29,6 +30,7 @@ public record TapeSummary(
     @Nullable Instant snapshot,
     List<Feed> feeds,
     @JsonIgnore List<Partition> partitions,
+    @JsonIgnore long mostAheadMillis,
     @JsonIgnore Layout layout) {
 
   /** Feeds beyond this many are summed up as one more. */

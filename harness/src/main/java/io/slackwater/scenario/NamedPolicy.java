@@ -1,8 +1,9 @@
 package io.slackwater.scenario;
 
+import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Durations;
-import java.time.Duration;
+import java.util.function.UnaryOperator;
 
 /** A policy, and what reports call it. */
 public record NamedPolicy(String name, Policy policy) {
@@ -13,9 +14,8 @@ public record NamedPolicy(String name, Policy policy) {
     return new NamedPolicy("lag " + Durations.format(policy.lag()) + lateness, policy);
   }
 
-  /** Under the same name, with watermarks that move after every event. */
-  public NamedPolicy withoutTicks() {
-    return new NamedPolicy(
-        name, policy.withPartitioning(policy.partitioning().withInterval(Duration.ZERO)));
+  /** Under the same name, with its partitioning changed. */
+  public NamedPolicy with(UnaryOperator<Partitioning> change) {
+    return new NamedPolicy(name, policy.withPartitioning(change.apply(policy.partitioning())));
   }
 }

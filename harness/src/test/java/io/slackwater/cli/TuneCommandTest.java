@@ -168,6 +168,27 @@ class TuneCommandTest {
         .isEqualTo("2026-02-01T00:00:00.000Z");
   }
 
+  @ParameterizedTest
+  @CsvSource({"20, 5m, false", "3601, 1h1m, true"})
+  void theJobFileHasAMaxAheadThatKeepsTheTunedCounts(long ahead, String limit, boolean warns)
+      throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t.csv"),
+            "event_time,arrival_time\n1,1\n%d,2\n3,3\n".formatted(2 + ahead));
+    Path job = folder.resolve("job.yaml");
+
+    Cli run =
+        Cli.run("tune", tape, "--time-unit s --window 10s --target 60% --no-verify --write", job);
+
+    assertThat(job).content().contains("max-ahead: " + limit + "\n");
+    assertThat(run.err().contains("needs a tighter one")).isEqualTo(warns);
+    for (String rules : List.of("flink", "flink-sql")) {
+      Cli replay = Cli.run("compare", job, "--engine sweep --format json --rules", rules);
+      assertThat(replay.json().at("/policies/0/totals/late").asInt()).isEqualTo(1);
+    }
+  }
+
   @Test
   void theJobFileGuardsATapeWithNoArrivalTimes() throws IOException {
     Path tape = Files.writeString(folder.resolve("t.csv"), "event_time\n1\n11\n5\n21\n");
@@ -178,7 +199,8 @@ class TuneCommandTest {
 
     assertThat(guard.exit()).isEqualTo(1);
     assertThat(guard.json().at("/policies/0/totals/late").asInt()).isEqualTo(1);
-    assertThat(guard.err()).contains("watermarks move after every event");
+    assertThat(guard.err()).contains("watermarks move after every event", "max-ahead is left out");
+    assertThat(Cli.run("compare", job, "--max-ahead 1s").exit()).isEqualTo(2);
     assertThat(Cli.run("compare", job, "--watermark-interval 1s").exit()).isEqualTo(2);
   }
 }

@@ -27,12 +27,13 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The packaged jar on a two-JVM cluster, through two SIGKILLs and a broker restart. The broker is
- * always the local one, since a restarted container comes back on another port.
+ * The packaged jar on a two-JVM cluster, through two SIGKILLs of its TaskManager and one of the
+ * broker. That is always a local one, since a restarted container comes back on another port.
  */
 class ClusterRecoveryIT {
   private static final int PARTITIONS = 4;
@@ -43,17 +44,21 @@ class ClusterRecoveryIT {
 
   @TempDir Path folder;
 
-  private final LocalBroker server = LocalBroker.shared();
-  private final Broker broker = server.plain();
-  private final String topic = broker.newTopic(PARTITIONS);
+  @AutoClose private LocalBroker server;
+  private Broker broker;
+  private String topic;
   private final Random random = new Random(SEED);
   private final Map<String, Long> batchCounts = new HashMap<>();
+  private final Map<String, BigDecimal> batchSums = new HashMap<>();
   private final Set<String> unreadable = new HashSet<>();
   private final Map<String, String> readable = new HashMap<>();
   private long nowMillis = Rig.ZERO.toEpochMilli();
 
   @Test
   void everyInputIsAccountedForExactlyOnce() throws Exception {
+    server = LocalBroker.inOwnProcess("broker.session.timeout.ms=10000");
+    broker = server.plain();
+    topic = broker.newTopic(PARTITIONS);
     try (var cluster = new StandaloneCluster(folder, 2)) {
       String job = submit(cluster);
       for (int batch = 0; batch < BATCHES; batch += 2) {
@@ -86,11 +91,11 @@ class ClusterRecoveryIT {
     var counts = new HashMap<String, Long>();
     last.forEach((window, result) -> counts.put(window, result.path("count").asLong()));
     assertThat(counts).isEqualTo(batchCounts);
-    assertThat(last.values())
-        .allSatisfy(
-            result ->
-                assertThat(result.path("sum").decimalValue())
-                    .isEqualByComparingTo(BigDecimal.valueOf(result.path("count").asLong(), 1)));
+    last.forEach(
+        (window, result) ->
+            assertThat(result.path("sum").decimalValue())
+                .as(window)
+                .isEqualByComparingTo(batchSums.get(window)));
 
     List<JsonNode> late = broker.values(topic + ".late");
     assertThat(late).hasSizeGreaterThan(100).hasSize((int) total(last, "backfilled"));
@@ -194,8 +199,11 @@ class ClusterRecoveryIT {
 
   private String event(long millis) {
     String key = "shop" + random.nextInt(50);
-    batchCounts.merge(key + " " + Instants.iso(millis - millis % WINDOW_MILLIS), 1L, Long::sum);
-    return "{\"key\":\"%s\",\"event_time\":%d,\"value\":0.1}".formatted(key, millis);
+    String window = key + " " + Instants.iso(millis - millis % WINDOW_MILLIS);
+    BigDecimal value = BigDecimal.valueOf(random.nextInt(100_000_000), 2);
+    batchCounts.merge(window, 1L, Long::sum);
+    batchSums.merge(window, value, BigDecimal::add);
+    return "{\"key\":\"%s\",\"event_time\":%d,\"value\":%s}".formatted(key, millis, value);
   }
 
   // These stay in an open window themselves.

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.slackwater.cli.Cli;
-import io.slackwater.replay.production.EmbeddedJob;
 import io.slackwater.settings.SettingsFile;
 import io.slackwater.testbed.Json;
 import io.slackwater.testbed.RecordSchemas;
@@ -49,9 +48,7 @@ class FirstReleaseTest {
             SettingsFile.read(FIXTURES.resolve("job.yaml")),
             Map.of("BROKER", rig.broker.address()));
 
-    try (var unused =
-        EmbeddedJob.start(
-            job.prepared(rig.notices::add), FIXTURES.resolve("savepoint").toString())) {
+    try (var unused = rig.resume(FIXTURES.resolve("savepoint").toString(), job)) {
       assertStillWritten("result", rig.await("results", 1).get(0));
       assertStillWritten("late", rig.await("late", 1).get(0), "record");
       assertStillWritten("dead-letter", rig.await("dead-letters", 1).get(0), "record");
@@ -105,9 +102,7 @@ class FirstReleaseTest {
     rig.send(1, event("c", 1000));
     JobSettings job =
         JobSettings.from(SettingsFile.read(file), Map.of("BROKER", rig.broker.address()));
-    try (var unused =
-        EmbeddedJob.start(
-            job.prepared(rig.notices::add), file.resolveSibling("state").toString())) {
+    try (var unused = rig.resume(file.resolveSibling("state").toString(), job)) {
       return Json.columns(
           rig.await("results", results), "key", "start", "revision", "count", "kind");
     }

@@ -32,7 +32,6 @@ class KafkaWatermarksTest {
       assertThat(columns(rig.await("results", 1), "count", "watermark"))
           .containsExactly("2 " + at(61));
     }
-    assertThat(rig.notices).anyMatch(notice -> notice.contains("max-ahead guards nothing"));
   }
 
   @ParameterizedTest

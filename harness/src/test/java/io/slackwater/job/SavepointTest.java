@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.cli.Cli;
 import io.slackwater.message.BadInputException;
-import io.slackwater.replay.production.SavedStates;
+import io.slackwater.replay.production.StateFolder;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Rig;
 import java.io.IOException;
@@ -80,13 +80,16 @@ class SavepointTest {
     try (var unused = rig.start(settings("5s", backend, 1))) {
       rig.await("results", KEYS.size());
     }
-    Path checkpoint = SavedStates.newestOf(rig.job(settings("5s", backend, 1))).orElseThrow();
+    Path checkpoint;
+    try (var state = StateFolder.lock(rig.job(settings("5s", backend, 1)))) {
+      checkpoint = state.newest().orElseThrow().folder();
+    }
 
     try (var job = rig.resume(checkpoint.toString(), settings("5s", nextBackend, 1))) {
       var deadline =
           new CompletableFuture<Boolean>()
               .completeOnTimeout(true, Await.DEADLINE.toSeconds(), TimeUnit.SECONDS);
-      assertThatThrownBy(() -> job.await(deadline, notice -> {}))
+      assertThatThrownBy(() -> job.awaitEnd(deadline))
           .isInstanceOf(BadInputException.class)
           .hasMessageContaining("try the other --state-backend");
     }

@@ -5,16 +5,13 @@ import static io.slackwater.testbed.Rig.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slackwater.cli.Cli;
-import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Json;
+import io.slackwater.testbed.Launched;
 import io.slackwater.testbed.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,11 +31,11 @@ class StopSignalIT {
     rig.send(0, event("a", 10), event("a", 70));
     String first =
         runUntil(
-            () -> log().contains("Running.") && rig.output("results").size() == 1,
+            run -> run.log().contains("Running.") && rig.output("results").size() == 1,
             "run",
             "job.yaml");
     rig.send(0, event("a", 20));
-    String second = runUntil(() -> rig.output("results").size() >= 2, "run", "job.yaml");
+    String second = runUntil(run -> rig.output("results").size() >= 2, "run", "job.yaml");
 
     assertThat(first)
         .contains("Saved ", "Read 2 events", "1 accepted, 0 corrected, 0 late")
@@ -53,7 +50,7 @@ class StopSignalIT {
     // The draft grows once a message has been written after the header.
     String log =
         runUntil(
-            () -> {
+            run -> {
               rig.send(0, event("a", 10));
               try (Stream<Path> files = Files.list(folder)) {
                 return files.anyMatch(
@@ -75,34 +72,14 @@ class StopSignalIT {
         .allMatch(line -> line.path("arrival").asLong() >= startedMillis);
   }
 
-  /** Runs the command, sends SIGTERM once the condition holds, and expects a clean end. */
-  private String runUntil(Callable<Boolean> condition, String... arguments) throws Exception {
-    Path temporary = Files.createDirectories(folder.resolve("temporary"));
-    var command =
-        new ArrayList<>(
-            List.of("bash", Cli.ROOT.resolve("harness/src/main/bin/slackwater").toString()));
-    command.addAll(List.of(arguments));
-    var builder =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(folder.resolve("log").toFile());
-    builder.environment().put("SLACKWATER_LIB", Cli.ROOT.resolve("harness/target/lib").toString());
-    builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temporary);
-    Process process = builder.start();
-    try {
-      Await.until("it has done its work", () -> !process.isAlive() || condition.call());
-      process.destroy();
-      Await.until("it has stopped", () -> !process.isAlive());
-      assertThat(process.exitValue()).as(log()).isZero();
-    } finally {
-      process.destroyForcibly();
+  private String runUntil(ThrowingPredicate condition, String... arguments) throws IOException {
+    try (var command = new Launched(folder, arguments)) {
+      command.await(() -> condition.test(command));
+      return command.stop();
     }
-    assertThat(temporary).isEmptyDirectory();
-    return log();
   }
 
-  private String log() throws IOException {
-    return Files.readString(folder.resolve("log"));
+  private interface ThrowingPredicate {
+    boolean test(Launched command) throws IOException;
   }
 }

@@ -13,18 +13,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Supplier;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A real KRaft broker in this JVM, with a plain listener and one that asks for TLS and a password.
- */
-public final class LocalBroker {
+/** A real KRaft broker, with a plain listener and one that asks for TLS and a password. */
+public final class LocalBroker implements AutoCloseable {
   public static final String USER = "slackwater";
   public static final String PASSWORD = "tide-table-7431";
 
@@ -33,10 +33,14 @@ public final class LocalBroker {
   private final String plain = "127.0.0.1:" + Ports.free();
   private final String guarded = "127.0.0.1:" + Ports.free();
   private final Path keyStore;
-  private final Properties settings = new Properties();
-  private KafkaRaftServer server;
+  private final Path file;
+  private final Supplier<Runnable> start;
+  private final Path folder;
+  private Runnable stop;
 
-  private LocalBroker(Path folder) throws IOException {
+  private LocalBroker(boolean ownProcess, String... extraSettings) throws IOException {
+    // Not a Scratch: Kafka halts the JVM if its folder goes before it has stopped.
+    folder = Files.createTempDirectory("slackwater-broker-");
     keyStore = selfSigned(folder.resolve("broker.p12"));
     String controller = "127.0.0.1:" + Ports.free();
     String text =
@@ -63,32 +67,36 @@ public final class LocalBroker {
         log.cleaner.dedupe.buffer.size=2097152
         """
             .formatted(plain, guarded, controller, USER, PASSWORD);
-    settings.load(new StringReader(text));
+    var settings = new Properties();
+    settings.load(new StringReader(text + String.join("\n", extraSettings)));
     settings.setProperty("log.dirs", folder.resolve("logs").toString());
     settings.setProperty("ssl.keystore.location", keyStore.toString());
-    Path file = folder.resolve("server.properties");
+    file = folder.resolve("server.properties");
     try (Writer out = Files.newBufferedWriter(file)) {
       settings.store(out, null);
     }
     String[] format = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + file};
     StorageTool.execute(format, new PrintStream(OutputStream.nullOutputStream()));
-    server = started();
+    start = ownProcess ? this::startProcess : () -> startHere(settings);
+    stop = start.get();
   }
 
   /** The one broker of this JVM. It stops with the JVM. */
   public static synchronized LocalBroker shared() {
     if (shared == null) {
       try {
-        // Not a Scratch: Kafka halts the JVM if its folder goes before it has stopped.
-        Path folder = Files.createTempDirectory("slackwater-broker-");
-        LocalBroker broker = new LocalBroker(folder);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> broker.remove(folder)));
-        shared = broker;
+        shared = new LocalBroker(false);
+        Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
     return shared;
+  }
+
+  /** A broker of the caller's own, in another JVM. Each stop of it is a SIGKILL. */
+  public static LocalBroker inOwnProcess(String... extraSettings) throws IOException {
+    return new LocalBroker(true, extraSettings);
   }
 
   public Broker plain() {
@@ -110,12 +118,18 @@ public final class LocalBroker {
   }
 
   public synchronized void restartAfter(Runnable whileDown) {
-    stop();
+    stop.run();
     try {
       whileDown.run();
     } finally {
-      server = started();
+      stop = start.get();
     }
+  }
+
+  @Override
+  public synchronized void close() {
+    stop.run();
+    FileUtils.deleteQuietly(folder.toFile());
   }
 
   private static Path selfSigned(Path file) throws IOException {
@@ -128,19 +142,38 @@ public final class LocalBroker {
     return file;
   }
 
-  private KafkaRaftServer started() {
-    var started = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
-    started.startup();
-    return started;
+  private static Runnable startHere(Properties settings) {
+    var server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
+    server.startup();
+    return () -> {
+      server.shutdown();
+      server.awaitShutdown();
+    };
   }
 
-  private void stop() {
-    server.shutdown();
-    server.awaitShutdown();
-  }
-
-  private synchronized void remove(Path folder) {
-    stop();
-    FileUtils.deleteQuietly(folder.toFile());
+  private Runnable startProcess() {
+    try {
+      Process server =
+          new ProcessBuilder(
+                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  "-Xmx512m",
+                  "-XX:+UseSerialGC",
+                  "-XX:TieredStopAtLevel=1",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  "kafka.Kafka",
+                  file.toString())
+              .redirectErrorStream(true)
+              .redirectOutput(folder.resolve("log").toFile())
+              .start();
+      Runnable kill = () -> server.destroyForcibly().onExit().join();
+      Runtime.getRuntime().addShutdownHook(new Thread(kill));
+      try (Admin admin = plain().admin()) {
+        Await.until("the broker answers", () -> !admin.describeCluster().nodes().get().isEmpty());
+      }
+      return kill;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -10,9 +10,10 @@ import io.slackwater.settings.SettingsFile;
 import io.slackwater.time.Instants;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.common.JobID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +23,20 @@ import org.jspecify.annotations.Nullable;
 public final class Rig {
   public static final Instant ZERO = Instant.parse("2020-01-01T00:00:00Z");
 
-  public final Broker broker = Broker.shared();
+  public final Broker broker;
   public final String topic;
-  public final List<String> notices = new ArrayList<>();
+  public final List<String> notices = new CopyOnWriteArrayList<>();
 
   public Rig(int partitions) {
     this(Broker.shared().newTopic(partitions));
   }
 
   public Rig(String topic) {
+    this(Broker.shared(), topic);
+  }
+
+  public Rig(Broker broker, String topic) {
+    this.broker = broker;
     this.topic = topic;
   }
 
@@ -65,7 +71,17 @@ public final class Rig {
   }
 
   public EmbeddedJob resume(@Nullable String savepoint, String... lines) {
-    return EmbeddedJob.start(job(lines).prepared(notices::add), savepoint);
+    return resume(savepoint, job(lines));
+  }
+
+  public EmbeddedJob resume(@Nullable String savepoint, JobSettings job) {
+    return EmbeddedJob.start(job.prepared(notices::add), savepoint, new JobID(), notices::add);
+  }
+
+  /** Waits for a notice that holds this text, and returns it. */
+  public String awaitNotice(String text) {
+    Await.until("it has said " + text, () -> notices.toString().contains(text));
+    return notices.stream().filter(notice -> notice.contains(text)).findFirst().orElseThrow();
   }
 
   /** What an output topic holds now. */

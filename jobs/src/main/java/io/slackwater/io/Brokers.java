@@ -29,6 +29,8 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
@@ -105,6 +107,21 @@ public final class Brokers implements AutoCloseable {
     ask(
         admin.createTopics(List.of(wanted)).all().thenApply(done -> true),
         TopicExistsException.class);
+  }
+
+  /** Whether Kafka knows that this producer committed its transaction at this epoch. */
+  boolean committed(String transactionalId, long producerId, int epoch) {
+    return ask(
+            admin.describeTransactions(List.of(transactionalId)).description(transactionalId),
+            KafkaException.class)
+        // From Kafka 4 on, a commit raises the epoch by one.
+        .filter(known -> known.producerId() == producerId && known.producerEpoch() - epoch <= 1)
+        .map(TransactionDescription::state)
+        .filter(
+            state ->
+                state == TransactionState.COMPLETE_COMMIT
+                    || state == TransactionState.PREPARE_COMMIT)
+        .isPresent();
   }
 
   /** A topic's setting; empty if this user may not read it. */

@@ -5,6 +5,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -28,7 +29,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * How to reach Kafka. The properties may hold secrets, so they go to Kafka's clients alone: never
  * into Flink's configuration, a name or a message.
  */
-public final class KafkaClients {
+public final class KafkaClients implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   public static final Key BOOTSTRAP_SERVERS =
       new Key("bootstrap-servers", "HOST:PORT", "Kafka's brokers, separated by commas.");
   public static final Key PROPERTIES =

@@ -23,7 +23,6 @@ import java.util.Properties;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -172,7 +171,7 @@ public record KafkaInput(
     Properties properties = clients.consumer();
     properties.putIfAbsent(ConsumerConfig.GROUP_ID_CONFIG, group);
     // By the connector's own 5 minutes, the events of a new partition would be late.
-    properties.putIfAbsent(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), "10000");
+    properties.putIfAbsent("partition.discovery.interval.ms", "10000");
     var source =
         KafkaSource.<Incoming>builder()
             .setProperties(properties)

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
+import io.slackwater.seam.TransactionalSink;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -30,13 +32,15 @@ import org.apache.kafka.common.config.TopicConfig;
  * A topic for each outlet.
  *
  * @param jobName opens the transactional ids
+ * @param committedThrough the checkpoint up to which all output is known to be committed, or 0
  */
 public record KafkaOutput(
     KafkaClients clients,
     Map<Outlet, String> topics,
     String jobName,
     Delivery delivery,
-    Duration transactionTimeout)
+    Duration transactionTimeout,
+    long committedThrough)
     implements Output {
   public static final Key DELIVERY =
       new Key("delivery", "MODE", "exactly-once (default) or at-least-once.");
@@ -85,9 +89,14 @@ public record KafkaOutput(
             topics,
             jobName,
             settings.choice(DELIVERY, Delivery.class).orElse(Delivery.EXACTLY_ONCE),
-            timeout);
+            timeout,
+            0);
     output.requireSafeProducer();
     return output;
+  }
+
+  public KafkaOutput withCommittedThrough(long checkpointId) {
+    return new KafkaOutput(clients, topics, jobName, delivery, transactionTimeout, checkpointId);
   }
 
   @Override
@@ -97,13 +106,18 @@ public record KafkaOutput(
     Properties properties = clients.producer();
     properties.setProperty(
         ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Long.toString(transactionTimeout.toMillis()));
-    return KafkaSink.<OutputRecord>builder()
-        .setKafkaProducerConfig(properties)
-        .setDeliveryGuarantee(
-            transactional ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
-        .setTransactionalIdPrefix(jobName + "-" + Words.of(outlet))
-        .setRecordSerializer(new ToTopic(topicOf(outlet)))
-        .build();
+    KafkaSink<OutputRecord> sink =
+        KafkaSink.<OutputRecord>builder()
+            .setKafkaProducerConfig(properties)
+            .setDeliveryGuarantee(
+                transactional ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
+            .setTransactionalIdPrefix(jobName + "-" + Words.of(outlet))
+            .setRecordSerializer(new ToTopic(topicOf(outlet)))
+            .build();
+    return transactional
+        ? new TransactionalSink<>(
+            sink, transactionTimeout, new Commits(clients, committedThrough), new JobLog(jobName))
+        : sink;
   }
 
   @Override
@@ -164,6 +178,20 @@ public record KafkaOutput(
       throw new BadInputException(
           "Kafka has %s, but its transaction.state.log.replication.factor is %d, so it cannot start a transaction. Lower that and transaction.state.log.min.isr, or set \"delivery: at-least-once\"."
               .formatted(Words.count(running, "broker"), replicas));
+    }
+  }
+
+  private record Commits(KafkaClients clients, long through) implements TransactionalSink.History {
+    @Override
+    public boolean wasCommitted(String transactionalId, long producerId, int epoch) {
+      // The connector ends each id with the number of its checkpoint.
+      if (Long.parseLong(transactionalId.substring(transactionalId.lastIndexOf('-') + 1))
+          <= through) {
+        return true;
+      }
+      try (var brokers = new Brokers(clients)) {
+        return brokers.committed(transactionalId, producerId, epoch);
+      }
     }
   }
 

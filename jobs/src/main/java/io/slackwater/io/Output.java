@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import org.apache.flink.api.connector.sink2.Sink;
 
 /** Where the job's records go. */
-public sealed interface Output permits KafkaOutput, FolderOutput {
+public interface Output {
   Sink<OutputRecord> sink(Outlet outlet);
 
   /** Where an outlet's records can be found, in words. */

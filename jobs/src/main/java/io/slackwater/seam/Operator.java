@@ -32,6 +32,10 @@ public abstract class Operator<I, O> extends AbstractStreamOperator<O>
     }
   }
 
+  protected final boolean isFirstTask() {
+    return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
+  }
+
   protected final void emit(O value) {
     output.collect(new StreamRecord<>(value));
   }

@@ -1,5 +1,6 @@
 package io.slackwater.seam;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +15,9 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
   private final SourceReader<T, KafkaPartitionSplit> kafka;
   private final String topic;
   private final CompletableFuture<Void> released = new CompletableFuture<>();
-  private boolean needsIdleMark = true;
+  private final List<String> foreignSplits = new ArrayList<>();
+  private boolean hasSplits;
+  private boolean polled;
 
   TopicReader(SourceReader<T, KafkaPartitionSplit> kafka, String topic) {
     this.kafka = kafka;
@@ -26,24 +29,33 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
     if (!released.isDone()) {
       return InputStatus.NOTHING_AVAILABLE;
     }
-    if (needsIdleMark) {
-      needsIdleMark = false;
-      output.markIdle();
+    if (!polled) {
+      polled = true;
+      foreignSplits.forEach(output::releaseOutputForSplit);
+      if (!hasSplits) {
+        output.markIdle();
+      }
     }
     return kafka.pollNext(output);
   }
 
   @Override
   public CompletableFuture<Void> isAvailable() {
-    return !released.isDone() || needsIdleMark ? released : kafka.isAvailable();
+    return polled ? kafka.isAvailable() : released;
   }
 
   @Override
   public void addSplits(List<KafkaPartitionSplit> splits) {
-    List<KafkaPartitionSplit> own =
-        splits.stream().filter(split -> split.getTopic().equals(topic)).toList();
+    var own = new ArrayList<KafkaPartitionSplit>();
+    for (KafkaPartitionSplit split : splits) {
+      if (split.getTopic().equals(topic)) {
+        own.add(split);
+      } else {
+        foreignSplits.add(split.splitId());
+      }
+    }
     if (!own.isEmpty()) {
-      needsIdleMark = false;
+      hasSplits = true;
       kafka.addSplits(own);
     }
   }

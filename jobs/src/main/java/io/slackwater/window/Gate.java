@@ -152,8 +152,4 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
       }
     }
   }
-
-  private boolean isFirstTask() {
-    return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
-  }
 }

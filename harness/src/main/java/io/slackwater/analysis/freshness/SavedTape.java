@@ -101,6 +101,7 @@ final class SavedTape {
             instant(field("snapshot")),
             feeds,
             List.of(),
+            0,
             new Layout(Set.of(), "", List.of()));
     if (!summary.fingerprint().matches("\\w+:[\\w-]+")) {
       fault = "its tape has no fingerprint";

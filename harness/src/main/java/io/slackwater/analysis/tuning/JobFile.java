@@ -10,6 +10,7 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.TapeSummary;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
@@ -22,11 +23,34 @@ import io.slackwater.window.WindowSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Writes a tuned policy as the keys of a job file, so that what was tuned is what is deployed. */
 public final class JobFile {
 
+  private static final Duration USUAL_MAX_AHEAD = Duration.ofMinutes(5);
+
   private JobFile() {}
+
+  /** The policy with a max-ahead: its own, or else one that no event of the tape is beyond. */
+  public static Policy guarded(Policy policy, TapeSummary tape, Consumer<String> notices) {
+    if (policy.partitioning().maxAhead() != null) {
+      return policy;
+    }
+    Duration limit = USUAL_MAX_AHEAD;
+    if (tape.mostAheadMillis() > limit.toMillis()) {
+      limit = Duration.ofMinutes(Duration.ofMillis(tape.mostAheadMillis() - 1).toMinutes() + 1);
+      notices.accept(
+          """
+          Warning: an event is dated %s ahead of its arrival, so the file has max-ahead: %s, which keeps
+          the counts as they were tuned. This tape needs a tighter one: tune again with --max-ahead %s."""
+              .formatted(
+                  Durations.roughly(tape.mostAheadMillis()),
+                  Durations.format(limit),
+                  Durations.format(USUAL_MAX_AHEAD)));
+    }
+    return policy.withPartitioning(policy.partitioning().withMaxAhead(limit));
+  }
 
   /**
    * The field, window and policy keys.

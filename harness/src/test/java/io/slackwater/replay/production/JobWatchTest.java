@@ -8,6 +8,7 @@ import io.slackwater.testbed.Broker;
 import io.slackwater.testbed.LocalBroker;
 import io.slackwater.testbed.Rig;
 import java.util.ArrayList;
+import org.apache.flink.api.common.JobID;
 import org.junit.jupiter.api.Test;
 
 class JobWatchTest {
@@ -24,7 +25,8 @@ class JobWatchTest {
             "delivery: at-least-once",
             "kafka: {default.api.timeout.ms: 3000, request.timeout.ms: 3000}");
     var told = new ArrayList<String>();
-    try (var running = EmbeddedJob.start(job.prepared(notice -> {}), null);
+    try (var running =
+            EmbeddedJob.start(job.prepared(notice -> {}), null, new JobID(), notice -> {});
         var watch = new JobWatch(running, job, told::add)) {
       Await.until(
           "it has told of the dead letters",

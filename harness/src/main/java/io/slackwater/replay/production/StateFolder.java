@@ -1,0 +1,184 @@
+package io.slackwater.replay.production;
+
+import io.slackwater.io.Locations;
+import io.slackwater.job.JobSettings;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.RunFailedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder in which {@code run} keeps one job's state, held by one process at a time.
+ *
+ * <p>File times do not survive a copy, and checkpoint ids start again with a fresh job. So the
+ * folder lists its runs in order, and the newest state is the last one of the last run that has
+ * any.
+ */
+public final class StateFolder implements AutoCloseable {
+  private static final String RUNS = "runs.txt";
+  private static final String FORMAT = "slackwater.runs/1";
+  // JOB-ID/chk-N
+  private static final int DEEPEST = 2;
+  // Closing a second channel to the file would release the first one's lock.
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  private final Path folder;
+  private final FileChannel lock;
+
+  private StateFolder(Path folder, FileChannel lock) {
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  /** Takes the job's folder; null if it has none on this machine. A crash releases it too. */
+  public static @Nullable StateFolder lock(JobSettings job) {
+    Path named =
+        Optional.ofNullable(job.checkpoints().folder()).flatMap(Locations::local).orElse(null);
+    if (named == null) {
+      return null;
+    }
+    try {
+      Path folder = Files.createDirectories(named).toRealPath();
+      if (!HELD.contains(folder)) {
+        var channel =
+            FileChannel.open(
+                folder.resolve("run.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (channel.tryLock() != null) {
+          HELD.add(folder);
+          return new StateFolder(folder, channel);
+        }
+        channel.close();
+      }
+    } catch (IOException e) {
+      throw unusable(named, e);
+    }
+    throw new BadInputException(
+        "The job %s is already running: another process holds %s.\nBoth would publish every window. Stop that one, or give this one another name and other output topics."
+            .formatted(job.name(), named));
+  }
+
+  /** The state to resume from. */
+  public Optional<SavedState> newest() {
+    List<String> runs = runs();
+    List<SavedState> states = states();
+    // What a cluster or 0.1.0 wrote is not listed. It counts only where id and file time agree.
+    var candidates = new ArrayList<SavedState>();
+    states.stream()
+        .filter(state -> runs.contains(state.run()))
+        .max(
+            Comparator.<SavedState>comparingInt(state -> runs.lastIndexOf(state.run()))
+                .thenComparingLong(SavedState::checkpointId))
+        .ifPresent(candidates::add);
+    states.stream().filter(state -> !runs.contains(state.run())).forEach(candidates::add);
+    Comparator<SavedState> byId = Comparator.comparingLong(SavedState::checkpointId);
+    Comparator<SavedState> byTime = Comparator.comparingLong(SavedState::modifiedMillis);
+    Optional<SavedState> highest = candidates.stream().max(byId.thenComparing(byTime));
+    Optional<SavedState> latest = candidates.stream().max(byTime.thenComparing(byId));
+    if (!highest.equals(latest)) {
+      throw new BadInputException(
+          """
+          It is not clear which state is the newest. The highest checkpoint number is in
+            %s
+          but the latest file time is in
+            %s
+          Name one with --from-savepoint: the first if the folder was copied, the second if the job was started afresh."""
+              .formatted(highest.orElseThrow().folder(), latest.orElseThrow().folder()));
+    }
+    return highest;
+  }
+
+  /** Lists a run that is about to start, after all that is here and the state that it resumes. */
+  public void begin(JobID job, Optional<SavedState> resumed) {
+    List<String> listed = runs();
+    var runs = new ArrayList<>(listed.isEmpty() ? List.of(FORMAT) : listed);
+    states().stream()
+        .map(SavedState::run)
+        .distinct()
+        .filter(run -> !listed.contains(run))
+        .forEach(runs::add);
+    resumed.ifPresent(state -> runs.add(state.run()));
+    runs.add(SavedState.runOf(job.toHexString()));
+    try {
+      Path draft =
+          Files.write(
+              folder.resolve(RUNS + ".tmp"),
+              runs,
+              StandardOpenOption.CREATE,
+              StandardOpenOption.TRUNCATE_EXISTING,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.SYNC);
+      Files.move(draft, folder.resolve(RUNS), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  /**
+   * Removes the checkpoints of all runs but {@code kept}, once newer state exists. Savepoints stay.
+   */
+  public void removeCheckpoints(@Nullable JobID kept) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      entries
+          .filter(SavedState::holdsCheckpoints)
+          .filter(run -> kept == null || !run.endsWith(kept.toHexString()))
+          .forEach(run -> FileUtils.deleteDirectoryQuietly(run.toFile()));
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    HELD.remove(folder);
+    IOUtils.closeQuietly(lock);
+  }
+
+  private List<String> runs() {
+    Path file = folder.resolve(RUNS);
+    try {
+      List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
+      if (!lines.isEmpty() && !lines.get(0).equals(FORMAT)) {
+        throw new BadInputException(
+            "%s starts with %s, not %s. Use the version of Slackwater that wrote it."
+                .formatted(file, Printable.quoted(lines.get(0)), FORMAT));
+      }
+      return lines;
+    } catch (IOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  private List<SavedState> states() {
+    try (Stream<Path> paths = Files.walk(folder, DEEPEST, FileVisitOption.FOLLOW_LINKS)) {
+      return paths.map(SavedState::new).filter(SavedState::isComplete).toList();
+    } catch (IOException | UncheckedIOException e) {
+      throw unusable(folder, e);
+    }
+  }
+
+  private static RunFailedException unusable(Path folder, Exception cause) {
+    return new RunFailedException(
+        "Cannot keep checkpoints in %s: %s\nMend that, or give another checkpoint-dir."
+            .formatted(folder, ExceptionUtils.getRootCauseMessage(cause)),
+        cause);
+  }
+}

@@ -34,6 +34,26 @@ class KafkaWatermarksTest {
     }
   }
 
+  @Test
+  void maxAheadHoldsAgainstTheWallClockWhereAProducerStampsItsOwnWrongTime() throws Exception {
+    var rig = new Rig(1);
+    // Brokers refuse a timestamp that is more than an hour ahead.
+    long aheadMillis = Instant.now().plusSeconds(50 * 60).toEpochMilli();
+    try (var producer = rig.broker.producer(Map.of())) {
+      producer
+          .send(
+              new ProducerRecord<>(
+                  rig.topic, 0, aheadMillis, null, "{\"event_time\":%d}".formatted(aheadMillis)))
+          .get();
+    }
+    rig.send(0, event("a", 10), event("a", 61));
+
+    try (var unused = rig.start("window: 1m", "lag: 0", "max-ahead: 5m")) {
+      assertThat(columns(rig.await("results", 1), "count", "watermark"))
+          .containsExactly("1 " + at(61));
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"idle-timeout: 2s", "watermark-scope: stream"})
   void aSilentPartitionCanBeLeftOut(String cure) {

@@ -69,7 +69,7 @@ class OperatingMishapsIT {
   void transactionsThatKafkaHasAbortedOrForgottenLoseNothingOrEndWithTheSteps() throws Exception {
     try (var server =
         LocalBroker.inOwnProcess(
-            "transactional.id.expiration.ms=2000",
+            "transactional.id.expiration.ms=3000",
             "transaction.remove.expired.transaction.cleanup.interval.ms=200",
             "transaction.abort.timed.out.transaction.cleanup.interval.ms=200")) {
       Broker broker = server.plain();
@@ -105,21 +105,21 @@ class OperatingMishapsIT {
   }
 
   private void pausedPastItsTransactionTimeout(Rig rig) throws IOException {
-    try (var run = run(rig, "checkpoint-interval: 3s", "transaction-timeout: 6s")) {
+    try (var run = run(rig, "checkpoint-interval: 5s", "transaction-timeout: 10s")) {
       run.awaitLine("Running.");
+      // Just after a checkpoint, so that the transaction is open for a while.
+      Path checkpoints = checkpointsIn(folder.resolve("state")).get(0);
+      run.await(() -> Files.exists(checkpoints.resolve("chk-1/_metadata")));
       rig.send(0, event("a", 10), event("a", 70));
-      rig.await("results", 1);
-      // Just after a checkpoint, so this one's transaction stays open for a while.
-      rig.send(0, event("a", 20));
       run.await(() -> transactions(rig).contains(TransactionState.ONGOING));
       run.signal("STOP");
-      run.await(() -> !transactions(rig).contains(TransactionState.ONGOING));
+      run.await(() -> transactions(rig).isEmpty());
       run.signal("CONT");
 
-      rig.await("results", 2);
+      run.await(() -> !rig.output("results").isEmpty());
       assertThat(run.stop()).doesNotContain("may be lost");
     }
-    assertThat(columns(rig.output("results"), "revision", "count")).containsExactly("1 1", "2 2");
+    assertThat(columns(rig.output("results"), "revision", "count")).containsExactly("1 1");
   }
 
   private void resumedOnceItsIdsAreForgotten(Rig rig) throws IOException {

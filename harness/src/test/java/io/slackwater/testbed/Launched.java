@@ -41,7 +41,11 @@ public final class Launched implements AutoCloseable {
 
   /** Waits for something that it has to do before it ends. */
   public void await(Callable<Boolean> condition) throws IOException {
-    Await.until("it has done its work", () -> !process.isAlive() || condition.call());
+    try {
+      Await.until("it has done its work", () -> !process.isAlive() || condition.call());
+    } catch (AssertionError e) {
+      throw new AssertionError(log(), e);
+    }
     assertThat(process.isAlive()).as(log()).isTrue();
   }
 

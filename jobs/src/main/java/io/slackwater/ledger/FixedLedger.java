@@ -6,7 +6,6 @@ import io.slackwater.window.Firing;
 import io.slackwater.window.Measure;
 import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -119,10 +118,12 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
   // pass comes when all the windows of this one have gone, so each is visited about once.
   private void cleanUp(long nowMillis, Context context) throws Exception {
     long lastDueMillis = nowMillis;
-    for (Iterator<Long> ends = latest.keys().iterator(); ends.hasNext(); ) {
-      long dueMillis = ends.next() - 1 + revisableMillis;
+    var ends = new ArrayList<Long>();
+    latest.keys().forEach(ends::add);
+    for (long end : ends) {
+      long dueMillis = end - 1 + revisableMillis;
       if (dueMillis <= nowMillis) {
-        ends.remove();
+        latest.remove(end);
       } else {
         context.timerService().registerEventTimeTimer(dueMillis);
         lastDueMillis = Math.max(lastDueMillis, dueMillis);

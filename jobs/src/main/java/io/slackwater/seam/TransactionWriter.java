@@ -10,6 +10,9 @@ import java.util.function.LongSupplier;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a transaction that Kafka may have aborted out of a checkpoint. Once in one, its records
@@ -17,6 +20,8 @@ import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.Prec
  */
 final class TransactionWriter<T>
     implements PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> {
+  private static final Logger LOG = LoggerFactory.getLogger(TransactionWriter.class);
+
   private final PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> kafka;
   private final Duration timeout;
   private final LongSupplier wallClock;
@@ -64,6 +69,11 @@ final class TransactionWriter<T>
 
   @Override
   public void close() throws Exception {
-    kafka.close();
+    try {
+      kafka.close();
+    } catch (KafkaException e) {
+      // Aborting an expired transaction fails, and Flink would end the whole TaskManager for that.
+      LOG.warn("Could not abort a transaction. The next start does so.", e);
+    }
   }
 }

@@ -78,7 +78,7 @@ final class Progress {
         Windows that began before then stay closed. Only the future events' own windows can publish again.
         Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, see
         "After a watermark has jumped" in docs/operating.md."""
-            .formatted(Instants.iso(watermarkMillis), Instants.iso(millis)));
+            .formatted(Instants.iso(firedThroughMillis()), Instants.iso(millis)));
     watermarkMillis = millis - 1;
   }
 
@@ -91,8 +91,8 @@ final class Progress {
     texts("reset").update(List.of(lastReset));
   }
 
-  // A drained job's watermark is the greatest long.
-  private long firedThroughMillis() {
+  /** The watermark as records show it. That of a drained job is already the greatest long. */
+  long firedThroughMillis() {
     return Math.min(watermarkMillis, Long.MAX_VALUE - 1) + 1;
   }
 

@@ -72,7 +72,7 @@ final class WatermarkAlarm {
     long nowMillis = wallClock.getAsLong();
     if (nowMillis >= quietUntilMillis.getOrDefault(trouble, nowMillis)) {
       quietUntilMillis.put(trouble, nowMillis + REPEAT_MILLIS);
-      log.warn(trouble.formatted(Instants.iso(progress.watermarkMillis)) + WAY_BACK);
+      log.warn(trouble.formatted(Instants.iso(progress.firedThroughMillis())) + WAY_BACK);
     }
   }
 }

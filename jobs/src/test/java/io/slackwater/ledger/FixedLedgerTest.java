@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.api.operators.co.KeyedCoProcessOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
@@ -37,10 +38,14 @@ class FixedLedgerTest {
 
   @BeforeEach
   void open() throws Exception {
+    open(100, null);
+  }
+
+  private void open(long backfillMillis, OperatorSubtaskState saved) throws Exception {
     Policy policy =
         Policy.ofLag(Duration.ZERO)
             .withOnLate(OnLate.BACKFILL)
-            .withBackfillFor(Duration.ofMillis(100));
+            .withBackfillFor(Duration.ofMillis(backfillMillis));
     var function =
         new FixedLedger<>(
             Tumbling.of(Duration.ofMillis(10)),
@@ -53,6 +58,7 @@ class FixedLedgerTest {
     ledger.setup(
         Result.type(Types.POJO(Totals.class))
             .createSerializer(ledger.getExecutionConfig().getSerializerConfig()));
+    ledger.initializeState(saved);
     ledger.open();
   }
 
@@ -101,6 +107,23 @@ class FixedLedgerTest {
     assertThat(ledger.extractOutputValues()).hasSize(2);
     assertThat(ledger.numKeyedStateEntries()).isZero();
     assertThat(ledger.numEventTimeTimers()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {50, 500})
+  void aWindowKeptUnderAnotherBackfillForTakesTheNewOneAndIsReleased(long backfillMillis)
+      throws Exception {
+    closeWithTwoEvents();
+    OperatorSubtaskState saved = ledger.snapshot(1, 0);
+    ledger.close();
+    open(backfillMillis, saved);
+
+    ledger.processBothWatermarks(new Watermark(200));
+    boolean held = ledger.numKeyedStateEntries() > 0;
+    ledger.processBothWatermarks(new Watermark(509));
+
+    assertThat(held).isEqualTo(backfillMillis > 200);
+    assertThat(ledger.numKeyedStateEntries()).isZero();
   }
 
   private void closeWithTwoEvents() throws Exception {

@@ -3,11 +3,17 @@ package io.slackwater.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.slackwater.message.JobLog;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Instants;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.metrics.testutils.MetricListener;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -17,6 +23,10 @@ import org.junit.jupiter.api.Test;
 
 class GateTest {
   private static final Policy POLICY = Policy.ofLag(Duration.ZERO);
+  private static final long NOW = Instant.parse("2020-01-01T00:00:00Z").toEpochMilli();
+  private static final long JUMP = Duration.ofDays(1000).toMillis();
+
+  private final List<String> warnings = new ArrayList<>();
 
   @Test
   void afterARestartTheOldWatermarkComesBeforeAnyEventAndNeverFalls() throws Exception {
@@ -45,6 +55,108 @@ class GateTest {
     }
   }
 
+  @Test
+  void aWatermarkFarAheadOfTheClockIsReportedAtOnce() throws Exception {
+    try (var gate = supervised(null)) {
+      gate.processWatermark(NOW + 60_000);
+      assertThat(warnings).isEmpty();
+
+      gate.processWatermark(NOW + JUMP);
+      gate.processWatermark(NOW + JUMP + 1);
+
+      assertThat(warnings).singleElement().asString().contains("far ahead", "reset-watermark");
+    }
+  }
+
+  @Test
+  void bothTroublesShowInMetrics() throws Exception {
+    try (var gate = supervised(null)) {
+      var progress =
+          new Progress(
+              gate.getOperator().getOperatorStateBackend(),
+              StateRules.of(Tumbling.of(Duration.ofMillis(10)), POLICY));
+      var metrics = new MetricListener();
+      var alarm =
+          new WatermarkAlarm(
+              progress, () -> NOW, new JobLog("gate"), true, metrics.getMetricGroup());
+      assertThat(metrics.getGauge("watermarkAheadMs").orElseThrow().getValue()).isEqualTo(0L);
+
+      progress.watermarkMillis = NOW + JUMP;
+      IntStream.range(0, 200).forEach(i -> alarm.onEvent(NOW, i % 2 == 0));
+
+      assertThat(metrics.getGauge("watermarkAheadMs").orElseThrow().getValue()).isEqualTo(JUMP);
+      assertThat(metrics.getGauge("recentLatePercent").orElseThrow().getValue()).isEqualTo(50);
+    }
+  }
+
+  @Test
+  void nearlyAllEventsLateIsReportedButHalfIsNot() throws Exception {
+    try (var gate = supervised(null)) {
+      gate.processWatermark(100);
+      for (int i = 0; i < 200; i++) {
+        gate.processElement("half", i % 2 * 200);
+      }
+      assertThat(warnings).isEmpty();
+
+      for (int i = 0; i < 200; i++) {
+        gate.processElement("all", 0);
+      }
+
+      assertThat(warnings).singleElement().asString().contains("nearly all", "reset-watermark");
+    }
+  }
+
+  @Test
+  void aResetToBeforeTheJumpIsRefusedButNowIsMovedPastIt() throws Exception {
+    OperatorSubtaskState saved;
+    try (var gate = supervised(null)) {
+      gate.processElement("ahead a little", NOW + 5000);
+      gate.processElement("future", NOW + JUMP);
+      gate.processWatermark(NOW + JUMP);
+      saved = gate.snapshot(1, 0);
+    }
+
+    assertThatThrownBy(() -> supervised(saved, Instants.iso(NOW + 5000)))
+        .rootCause()
+        .hasMessageContaining("before the jump");
+    try (var gate = supervised(saved, "now")) {
+      gate.processWatermark(0);
+      assertThat(gate.getOutput()).containsExactly(new Watermark(NOW + 5000));
+    }
+  }
+
+  @Test
+  void aResetThatIsLeftInTheFileDoesNotActOnALaterJump() throws Exception {
+    OperatorSubtaskState saved = savedAtWatermark(NOW + JUMP);
+    try (var gate = supervised(saved, "now")) {
+      gate.processWatermark(NOW + 2 * JUMP);
+      saved = gate.snapshot(2, 0);
+    }
+
+    try (var gate = supervised(saved, "now")) {
+      gate.processWatermark(0);
+      assertThat(gate.getOutput()).containsExactly(new Watermark(NOW + 2 * JUMP));
+    }
+  }
+
+  private OneInputStreamOperatorTestHarness<String, Arrival<String>> supervised(
+      OperatorSubtaskState saved, String... reset) throws Exception {
+    var log = new JobLog("gate");
+    log.listen(warnings::add);
+    var gate =
+        gate(
+            POLICY,
+            new Supervision(
+                log,
+                reset.length == 0
+                    ? null
+                    : WatermarkReset.parse(reset[0], Instant.ofEpochMilli(NOW))));
+    gate.setProcessingTime(NOW);
+    gate.initializeState(saved);
+    gate.open();
+    return gate;
+  }
+
   private static OperatorSubtaskState savedAtWatermark(long millis) throws Exception {
     try (var gate = gate(POLICY)) {
       gate.open();
@@ -55,6 +167,11 @@ class GateTest {
 
   private static OneInputStreamOperatorTestHarness<String, Arrival<String>> gate(Policy policy)
       throws Exception {
+    return gate(policy, null);
+  }
+
+  private static OneInputStreamOperatorTestHarness<String, Arrival<String>> gate(
+      Policy policy, Supervision supervision) throws Exception {
     TypeInformation<Arrival<String>> type = Arrival.type(Types.STRING);
     var harness =
         new OneInputStreamOperatorTestHarness<>(
@@ -63,7 +180,7 @@ class GateTest {
                 policy,
                 text -> text,
                 new OutputTag<>("late", type),
-                null));
+                supervision));
     harness.setup(type.createSerializer(harness.getExecutionConfig().getSerializerConfig()));
     return harness;
   }

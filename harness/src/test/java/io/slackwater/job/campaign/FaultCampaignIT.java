@@ -1,0 +1,268 @@
+package io.slackwater.job.campaign;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slackwater.files.Scratch;
+import io.slackwater.job.JobSettings;
+import io.slackwater.job.ProductionJob;
+import io.slackwater.message.Words;
+import io.slackwater.policy.OnLate;
+import io.slackwater.replay.flink.EmbeddedFlink;
+import io.slackwater.seam.JobGraphs;
+import io.slackwater.testbed.Await;
+import io.slackwater.testbed.Json;
+import io.slackwater.testbed.Rig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.SplittableRandom;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.checkpoint.CompletedCheckpointStats;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The production job on real Flink and Kafka, under a seeded schedule of faults. */
+class FaultCampaignIT {
+  private static final int FAULTS = Integer.getInteger("slackwater.faults", 100);
+  private static final long SEED = Long.getLong("slackwater.faults.seed", 1);
+  private static final int PARTITIONS = 3;
+  private static final int MOST_TASKS = 3;
+  private static final int BATCH = 45;
+  private static final List<String> KEYS = List.of("a", "b", "c", "d", "e", "f");
+  private static final Map<Faults.Kind, Integer> STRUCK = new EnumMap<>(Faults.Kind.class);
+
+  @TempDir static Path folder;
+  private static Scratch scratch;
+  private static MiniCluster cluster;
+  private static int eventsChecked;
+
+  private final Rig rig = new Rig(PARTITIONS);
+  private Random random;
+  private Shape shape;
+  private BatchCount batchCount;
+  private String yaml;
+  private long nowMillis = Instant.parse("2020-03-20T00:00:00Z").toEpochMilli();
+  private int tasks;
+  private JobID job;
+  private String savedState;
+
+  record Setup(Shape shape, OnLate onLate, String backend) {}
+
+  static List<Setup> setups() {
+    var setups = new ArrayList<Setup>();
+    for (Shape shape : Shape.values()) {
+      for (OnLate onLate : OnLate.values()) {
+        if (shape != Shape.SESSIONS || onLate != OnLate.BACKFILL) {
+          setups.add(new Setup(shape, onLate, "heap"));
+          setups.add(new Setup(shape, onLate, "rocksdb"));
+        }
+      }
+    }
+    return setups;
+  }
+
+  @BeforeAll
+  static void startFlink() throws Exception {
+    scratch = Scratch.folder();
+    cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(EmbeddedFlink.configuration(scratch))
+                .setNumSlotsPerTaskManager(2 * MOST_TASKS)
+                .build());
+    cluster.start();
+  }
+
+  @AfterAll
+  static void stopFlink() throws Exception {
+    cluster.close();
+    scratch.close();
+    System.out.printf(
+        "Seed %d: %d faults %s, %d events checked%n",
+        SEED, STRUCK.values().stream().mapToInt(count -> count).sum(), STRUCK, eventsChecked);
+  }
+
+  @AfterEach
+  void cancelWhatIsLeft() throws Exception {
+    Faults.arm(null, 0);
+    if (job != null && !graph().getState().isTerminalState()) {
+      cluster.cancelJob(job).get();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("setups")
+  void nothingIsLostDoubledOrLowered(Setup setup) throws Exception {
+    random = new Random(new SplittableRandom(1000 * SEED + setups().indexOf(setup)).nextLong());
+    shape = setup.shape();
+    batchCount = new BatchCount(shape);
+    yaml =
+        "%s\nlag: %dms\nallowed-lateness: %dms\non-late: %s\nstate-backend: %s\ncheckpoint-dir: %s\ncheckpoint-interval: 200ms%s"
+            .formatted(
+                shape.yaml,
+                shape.stepMillis / 5,
+                random.nextInt(3) * shape.stepMillis,
+                Words.of(setup.onLate()),
+                setup.backend(),
+                folder,
+                setup.onLate() == OnLate.BACKFILL ? "\nbackfill-for: 10000d" : "");
+    tasks = 1 + random.nextInt(MOST_TASKS);
+    submit();
+    sendBatch();
+    // From here on there is a saved watermark to lose.
+    rig.await("results", 1);
+
+    int faults = (FAULTS + setups().size() - 1) / setups().size();
+    var schedule = new ArrayList<Faults.Kind>();
+    while (schedule.size() < faults) {
+      schedule.addAll(List.of(Faults.Kind.values()));
+    }
+    Collections.shuffle(schedule, random);
+    for (Faults.Kind kind : schedule.subList(0, faults)) {
+      strike(kind);
+      STRUCK.merge(kind, 1, Integer::sum);
+    }
+    if (setup.backend().equals("rocksdb")) {
+      Await.until(
+          "a checkpoint is incremental",
+          () ->
+              lastCheckpoint()
+                  .filter(last -> last.getCheckpointedSize() < last.getStateSize())
+                  .isPresent());
+    }
+    closeEveryWindow();
+
+    eventsChecked += batchCount.check(rig.output("results"), rig.output("late"), setup.onLate());
+    assertThat(Json.columns(rig.output("dead-letters"), "partition", "offset"))
+        .hasSize(1 + faults)
+        .doesNotHaveDuplicates();
+    assertThat(rig.notices).noneMatch(notice -> notice.contains("may be lost"));
+  }
+
+  private void strike(Faults.Kind kind) throws Exception {
+    if (kind == Faults.Kind.RESCALE_FROM_A_SAVEPOINT
+        || kind == Faults.Kind.RESCALE_FROM_A_CHECKPOINT) {
+      sendBatch();
+      stop(kind == Faults.Kind.RESCALE_FROM_A_SAVEPOINT);
+      tasks = 1 + (tasks + random.nextInt(MOST_TASKS - 1)) % MOST_TASKS;
+      submit();
+      return;
+    }
+    int attempt = attempt();
+    if (kind == Faults.Kind.IN_A_CHECKPOINT) {
+      sendBatch();
+      Faults.arm(kind, random.nextInt(4 * tasks));
+    } else {
+      Faults.arm(kind, kind == Faults.Kind.AT_A_RECORD ? random.nextInt(BATCH) : 0);
+      sendBatch();
+    }
+    Await.until("it has recovered from " + kind, () -> Faults.hasStruck() && attempt() > attempt);
+  }
+
+  private void submit() throws Exception {
+    var configuration =
+        new Configuration()
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+            .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
+            .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ZERO);
+    if (savedState != null) {
+      configuration.set(StateRecoveryOptions.SAVEPOINT_PATH, savedState);
+    }
+    JobSettings settings = rig.job(yaml, "parallelism: " + tasks).prepared(rig.notices::add);
+    settings.log().listen(rig.notices::add);
+    var flink = new StreamExecutionEnvironment(configuration);
+    ProductionJob.addTo(flink, Faults.into(settings));
+    job = cluster.submitJob(JobGraphs.of(flink)).get().getJobID();
+    Await.until("it runs", () -> attempt() >= 0);
+  }
+
+  private void stop(boolean withSavepoint) throws Exception {
+    if (withSavepoint) {
+      savedState =
+          cluster
+              .stopWithSavepoint(
+                  job, folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
+              .get();
+      return;
+    }
+    cluster.cancelJob(job).get();
+    cluster.requestJobResult(job).get();
+    savedState = lastCheckpoint().map(CompletedCheckpointStats::getExternalPath).orElse(savedState);
+  }
+
+  private Optional<CompletedCheckpointStats> lastCheckpoint() throws Exception {
+    return Optional.ofNullable(
+        graph().getCheckpointStatsSnapshot().getHistory().getLatestCompletedCheckpoint());
+  }
+
+  /** The attempt that every task is running; -1 while one is not. */
+  private int attempt() throws Exception {
+    int least = Integer.MAX_VALUE;
+    for (var task : graph().getAllExecutionVertices()) {
+      least =
+          Math.min(
+              least,
+              task.getExecutionState() == ExecutionState.RUNNING
+                  ? task.getCurrentExecutionAttempt().getAttemptNumber()
+                  : -1);
+    }
+    return least == Integer.MAX_VALUE ? -1 : least;
+  }
+
+  private AccessExecutionGraph graph() throws Exception {
+    return cluster.getArchivedExecutionGraph(job).get();
+  }
+
+  /** Over four windows of events, one in four of them up to ten windows old, and a bad record. */
+  private void sendBatch() {
+    try (var producer = rig.broker.producer(Map.of())) {
+      for (int i = 0; i < BATCH; i++) {
+        nowMillis += shape.stepMillis / 10;
+        boolean punctual = random.nextInt(4) > 0;
+        long delay = random.nextLong(punctual ? shape.stepMillis / 5 : 10 * shape.stepMillis);
+        String event =
+            batchCount.event(KEYS.get(random.nextInt(KEYS.size())), nowMillis - delay, punctual);
+        var unused = producer.send(new ProducerRecord<>(rig.topic, i % PARTITIONS, null, event));
+      }
+      var unused =
+          producer.send(new ProducerRecord<>(rig.topic, random.nextInt(PARTITIONS), null, "{"));
+    }
+  }
+
+  private void closeEveryWindow() throws Exception {
+    long lastMillis = nowMillis + 10 * shape.stepMillis;
+    rig.send(0, batchCount.event("last", lastMillis, true));
+    for (int partition = 0; partition < PARTITIONS; partition++) {
+      // These stay in an open window themselves.
+      rig.send(
+          partition,
+          "{\"event_time\":\"%s\"}"
+              .formatted(Instant.ofEpochMilli(lastMillis + 10 * shape.stepMillis)));
+    }
+    Await.until(
+        "the last window has closed",
+        () -> Json.columns(rig.output("results"), "key").contains("last"));
+    stop(true);
+  }
+}

@@ -1,0 +1,149 @@
+package io.slackwater.job.campaign;
+
+import io.slackwater.io.Incoming;
+import io.slackwater.io.Input;
+import io.slackwater.io.InputIdentity;
+import io.slackwater.io.Outlet;
+import io.slackwater.io.Output;
+import io.slackwater.io.OutputRecord;
+import io.slackwater.job.JobSettings;
+import io.slackwater.message.JobLog;
+import io.slackwater.policy.Policy;
+import java.io.Serializable;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Collection;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.ClassUtils;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Makes the job in this JVM fail once at a chosen point. */
+final class Faults {
+  private static final AtomicReference<Kind> ARMED = new AtomicReference<>();
+  private static final AtomicInteger CHANCES_TO_PASS = new AtomicInteger();
+
+  private Faults() {}
+
+  enum Kind {
+    AT_A_RECORD,
+    IN_A_CHECKPOINT,
+    BEFORE_A_COMMIT,
+    AFTER_A_COMMIT,
+    RESCALE_FROM_A_SAVEPOINT,
+    RESCALE_FROM_A_CHECKPOINT
+  }
+
+  static void arm(Kind kind, int chancesToPass) {
+    CHANCES_TO_PASS.set(chancesToPass);
+    ARMED.set(kind);
+  }
+
+  static boolean hasStruck() {
+    return ARMED.get() == null;
+  }
+
+  /** The job as it is, with the points at which it can fail. */
+  static JobSettings into(JobSettings job) {
+    return job.between(new FailingInput(job.input()), new FailingOutput(job.output()));
+  }
+
+  private static void chance(Kind kind) {
+    if (ARMED.get() == kind && CHANCES_TO_PASS.getAndDecrement() == 0) {
+      ARMED.set(null);
+      throw new IllegalStateException("Fault " + kind);
+    }
+  }
+
+  private record FailingInput(Input input) implements Input {
+    @Override
+    public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
+      DataStream<Incoming> records = input.open(flink, policy, log);
+      return records
+          .map(new Failing(), Incoming.TYPE)
+          .uid("faults")
+          .setParallelism(records.getParallelism());
+    }
+
+    @Override
+    public boolean isLive() {
+      return input.isLive();
+    }
+
+    @Override
+    public InputIdentity identity() {
+      return input.identity();
+    }
+  }
+
+  private record Failing() implements MapFunction<Incoming, Incoming>, CheckpointedFunction {
+    @Override
+    public Incoming map(Incoming record) {
+      chance(Kind.AT_A_RECORD);
+      return record;
+    }
+
+    @Override
+    public void snapshotState(FunctionSnapshotContext context) {
+      chance(Kind.IN_A_CHECKPOINT);
+    }
+
+    @Override
+    public void initializeState(FunctionInitializationContext context) {}
+  }
+
+  private record FailingOutput(Output output) implements Output {
+    @Override
+    public Sink<OutputRecord> sink(Outlet outlet) {
+      return outlet == Outlet.RESULTS ? Intercepting.of(output.sink(outlet)) : output.sink(outlet);
+    }
+
+    @Override
+    public String placeOf(Outlet outlet) {
+      return output.placeOf(outlet);
+    }
+  }
+
+  /** Stands in for the sink, and for the writers and committers that it makes. */
+  private record Intercepting(Object target) implements InvocationHandler, Serializable {
+    @SuppressWarnings("unchecked")
+    static <T> T of(T target) {
+      Class<?>[] types = ClassUtils.getAllInterfaces(target.getClass()).toArray(Class<?>[]::new);
+      return (T)
+          Proxy.newProxyInstance(Faults.class.getClassLoader(), types, new Intercepting(target));
+    }
+
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+      boolean commits =
+          method.getName().equals("commit") && !((Collection<?>) arguments[0]).isEmpty();
+      if (commits) {
+        chance(Kind.BEFORE_A_COMMIT);
+      }
+      Object result;
+      try {
+        result = method.invoke(target, arguments);
+      } catch (InvocationTargetException e) {
+        throw e.getCause();
+      }
+      if (commits) {
+        chance(Kind.AFTER_A_COMMIT);
+      } else if (method.getName().equals("snapshotState")) {
+        chance(Kind.IN_A_CHECKPOINT);
+      }
+      return result instanceof Committer<?> || result instanceof SinkWriter<?>
+          ? of(result)
+          : result;
+    }
+  }
+}

@@ -48,11 +48,11 @@ final class FollowingRun {
       @Nullable StateFolder folder,
       Invocation invocation) {
     Console console = invocation.console();
-    Optional<SavedState> state = saved.flatMap(SavedState::at);
-    JobSettings resuming = state.map(each -> each.resuming(job)).orElse(job);
+    JobSettings resuming =
+        saved.flatMap(SavedState::at).map(each -> each.resuming(job)).orElse(job);
     var id = new JobID();
     if (folder != null) {
-      folder.begin(id, state);
+      folder.begin(id);
     }
     try (var stop = new StopSignal();
         var running = EmbeddedJob.start(resuming, saved.orElse(null), id, console::notice);

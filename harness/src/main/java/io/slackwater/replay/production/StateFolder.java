@@ -1,5 +1,8 @@
 package io.slackwater.replay.production;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import io.slackwater.io.Locations;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
@@ -14,11 +17,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.common.JobID;
@@ -78,18 +84,21 @@ public final class StateFolder implements AutoCloseable {
 
   /** The state to resume from. */
   public Optional<SavedState> newest() {
-    List<String> runs = runs();
-    List<SavedState> states = states();
-    // What a cluster or 0.1.0 wrote is not listed. It counts only where id and file time agree.
-    var candidates = new ArrayList<SavedState>();
-    states.stream()
-        .filter(state -> runs.contains(state.run()))
-        .max(
-            Comparator.<SavedState>comparingInt(state -> runs.lastIndexOf(state.run()))
-                .thenComparingLong(SavedState::checkpointId))
-        .ifPresent(candidates::add);
-    states.stream().filter(state -> !runs.contains(state.run())).forEach(candidates::add);
+    Map<String, List<SavedState>> byRun =
+        states().stream().collect(Collectors.groupingBy(SavedState::run));
+    List<List<String>> runs = runs();
+    int last = runs.size() - 1;
+    while (last >= 0 && !byRun.containsKey(runs.get(last).get(0))) {
+      last--;
+    }
     Comparator<SavedState> byId = Comparator.comparingLong(SavedState::checkpointId);
+    var candidates = new ArrayList<SavedState>();
+    if (last >= 0) {
+      candidates.add(Collections.max(requireNonNull(byRun.get(runs.get(last).get(0))), byId));
+    }
+    // What is left was written by a cluster or by 0.1.0, and counts where id and file time agree.
+    runs.subList(0, last + 1).forEach(byRun.keySet()::removeAll);
+    byRun.values().forEach(candidates::addAll);
     Comparator<SavedState> byTime = Comparator.comparingLong(SavedState::modifiedMillis);
     Optional<SavedState> highest = candidates.stream().max(byId.thenComparing(byTime));
     Optional<SavedState> latest = candidates.stream().max(byTime.thenComparing(byId));
@@ -106,22 +115,24 @@ public final class StateFolder implements AutoCloseable {
     return highest;
   }
 
-  /** Lists a run that is about to start, after all that is here and the state that it resumes. */
-  public void begin(JobID job, Optional<SavedState> resumed) {
-    List<String> listed = runs();
-    var runs = new ArrayList<>(listed.isEmpty() ? List.of(FORMAT) : listed);
-    states().stream()
-        .map(SavedState::run)
-        .distinct()
-        .filter(run -> !listed.contains(run))
-        .forEach(runs::add);
-    resumed.ifPresent(state -> runs.add(state.run()));
-    runs.add(SavedState.runOf(job.toHexString()));
+  /** Lists a run that is about to start, and beside it any state that no run has listed yet. */
+  public void begin(JobID job) {
+    List<List<String>> runs = runs();
+    Stream<String> unlisted =
+        states().stream()
+            .map(SavedState::run)
+            .distinct()
+            .filter(found -> runs.stream().noneMatch(run -> run.contains(found)));
+    var lines = new ArrayList<>(List.of(FORMAT));
+    runs.forEach(run -> lines.add(String.join("\t", run)));
+    lines.add(
+        Stream.concat(Stream.of(SavedState.runOf(job.toHexString())), unlisted)
+            .collect(joining("\t")));
     try {
       Path draft =
           Files.write(
               folder.resolve(RUNS + ".tmp"),
-              runs,
+              lines,
               StandardOpenOption.CREATE,
               StandardOpenOption.TRUNCATE_EXISTING,
               StandardOpenOption.WRITE,
@@ -152,7 +163,7 @@ public final class StateFolder implements AutoCloseable {
     IOUtils.closeQuietly(lock);
   }
 
-  private List<String> runs() {
+  private List<List<String>> runs() {
     Path file = folder.resolve(RUNS);
     try {
       List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
@@ -161,7 +172,7 @@ public final class StateFolder implements AutoCloseable {
             "%s starts with %s, not %s. Use the version of Slackwater that wrote it."
                 .formatted(file, Printable.quoted(lines.get(0)), FORMAT));
       }
-      return lines;
+      return lines.stream().skip(1).map(line -> List.of(line.split("\t", -1))).toList();
     } catch (IOException e) {
       throw unusable(folder, e);
     }

@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.apache.flink.api.common.JobID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,14 +24,14 @@ class StateFolderTest {
   void theLastRunThatSavedAnythingIsNewestWhateverItsIdsAndFileTimes() throws IOException {
     try (StateFolder folder = lock()) {
       var crashed = new JobID();
-      folder.begin(crashed, Optional.empty());
+      folder.begin(crashed);
       save(crashed + "/chk-900", 900, 3);
       var afresh = new JobID();
-      folder.begin(afresh, Optional.empty());
+      folder.begin(afresh);
       save(afresh + "/chk-9", 9, 2);
       Path newest =
           save("savepoint-" + afresh.toHexString().substring(0, 6) + "-0123456789ab", 10, 1);
-      folder.begin(new JobID(), Optional.empty());
+      folder.begin(new JobID());
 
       assertThat(folder.newest()).map(SavedState::folder).contains(newest);
     }
@@ -51,8 +50,15 @@ class StateFolderTest {
           .isInstanceOf(BadInputException.class)
           .hasMessageContainingAll(savepoint.toString(), touched.toString(), "--from-savepoint");
 
-      folder.begin(new JobID(), Optional.of(new SavedState(savepoint)));
-      assertThat(folder.newest()).map(SavedState::folder).contains(savepoint);
+      folder.begin(new JobID());
+      assertThatThrownBy(folder::newest)
+          .as("after a run that saved nothing")
+          .hasMessageContaining("not clear");
+
+      var afresh = new JobID();
+      folder.begin(afresh);
+      Path newest = save(afresh + "/chk-1", 1, 0);
+      assertThat(folder.newest()).map(SavedState::folder).contains(newest);
     }
   }
 

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
@@ -41,6 +42,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a Kafka cluster about itself. Left alone, Kafka's clients would retry for minutes. */
 public final class Brokers implements AutoCloseable {
@@ -113,7 +115,8 @@ public final class Brokers implements AutoCloseable {
   boolean committed(String transactionalId, long producerId, int epoch) {
     return ask(
             admin.describeTransactions(List.of(transactionalId)).description(transactionalId),
-            KafkaException.class)
+            // Forgotten, forbidden or too new for this broker. A timeout is no answer.
+            cause -> !(cause instanceof TimeoutException))
         // From Kafka 4 on, a commit raises the epoch by one.
         .filter(known -> known.producerId() == producerId && known.producerEpoch() - epoch <= 1)
         .map(TransactionDescription::state)
@@ -200,10 +203,14 @@ public final class Brokers implements AutoCloseable {
   }
 
   private <T> Optional<T> ask(KafkaFuture<T> answer, Class<? extends Exception> meansNone) {
+    return ask(answer, meansNone::isInstance);
+  }
+
+  private <T> Optional<T> ask(KafkaFuture<T> answer, Predicate<@Nullable Throwable> meansNone) {
     try {
       return Optional.of(answer.get());
     } catch (ExecutionException e) {
-      if (meansNone.isInstance(e.getCause())) {
+      if (meansNone.test(e.getCause())) {
         return Optional.empty();
       }
       throw failure(clients, e);

@@ -76,8 +76,8 @@ final class Progress {
         """
         The watermark is reset from %s to %s.
         Windows that began before then stay closed. Only the future events' own windows can publish again.
-        Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, see
-        "After a watermark has jumped" in docs/operating.md."""
+        Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, recount
+        that time with: slackwater run JOB --until-end --start-from TIME --max-ahead 5m --output FOLDER"""
             .formatted(Instants.iso(firedThroughMillis()), Instants.iso(millis)));
     watermarkMillis = millis - 1;
   }

@@ -94,7 +94,7 @@ class GateTest {
     try (var gate = supervised(null)) {
       gate.processWatermark(100);
       for (int i = 0; i < 200; i++) {
-        gate.processElement("half", i % 2 * 200);
+        gate.processElement("half", i % 2 * 200L);
       }
       assertThat(warnings).isEmpty();
 

@@ -16,7 +16,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -303,10 +305,14 @@ public final class EmbeddedJob implements AutoCloseable {
   // It counts looks and not time, so that a pause of the whole process uses up only one.
   private static boolean isDoneWithin(CompletableFuture<?> future, Duration limit) {
     for (long looks = limit.dividedBy(LOOK_EVERY); looks > 0 && !future.isDone(); looks--) {
-      future
-          .handle((result, failure) -> true)
-          .completeOnTimeout(false, LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS)
-          .join();
+      try {
+        future.get(LOOK_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (TimeoutException | ExecutionException e) {
+        // The loop's condition tells them apart.
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new RunFailedException("Interrupted while waiting for Flink.", e);
+      }
     }
     return future.isDone();
   }

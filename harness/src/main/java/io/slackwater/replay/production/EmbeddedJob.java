@@ -151,7 +151,7 @@ public final class EmbeddedJob implements AutoCloseable {
     try {
       return savepoint.join();
     } catch (CompletionException e) {
-      throw withoutSavepoint(Failures.cause(e, checkpoints), e);
+      throw withoutSavepoint(Failures.cause(fault(graph()).orElse(e), checkpoints), e);
     }
   }
 

@@ -40,7 +40,9 @@ final class FiniteRun {
     if (settings.has(KafkaInput.TOPIC)) {
       JobSettings following = JobSettings.from(given, environment);
       try (StateFolder folder =
-          following.output() instanceof KafkaOutput ? StateFolder.lock(following) : null) {
+          following.output() instanceof KafkaOutput
+              ? StateFolder.lockIfPossible(following)
+              : null) {
         if (folder != null && !FollowingRun.isToldToStartAfresh(settings)) {
           requireNothingToResume(folder, settings);
         }

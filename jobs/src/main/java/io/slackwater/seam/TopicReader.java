@@ -2,7 +2,9 @@ package io.slackwater.seam;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -16,7 +18,7 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
   private final String topic;
   private final CompletableFuture<Void> released = new CompletableFuture<>();
   private final List<String> foreignSplits = new ArrayList<>();
-  private boolean hasSplits;
+  private final Set<String> ownSplits = new HashSet<>();
   private boolean polled;
 
   TopicReader(SourceReader<T, KafkaPartitionSplit> kafka, String topic) {
@@ -32,7 +34,7 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
     if (!polled) {
       polled = true;
       foreignSplits.forEach(output::releaseOutputForSplit);
-      if (!hasSplits) {
+      if (ownSplits.isEmpty()) {
         output.markIdle();
       }
     }
@@ -48,14 +50,15 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
   public void addSplits(List<KafkaPartitionSplit> splits) {
     var own = new ArrayList<KafkaPartitionSplit>();
     for (KafkaPartitionSplit split : splits) {
-      if (split.getTopic().equals(topic)) {
-        own.add(split);
-      } else {
+      if (!split.getTopic().equals(topic)) {
         foreignSplits.add(split.splitId());
+      } else if (ownSplits.add(split.splitId())) {
+        // Discoveries that have piled up each hand out a new partition, which would be read twice.
+        own.add(split);
       }
     }
     if (!own.isEmpty()) {
-      hasSplits = true;
+
       kafka.addSplits(own);
     }
   }

@@ -32,6 +32,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   private transient @Nullable WatermarkAlarm alarm;
   private transient Histogram neededLag;
   private transient long lagMillis;
+  private transient long revisableMillis;
   private transient long allowedLatenessMillis;
   private transient long events;
   private transient long emittedMillis;
@@ -64,6 +65,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   public void open() throws Exception {
     super.open();
     lagMillis = policy.lag().toMillis();
+    revisableMillis = policy.revisableFor().toMillis();
     allowedLatenessMillis = policy.allowedLateness().toMillis();
     MetricGroup metrics = getMetricGroup().addGroup("slackwater");
     neededLag =
@@ -101,10 +103,12 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
     }
     boolean missesFirst = arrival.misses(firstEndMillis, allowedLatenessMillis);
     if (alarm != null) {
-      alarm.onEvent(
-          eventTimeMillis,
-          missesFirst
-              && arrival.cameAfter(windows.lastEndOf(eventTimeMillis), allowedLatenessMillis));
+      long endMillis = missesFirst ? windows.lastEndOf(eventTimeMillis) : firstEndMillis;
+      alarm.onEvent(arrival.cameAfter(endMillis, allowedLatenessMillis));
+      if (!arrival.cameAfter(endMillis, revisableMillis)) {
+        progress.noteCounted(
+            eventTimeMillis, getProcessingTimeService().getCurrentProcessingTime());
+      }
     }
     if (windows.overlaps()) {
       // Flink's side output takes only events that every window refused.
@@ -149,6 +153,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
       emitWatermark(emittedMillis);
       if (alarm != null) {
         alarm.onWatermark();
+        progress.noteWatermark(getProcessingTimeService().getCurrentProcessingTime());
       }
     }
   }

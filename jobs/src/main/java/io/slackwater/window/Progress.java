@@ -2,7 +2,10 @@ package io.slackwater.window;
 
 import io.slackwater.settings.StateJson;
 import io.slackwater.time.Instants;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -14,6 +17,10 @@ import org.apache.flink.api.common.typeinfo.Types;
  * after rescaling, a task may own keys from any of the old ones.
  */
 final class Progress {
+  static final long FAR_AHEAD_MILLIS = Duration.ofMinutes(10).toMillis();
+  private static final long LONG_STEP_MILLIS = Duration.ofDays(1).toMillis();
+  private static final int EVENTS_TO_CONFIRM_A_STEP = 20;
+
   long watermarkMillis;
 
   /** Windows that end by this stay closed, although the watermark was moved back. */
@@ -22,12 +29,14 @@ final class Progress {
   /** The ledger may have let go of windows that end by this, so they take no backfill. */
   long forgottenThroughMillis;
 
-  /** The latest counted event time or watermark that was not far ahead of the wall clock. */
-  long plausibleMillis;
+  /** The latest counted event time or watermark that is known not to be part of a jump. */
+  private long plausibleMillis;
+
+  private int eventsPastALongStep;
 
   private final StateRules rules;
   private final OperatorStateStore store;
-  private String lastReset = "";
+  private final Set<String> usedResets = new TreeSet<>();
 
   Progress(OperatorStateStore store, StateRules rules) throws Exception {
     this.store = store;
@@ -36,6 +45,9 @@ final class Progress {
     closedThroughMillis = greatest("closed-through");
     forgottenThroughMillis = greatest("forgotten-through");
     plausibleMillis = greatest("plausible");
+    texts("reset").get().forEach(usedResets::add);
+    // Unlike a time, this one is wanted again, once a run has gone without it.
+    usedResets.remove(WatermarkReset.NOW);
     for (String text : texts("rules").get()) {
       StateRules saved = StateRules.parse(text);
       rules.requireSameWindowsAs(saved);
@@ -48,7 +60,7 @@ final class Progress {
 
   /** Carries out a reset that has not been carried out before, and tells {@code log} of it. */
   void reset(WatermarkReset reset, WindowKind windows, Consumer<String> log) throws Exception {
-    lastReset = reset.text();
+    usedResets.add(reset.text());
     for (String done : texts("reset").get()) {
       if (done.equals(reset.text())) {
         log.accept(
@@ -76,10 +88,35 @@ final class Progress {
         """
         The watermark is reset from %s to %s.
         Windows that began before then stay closed. Only the future events' own windows can publish again.
-        Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, recount
-        that time with: slackwater run JOB --until-end --start-from TIME --max-ahead 5m --output FOLDER"""
+        Events that were late meanwhile are in the late topic, unless on-late is drop. To count them, recount that time:
+          slackwater run JOB --until-end --start-from TIME --max-ahead 5m --lag 3650d --output FOLDER"""
             .formatted(Instants.iso(firedThroughMillis()), Instants.iso(millis)));
     watermarkMillis = millis - 1;
+  }
+
+  void noteCounted(long eventTimeMillis, long nowMillis) {
+    if (eventTimeMillis > nowMillis + FAR_AHEAD_MILLIS) {
+      return;
+    }
+    if (follows(eventTimeMillis, nowMillis) || ++eventsPastALongStep == EVENTS_TO_CONFIRM_A_STEP) {
+      plausibleMillis = Math.max(plausibleMillis, eventTimeMillis);
+      eventsPastALongStep = 0;
+    }
+  }
+
+  void noteWatermark(long nowMillis) {
+    if (plausibleMillis != Instants.NONE
+        && watermarkMillis <= nowMillis + FAR_AHEAD_MILLIS
+        && follows(watermarkMillis, nowMillis)) {
+      plausibleMillis = Math.max(plausibleMillis, watermarkMillis);
+    }
+  }
+
+  // While a job catches up, a wrong date can be in the past too, and shows only as a long step.
+  private boolean follows(long millis, long nowMillis) {
+    return plausibleMillis == Instants.NONE
+        || millis <= plausibleMillis + LONG_STEP_MILLIS
+        || millis >= nowMillis - LONG_STEP_MILLIS;
   }
 
   void save() throws Exception {
@@ -88,7 +125,7 @@ final class Progress {
     times("forgotten-through").update(List.of(forgottenThroughMillis));
     times("plausible").update(List.of(plausibleMillis));
     texts("rules").update(List.of(StateJson.write(rules)));
-    texts("reset").update(List.of(lastReset));
+    texts("reset").update(List.copyOf(usedResets));
   }
 
   /** The watermark as records show it. That of a drained job is already the greatest long. */

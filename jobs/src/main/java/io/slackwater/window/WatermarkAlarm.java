@@ -10,12 +10,12 @@ import org.apache.flink.metrics.MetricGroup;
 
 /** Notices a watermark that has left its events behind, which fails no task. */
 final class WatermarkAlarm {
-  private static final long FAR_AHEAD_MILLIS = Duration.ofMinutes(10).toMillis();
+
   private static final long REPEAT_MILLIS = Duration.ofMinutes(10).toMillis();
   private static final int RECENT_EVENTS = 50;
   private static final int NEARLY_ALL = 45;
-  private static final String WAY_BACK =
-      "stop the job and resume it with reset-watermark: now\n(--reset-watermark now). Set max-ahead to keep it from happening again.";
+  private static final String PREVENTION =
+      "\nOn the event clock, max-ahead keeps that from happening again.";
 
   private final Progress progress;
   private final LongSupplier wallClock;
@@ -42,24 +42,17 @@ final class WatermarkAlarm {
   }
 
   void onWatermark() {
-    if (aheadMillis() <= FAR_AHEAD_MILLIS) {
-      progress.plausibleMillis = Math.max(progress.plausibleMillis, progress.watermarkMillis);
-    } else if (speaksForAllTasks) {
+    if (speaksForAllTasks && aheadMillis() > Progress.FAR_AHEAD_MILLIS) {
       warn(
-          "Warning: the watermark, %s, is far ahead of the clock, so every event is late.\nAn event dated in the future does that. To recover, ");
+          "Warning: the watermark, %s, is far ahead of the clock, so every event is late.\nAn event dated in the future does that. To recover, stop the job and resume it with\n--reset-watermark now, or with that key in its file.");
     }
   }
 
-  void onEvent(long eventTimeMillis, boolean late) {
+  void onEvent(boolean late) {
     recent = (recent << 1 | (late ? 1 : 0)) & ((1L << RECENT_EVENTS) - 1);
-    if (late) {
-      if (Long.bitCount(recent) >= NEARLY_ALL && aheadMillis() <= FAR_AHEAD_MILLIS) {
-        warn(
-            "Warning: nearly all recent events are late; the watermark is %s. Is the lag too short?\nIf an event dated in the future moved it, ");
-      }
-    } else if (eventTimeMillis > progress.plausibleMillis
-        && eventTimeMillis <= wallClock.getAsLong() + FAR_AHEAD_MILLIS) {
-      progress.plausibleMillis = eventTimeMillis;
+    if (late && Long.bitCount(recent) >= NEARLY_ALL && aheadMillis() <= Progress.FAR_AHEAD_MILLIS) {
+      warn(
+          "Warning: nearly all recent events are late; the watermark is %s. Is the lag too short?\nIf a wrongly dated event moved it, stop the job and resume it with --reset-watermark TIME,\nor with that key in its file. TIME is just after the last event that was counted.");
     }
   }
 
@@ -72,7 +65,7 @@ final class WatermarkAlarm {
     long nowMillis = wallClock.getAsLong();
     if (nowMillis >= quietUntilMillis.getOrDefault(trouble, nowMillis)) {
       quietUntilMillis.put(trouble, nowMillis + REPEAT_MILLIS);
-      log.warn(trouble.formatted(Instants.iso(progress.firedThroughMillis())) + WAY_BACK);
+      log.warn(trouble.formatted(Instants.iso(progress.firedThroughMillis())) + PREVENTION);
     }
   }
 }

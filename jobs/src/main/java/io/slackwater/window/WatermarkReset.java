@@ -15,6 +15,8 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
  * @param text as it was given. State remembers it, so that a request acts once
  */
 public record WatermarkReset(String text, long millis) implements Serializable {
+  static final String NOW = "now";
+
   public static final Key KEY =
       new Key(
           "reset-watermark",
@@ -23,7 +25,7 @@ public record WatermarkReset(String text, long millis) implements Serializable {
 
   public static WatermarkReset parse(String text, Instant now) {
     try {
-      long millis = (text.equals("now") ? now : Instant.parse(text)).toEpochMilli();
+      long millis = (text.equals(NOW) ? now : Instant.parse(text)).toEpochMilli();
       if (millis >= Instants.EARLIEST && millis <= Instants.LATEST) {
         return new WatermarkReset(text, millis);
       }
@@ -36,7 +38,7 @@ public record WatermarkReset(String text, long millis) implements Serializable {
 
   /** Where event time goes on, given how far it had come before the jump. */
   long after(long beforeJumpMillis) {
-    if (millis <= beforeJumpMillis && !text.equals("now")) {
+    if (millis <= beforeJumpMillis && !text.equals(NOW)) {
       throw new SuppressRestartsException(
           new BadInputException(
               "reset-watermark: %s is before the jump. The job had already reached %s, and would publish windows again. Give a later time, or now."

@@ -2,8 +2,10 @@ package io.slackwater.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.slackwater.message.JobLog;
+import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.Instants;
 import java.time.Duration;
@@ -20,6 +22,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.apache.flink.util.OutputTag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GateTest {
   private static final Policy POLICY = Policy.ofLag(Duration.ZERO);
@@ -27,6 +31,7 @@ class GateTest {
   private static final long JUMP = Duration.ofDays(1000).toMillis();
 
   private final List<String> warnings = new ArrayList<>();
+  private Policy policy = POLICY;
 
   @Test
   void afterARestartTheOldWatermarkComesBeforeAnyEventAndNeverFalls() throws Exception {
@@ -82,7 +87,7 @@ class GateTest {
       assertThat(metrics.getGauge("watermarkAheadMs").orElseThrow().getValue()).isEqualTo(0L);
 
       progress.watermarkMillis = NOW + JUMP;
-      IntStream.range(0, 200).forEach(i -> alarm.onEvent(NOW, i % 2 == 0));
+      IntStream.range(0, 200).forEach(i -> alarm.onEvent(i % 2 == 0));
 
       assertThat(metrics.getGauge("watermarkAheadMs").orElseThrow().getValue()).isEqualTo(JUMP);
       assertThat(metrics.getGauge("recentLatePercent").orElseThrow().getValue()).isEqualTo(50);
@@ -126,6 +131,53 @@ class GateTest {
   }
 
   @Test
+  void aResetToBeforeAnEventThatWasBackfilledSinceTheJumpIsRefused() throws Exception {
+    policy = POLICY.withOnLate(OnLate.BACKFILL);
+    try (var gate = supervised(null)) {
+      gate.processWatermark(NOW + Duration.ofHours(3).toMillis());
+      gate.processElement("backfilled", NOW);
+
+      assertThatThrownBy(() -> supervised(gate.snapshot(1, 0), Instants.iso(NOW - 1000)))
+          .rootCause()
+          .hasMessageContaining("before the jump");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true", "20, false"})
+  void aLongStepInThePastIsAJumpUntilManyEventsHaveFollowedIt(int events, boolean resets)
+      throws Exception {
+    long before = NOW - 2 * JUMP;
+    try (var gate = supervised(null)) {
+      gate.processElement("good", before);
+      for (int i = 0; i < events; i++) {
+        gate.processElement("years later", NOW - JUMP);
+      }
+      gate.processWatermark(NOW - JUMP);
+
+      Throwable refusal =
+          catchThrowable(() -> supervised(gate.snapshot(1, 0), Instants.iso(before + 1)).close());
+
+      assertThat(refusal == null).isEqualTo(resets);
+      assertThat(warnings.toString().contains("is reset from")).isEqualTo(resets);
+    }
+  }
+
+  @Test
+  void aUsedTimeStaysUsedAfterAnotherReset() throws Exception {
+    OperatorSubtaskState saved = savedAtWatermark(NOW + JUMP);
+    for (String reset : List.of(Instants.iso(NOW - 5000), "now", Instants.iso(NOW - 5000))) {
+      try (var gate = supervised(saved, reset)) {
+        gate.processElement("good", NOW - 1);
+        gate.processWatermark(NOW + JUMP);
+        saved = gate.snapshot(1, 0);
+      }
+    }
+
+    assertThat(warnings).filteredOn(warning -> warning.contains("is reset from")).hasSize(2);
+  }
+
+  @Test
   void aResetThatIsLeftInTheFileDoesNotActOnALaterJump() throws Exception {
     OperatorSubtaskState saved = savedAtWatermark(NOW + JUMP);
     try (var gate = supervised(saved, "now")) {
@@ -145,7 +197,7 @@ class GateTest {
     log.listen(warnings::add);
     var gate =
         gate(
-            POLICY,
+            policy,
             new Supervision(
                 log,
                 reset.length == 0

@@ -48,20 +48,31 @@ public final class StateFolder implements AutoCloseable {
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
   private final Path folder;
-  private final FileChannel lock;
+  private final @Nullable FileChannel lock;
 
-  private StateFolder(Path folder, FileChannel lock) {
+  private StateFolder(Path folder, @Nullable FileChannel lock) {
     this.folder = folder;
     this.lock = lock;
   }
 
   /** Takes the job's folder; null if it has none on this machine. A crash releases it too. */
   public static @Nullable StateFolder lock(JobSettings job) {
-    Path named =
-        Optional.ofNullable(job.checkpoints().folder()).flatMap(Locations::local).orElse(null);
-    if (named == null) {
-      return null;
-    }
+    return folderOf(job).map(folder -> lock(folder, job)).orElse(null);
+  }
+
+  /** As {@link #lock}, for a run that saves nothing, and so can do without a folder to write in. */
+  public static @Nullable StateFolder lockIfPossible(JobSettings job) {
+    return folderOf(job)
+        .filter(Files::isDirectory)
+        .map(folder -> Files.isWritable(folder) ? lock(folder, job) : new StateFolder(folder, null))
+        .orElse(null);
+  }
+
+  private static Optional<Path> folderOf(JobSettings job) {
+    return Optional.ofNullable(job.checkpoints().folder()).flatMap(Locations::local);
+  }
+
+  private static StateFolder lock(Path named, JobSettings job) {
     try {
       Path folder = Files.createDirectories(named).toRealPath();
       if (!HELD.contains(folder)) {
@@ -144,12 +155,15 @@ public final class StateFolder implements AutoCloseable {
   }
 
   /**
-   * Removes the checkpoints of all runs but {@code kept}, once newer state exists. Savepoints stay.
+   * Removes the checkpoints of all listed runs but {@code kept}, once newer state exists. Those of
+   * a cluster, which may still be using them, stay. So do savepoints.
    */
   public void removeCheckpoints(@Nullable JobID kept) {
+    List<String> own = runs().stream().map(run -> run.get(0)).toList();
     try (Stream<Path> entries = Files.list(folder)) {
       entries
           .filter(SavedState::holdsCheckpoints)
+          .filter(run -> own.contains(SavedState.runOf(String.valueOf(run.getFileName()))))
           .filter(run -> kept == null || !run.endsWith(kept.toHexString()))
           .forEach(run -> FileUtils.deleteDirectoryQuietly(run.toFile()));
     } catch (IOException e) {

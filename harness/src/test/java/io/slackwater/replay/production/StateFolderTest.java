@@ -63,12 +63,18 @@ class StateFolderTest {
   }
 
   @Test
-  void removingCheckpointsLeavesSavepointsAndThePresentRun() throws IOException {
+  void removingCheckpointsLeavesSavepointsThePresentRunAndAClusters() throws IOException {
     try (StateFolder folder = lock()) {
       var present = new JobID();
-      Path old = save(new JobID() + "/chk-5", 5, 1);
+      var crashed = new JobID();
+      folder.begin(crashed);
+      Path old = save(crashed + "/chk-5", 5, 1);
       List<Path> kept =
-          List.of(save("savepoint-abcdef-0123456789ab", 6, 2), save(present + "/chk-7", 7, 3));
+          List.of(
+              save("savepoint-abcdef-0123456789ab", 6, 2),
+              save(present + "/chk-7", 7, 3),
+              save(new JobID() + "/chk-2", 2, 1));
+      folder.begin(present);
 
       folder.removeCheckpoints(present);
 
@@ -85,12 +91,21 @@ class StateFolderTest {
     lock().close();
   }
 
+  @Test
+  void aRunThatSavesNothingNeedsNoFolder() {
+    assertThat(StateFolder.lockIfPossible(job())).isNull();
+    assertThat(root).isEmptyDirectory();
+  }
+
   private StateFolder lock() {
-    return StateFolder.lock(
-        JobSettings.from(
-            Rig.yaml(
-                "{name: job, window: 1m, lag: 0, tape: t.jsonl, output: out, checkpoint-dir: '%s'}"
-                    .formatted(root))));
+    return StateFolder.lock(job());
+  }
+
+  private JobSettings job() {
+    return JobSettings.from(
+        Rig.yaml(
+            "{name: job, window: 1m, lag: 0, tape: t.jsonl, output: out, checkpoint-dir: '%s'}"
+                .formatted(root)));
   }
 
   private Path save(String name, long checkpointId, long modifiedSeconds) throws IOException {

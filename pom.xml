@@ -22,6 +22,7 @@
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
     <kafka.version>4.2.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <integration.tags>!slow</integration.tags>
     <test.jvm.options>-Xmx2g -XX:+UseParallelGC --add-opens java.base/java.util=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm.options>
   </properties>
 
@@ -132,6 +133,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <groups>${integration.tags}</groups>
             <argLine>${test.jvm.options}</argLine>
           </configuration>
         </plugin>
@@ -214,6 +216,23 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Only the tests tagged slow, which a plain build leaves out. -->
+      <id>slow</id>
+      <properties>
+        <integration.tags>slow</integration.tags>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
           </plugin>
         </plugins>
       </build>

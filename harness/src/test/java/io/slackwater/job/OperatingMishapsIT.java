@@ -21,10 +21,12 @@ import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What goes wrong around {@code run}, with it as a real process. */
+@Tag("slow")
 class OperatingMishapsIT {
   @TempDir Path folder;
 

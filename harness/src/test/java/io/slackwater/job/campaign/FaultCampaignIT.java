@@ -38,11 +38,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The production job on real Flink and Kafka, under a seeded schedule of faults. */
+@Tag("slow")
 class FaultCampaignIT {
   private static final int FAULTS = Integer.getInteger("slackwater.faults", 100);
   private static final long SEED = Long.getLong("slackwater.faults.seed", 1);

@@ -2,11 +2,10 @@ package io.slackwater.testbed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.cli.Cli;
+import io.slackwater.cli.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -20,18 +19,12 @@ public final class Launched implements AutoCloseable {
   public Launched(Path folder, String... arguments) throws IOException {
     temporary = Files.createTempDirectory(folder, "temporary");
     log = Files.createTempFile(folder, "command", ".log");
-    var command =
-        new ArrayList<>(
-            List.of("bash", Cli.ROOT.resolve("harness/src/main/bin/slackwater").toString()));
-    command.addAll(List.of(arguments));
-    var builder =
-        new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile());
-    builder.environment().put("SLACKWATER_LIB", Cli.ROOT.resolve("harness/target/lib").toString());
-    builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temporary);
-    process = builder.start();
+    ProcessBuilder builder =
+        Shell.prepare(
+            folder, "exec \"$0\" \"$@\"", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temporary);
+    builder.command().add("slackwater");
+    builder.command().addAll(List.of(arguments));
+    process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
   }
 
   /** All that it has printed. */

@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the aggregate
  */
 public record Pipeline<T, A>(WindowKind windows, Policy policy, Measure<T, A> measure) {
+  static final String DEFAULT_NAME = "slackwater";
+
   public Pipeline {
     windows.requireSupport(policy);
   }
 
   public Published<T, A> attachTo(DataStream<T> events) {
-    return attachTo(events, "slackwater");
+    return attachTo(events, DEFAULT_NAME);
   }
 
   /**

@@ -57,7 +57,7 @@ public final class ProductionJob {
         new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event))
             .attachTo(
                 events,
-                "slackwater",
+                Pipeline.DEFAULT_NAME,
                 job.input().isLive() ? new Supervision(job.log(), job.resuming().reset()) : null);
 
     write(

@@ -96,31 +96,23 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
             progress.watermarkMillis,
             progress.closedThroughMillis,
             progress.forgottenThroughMillis);
-    long firstEndMillis = windows.firstEndOf(eventTimeMillis);
+
     // Flink's histogram takes a lock, so once it is full it gets only a sample.
     if (events++ < HISTOGRAM_EVENTS || events % SAMPLED_ONE_IN == 0) {
-      neededLag.update(arrival.neededLagMillis(firstEndMillis, lagMillis));
+      neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis), lagMillis));
     }
-    boolean missesFirst = arrival.misses(firstEndMillis, allowedLatenessMillis);
     if (alarm != null) {
-      long endMillis = missesFirst ? windows.lastEndOf(eventTimeMillis) : firstEndMillis;
-      alarm.onEvent(arrival.cameAfter(endMillis, allowedLatenessMillis));
-      if (!arrival.cameAfter(endMillis, revisableMillis)) {
-        progress.noteCounted(
-            eventTimeMillis, getProcessingTimeService().getCurrentProcessingTime());
-      }
+      supervise(arrival, alarm);
     }
     if (windows.overlaps()) {
       // Flink's side output takes only events that every window refused.
-      if (missesFirst) {
+      if (arrival.misses(windows.firstEndOf(eventTimeMillis), allowedLatenessMillis)) {
         emitAside(lateForAnyWindow, arrival);
       }
       emit(arrival, eventTimeMillis);
     } else {
       // Flink knows nothing of a reset, but refuses an event that is old enough.
-      emit(
-          arrival,
-          firstEndMillis <= progress.closedThroughMillis ? BEFORE_ANY_WINDOW : eventTimeMillis);
+      emit(arrival, isClosedByAReset(eventTimeMillis) ? BEFORE_ANY_WINDOW : eventTimeMillis);
     }
   }
 
@@ -145,6 +137,24 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
     progress.save();
+  }
+
+  private void supervise(Arrival<T> arrival, WatermarkAlarm alarm) {
+    long endMillis = windows.firstEndOf(arrival.eventTimeMillis());
+    if (arrival.misses(endMillis, allowedLatenessMillis)) {
+      endMillis = windows.lastEndOf(arrival.eventTimeMillis());
+    }
+    alarm.onEvent(arrival.cameAfter(endMillis, allowedLatenessMillis));
+    if (!arrival.cameAfter(endMillis, revisableMillis)) {
+      progress.noteCounted(
+          arrival.eventTimeMillis(), getProcessingTimeService().getCurrentProcessingTime());
+    }
+  }
+
+  // A window ends after its events, so the first test spares most of them the second.
+  private boolean isClosedByAReset(long eventTimeMillis) {
+    return eventTimeMillis < progress.closedThroughMillis
+        && windows.firstEndOf(eventTimeMillis) <= progress.closedThroughMillis;
   }
 
   private void emitProgress() {

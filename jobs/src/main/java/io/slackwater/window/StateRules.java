@@ -1,5 +1,7 @@
 package io.slackwater.window;
 
+import static java.time.Duration.ZERO;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Policy;
@@ -33,44 +35,31 @@ record StateRules(
           "(?:sessions with a (?<gap>.+) gap|(?<size>.+) windows(?: in (?<zone>.+)|(?: shifted by (?<offset>.+?))?(?: every (?<slide>.+))?))"
               + ", allowed lateness (?<lateness>.+), revisable for (?<revisable>.+)");
 
+  private StateRules(
+      String kind, Duration size, Duration slide, Duration offset, String zone, Policy policy) {
+    this(
+        1,
+        kind,
+        size.toMillis(),
+        slide.toMillis(),
+        offset.toMillis(),
+        zone,
+        policy.allowedLateness().toMillis(),
+        policy.revisableFor().toMillis());
+  }
+
   static StateRules of(WindowKind windows, Policy policy) {
-    long lateness = policy.allowedLateness().toMillis();
-    long revisable = policy.revisableFor().toMillis();
     if (windows instanceof Tumbling each) {
-      return new StateRules(
-          1,
-          "tumbling",
-          each.size().toMillis(),
-          0,
-          each.offset().toMillis(),
-          "",
-          lateness,
-          revisable);
+      return new StateRules("tumbling", each.size(), ZERO, each.offset(), "", policy);
     }
     if (windows instanceof Sliding each) {
-      return new StateRules(
-          1,
-          "sliding",
-          each.size().toMillis(),
-          each.slide().toMillis(),
-          each.offset().toMillis(),
-          "",
-          lateness,
-          revisable);
+      return new StateRules("sliding", each.size(), each.slide(), each.offset(), "", policy);
     }
     if (windows instanceof LocalDays each) {
       return new StateRules(
-          1,
-          "days",
-          Duration.ofDays(each.days()).toMillis(),
-          0,
-          0,
-          each.zone().getId(),
-          lateness,
-          revisable);
+          "days", Duration.ofDays(each.days()), ZERO, ZERO, each.zone().getId(), policy);
     }
-    return new StateRules(
-        1, "sessions", ((Sessions) windows).gap().toMillis(), 0, 0, "", lateness, revisable);
+    return new StateRules("sessions", ((Sessions) windows).gap(), ZERO, ZERO, "", policy);
   }
 
   static StateRules parse(String saved) throws JsonProcessingException {

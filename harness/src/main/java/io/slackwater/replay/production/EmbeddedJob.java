@@ -70,11 +70,7 @@ public final class EmbeddedJob implements AutoCloseable {
     this.id = id;
     this.notices = notices;
     stopListening = job.log().listen(notices);
-    checkpoints =
-        Optional.ofNullable(job.checkpoints().folder())
-            .flatMap(Locations::local)
-            .orElse(scratch.path())
-            .resolve(id.toHexString());
+    checkpoints = StateFolder.folderOf(job).orElse(scratch.path()).resolve(id.toHexString());
     int tasks = Objects.requireNonNullElse(job.parallelism(), 1);
     cluster =
         new MiniCluster(

@@ -68,7 +68,7 @@ public final class StateFolder implements AutoCloseable {
         .orElse(null);
   }
 
-  private static Optional<Path> folderOf(JobSettings job) {
+  static Optional<Path> folderOf(JobSettings job) {
     return Optional.ofNullable(job.checkpoints().folder()).flatMap(Locations::local);
   }
 

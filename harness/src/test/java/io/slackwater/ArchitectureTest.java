@@ -20,18 +20,25 @@ class ArchitectureTest {
           "time",
           "settings",
           "event",
+          "decode",
           "policy",
           "seam",
           "watermark",
           "window",
           "ledger",
           "freshness",
-          "io",
+          "input",
+          "output",
+          "kafka",
+          "file",
           "job",
           "files",
           "tape",
           "scenario",
+          "capture",
           "replay",
+          "engine",
+          "run",
           "analysis",
           "report",
           "cli");
@@ -59,11 +66,11 @@ class ArchitectureTest {
   void theSweepSharesNoWindowingCodeWithFlink() {
     noClasses()
         .that()
-        .resideInAPackage("..replay.sweep..")
+        .resideInAPackage("..engine.sweep..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "org.apache.flink..", "io.slackwater.watermark..", "io.slackwater.replay.flink..")
+            "org.apache.flink..", "io.slackwater.watermark..", "io.slackwater.engine.flink..")
         .check(SOURCE);
   }
 
@@ -88,7 +95,14 @@ class ArchitectureTest {
         .resideInAnyPackage(
             packages(
                 List.of(
-                    "watermark", "window", "ledger", "scenario", "replay", "analysis", "report")))
+                    "watermark",
+                    "window",
+                    "ledger",
+                    "scenario",
+                    "replay",
+                    "engine",
+                    "analysis",
+                    "report")))
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

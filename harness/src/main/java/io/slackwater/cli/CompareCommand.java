@@ -1,14 +1,14 @@
 package io.slackwater.cli;
 
-import io.slackwater.analysis.Comparison;
-import io.slackwater.analysis.Disagreement;
 import io.slackwater.analysis.Share;
-import io.slackwater.analysis.page.Pages;
+import io.slackwater.analysis.compare.Comparison;
+import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Surveyed;
 import io.slackwater.report.ComparisonReport;
 import io.slackwater.report.Report;
+import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +25,14 @@ final class CompareCommand implements Command {
     return new Usage(
         "compare",
         "Replay a tape under each policy, and diff the windows against the first.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
-            Study.WINDOW_FLAGS,
-            Study.POLICY_FLAGS,
-            new Section("Output", List.of(Study.FORMAT, ReportFile.KEY, TOTALS_ONLY, MAX_LATE)),
+            ScenarioContext.WINDOW_FLAGS,
+            ScenarioContext.POLICY_FLAGS,
+            new Section(
+                "Output", List.of(ScenarioContext.FORMAT, ReportFile.KEY, TOTALS_ONLY, MAX_LATE)),
             new Section("Engine", Engines.KEYS),
-            Study.TAPE_FLAGS),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater compare scenarios/backfill.yaml --report report.html",
             "slackwater compare orders.jsonl --window 1m --lag 5s,30s --allowed-lateness 0,5m",
@@ -41,7 +42,7 @@ final class CompareCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Experiment experiment = study.experiment().withTotalsOnly(study.settings().isOn(TOTALS_ONLY));
       Optional<Share> maxLate = study.settings().read(MAX_LATE, Share::parse);
       Engines engines = Engines.of(study.settings(), experiment);

@@ -15,12 +15,12 @@ final class DoctorCommand implements Command {
     return new Usage(
         "doctor",
         "Find what is wrong with a stream's time, what it costs, and what cures it.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
-            Study.WINDOW_FLAGS,
-            Study.POLICY_FLAGS,
-            new Section("Output", List.of(Study.FORMAT, Study.POLICY)),
-            Study.TAPE_FLAGS),
+            ScenarioContext.WINDOW_FLAGS,
+            ScenarioContext.POLICY_FLAGS,
+            new Section("Output", List.of(ScenarioContext.FORMAT, ScenarioContext.POLICY)),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater doctor scenarios/skewed-sensor.yaml",
             "slackwater doctor orders.jsonl --window 1m --lag 5s"));
@@ -28,7 +28,7 @@ final class DoctorCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Experiment experiment = study.singleExperiment();
       Consumer<Report> printer = study.printer();
       Diagnosis diagnosis = Doctor.examine(study.tape(), experiment);

@@ -1,5 +1,7 @@
 package io.slackwater.cli;
 
+import io.slackwater.engine.flink.FlinkEngine;
+import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
@@ -7,8 +9,6 @@ import io.slackwater.message.Words;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
-import io.slackwater.replay.flink.FlinkEngine;
-import io.slackwater.replay.sweep.SweepEngine;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.slackwater.cli;
 import io.slackwater.analysis.explain.Explainer;
 import io.slackwater.analysis.explain.Explanation;
 import io.slackwater.analysis.explain.Subject;
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.replay.Experiment;
@@ -31,13 +31,13 @@ final class ExplainCommand implements Command {
     return new Usage(
         "explain",
         "Tell why one event met its fate, and what became of its window.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
             new Section("What to explain", List.of(EVENT, LINE, WINDOW_AT, WINDOW_KEY)),
-            Study.WINDOW_FLAGS,
-            Study.POLICY_FLAGS,
-            new Section("Output", List.of(Study.FORMAT, Study.POLICY)),
-            Study.TAPE_FLAGS),
+            ScenarioContext.WINDOW_FLAGS,
+            ScenarioContext.POLICY_FLAGS,
+            new Section("Output", List.of(ScenarioContext.FORMAT, ScenarioContext.POLICY)),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater explain scenarios/backfill.yaml --event backfill-10",
             "slackwater explain orders.jsonl --window 1m --lag 5s --line 412",
@@ -46,7 +46,7 @@ final class ExplainCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Subject subject = subject(study.settings(), invocation.flags());
       Experiment experiment = study.singleExperiment();
       Consumer<Report> printer = study.printer();

@@ -1,16 +1,16 @@
 package io.slackwater.cli;
 
-import io.slackwater.io.Delivery;
-import io.slackwater.io.KafkaOutput;
-import io.slackwater.io.Locations;
-import io.slackwater.io.Outlet;
 import io.slackwater.job.JobSettings;
-import io.slackwater.replay.production.EmbeddedJob;
-import io.slackwater.replay.production.JobWatch;
-import io.slackwater.replay.production.RunSummary;
-import io.slackwater.replay.production.SavedState;
-import io.slackwater.replay.production.StateFolder;
+import io.slackwater.kafka.Delivery;
+import io.slackwater.kafka.KafkaOutput;
+import io.slackwater.output.OutputKind;
+import io.slackwater.run.EmbeddedJob;
+import io.slackwater.run.JobWatch;
+import io.slackwater.run.RunSummary;
+import io.slackwater.run.SavedState;
+import io.slackwater.run.StateFolder;
 import io.slackwater.settings.Key;
+import io.slackwater.settings.Locations;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
 import java.util.Optional;
@@ -83,7 +83,7 @@ final class FollowingRun {
   private static String runningLine(JobSettings job) {
     return "Running. Results go to %s%s. Ctrl-C stops it."
         .formatted(
-            job.output().placeOf(Outlet.RESULTS),
+            job.output().placeOf(OutputKind.RESULTS),
             job.output() instanceof KafkaOutput kafka && kafka.delivery() == Delivery.AT_LEAST_ONCE
                 ? ""
                 : " every " + Durations.format(job.checkpoints().interval()));

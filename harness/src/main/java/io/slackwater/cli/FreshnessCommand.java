@@ -3,7 +3,7 @@ package io.slackwater.cli;
 import io.slackwater.analysis.freshness.Freshness;
 import io.slackwater.analysis.freshness.SavedReport;
 import io.slackwater.analysis.freshness.TapeFreshness;
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.BadInputException;
@@ -48,11 +48,11 @@ final class FreshnessCommand implements Command {
     return new Usage(
         "freshness",
         "Show the age of each feed against its cadence, in a tape or a saved JSON report.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
             new Section("Freshness", Key.all(List.of(NOW), FreshnessRule.KEYS, List.of(MAX_AHEAD))),
             new Section("Output", List.of(FORMAT)),
-            Study.TAPE_FLAGS),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater freshness scenarios/partial-death.yaml",
             "slackwater freshness orders.jsonl --now end --cadence tills=5m,web=10s",
@@ -61,7 +61,7 @@ final class FreshnessCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Settings settings = study.settings();
       FreshnessRule rule = FreshnessRule.from(settings);
       Optional<Instant> now = now(settings, invocation.host().clock());
@@ -85,7 +85,7 @@ final class FreshnessCommand implements Command {
         Instant.ofEpochMilli(settings.read(NOW, times::parse).orElseGet(clock::millis)));
   }
 
-  private static Consumer<Freshness> printer(Study study, Invocation invocation) {
+  private static Consumer<Freshness> printer(ScenarioContext study, Invocation invocation) {
     if (study.settings().choice(FORMAT, Output.class).equals(Optional.of(Output.PROMETHEUS))) {
       return freshness -> invocation.print(out -> PrometheusText.write(freshness, out));
     }

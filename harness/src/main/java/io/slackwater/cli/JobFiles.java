@@ -1,16 +1,16 @@
 package io.slackwater.cli;
 
+import io.slackwater.capture.TapeMessages;
+import io.slackwater.file.FileInput;
 import io.slackwater.files.Scratch;
-import io.slackwater.io.FileInput;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.Topics;
-import io.slackwater.io.Variables;
+import io.slackwater.kafka.KafkaInput;
+import io.slackwater.kafka.Topics;
 import io.slackwater.message.BadInputException;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.Tapes;
-import io.slackwater.tape.kafka.TapeMessages;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.read.Tapes;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,17 +1,17 @@
 package io.slackwater.cli;
 
-import io.slackwater.event.FieldMapping;
-import io.slackwater.io.FileInput;
-import io.slackwater.io.KafkaClients;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.Variables;
+import io.slackwater.capture.Pace;
+import io.slackwater.capture.TapeMessages;
+import io.slackwater.capture.TapeProducer;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.file.FileInput;
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.kafka.KafkaInput;
 import io.slackwater.message.Words;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.Tapes;
-import io.slackwater.tape.kafka.Pace;
-import io.slackwater.tape.kafka.TapeMessages;
-import io.slackwater.tape.kafka.TapeProducer;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.read.Tapes;
 import java.util.List;
 
 /** {@code produce}: a tape to a Kafka topic. */

@@ -1,14 +1,14 @@
 package io.slackwater.cli;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.capture.Extent;
+import io.slackwater.capture.Recorder;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.files.OutputFile;
-import io.slackwater.io.KafkaClients;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.Variables;
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.kafka.KafkaInput;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.kafka.Extent;
-import io.slackwater.tape.kafka.Recorder;
+import io.slackwater.settings.Variables;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

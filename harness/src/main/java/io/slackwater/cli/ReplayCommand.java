@@ -1,7 +1,7 @@
 package io.slackwater.cli;
 
-import io.slackwater.analysis.Disagreement;
 import io.slackwater.analysis.Replay;
+import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Surveyed;
@@ -16,13 +16,13 @@ final class ReplayCommand implements Command {
     return new Usage(
         "replay",
         "Show one policy step by step: each publication, each late event, what is still open.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
-            Study.WINDOW_FLAGS,
-            Study.POLICY_FLAGS,
-            new Section("Output", List.of(Study.FORMAT, Study.POLICY)),
+            ScenarioContext.WINDOW_FLAGS,
+            ScenarioContext.POLICY_FLAGS,
+            new Section("Output", List.of(ScenarioContext.FORMAT, ScenarioContext.POLICY)),
             new Section("Engine", Engines.KEYS),
-            Study.TAPE_FLAGS),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater replay scenarios/orders.yaml",
             "slackwater replay orders.jsonl --window 1m --lag 30s --key shop --value revenue"));
@@ -30,7 +30,7 @@ final class ReplayCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Experiment experiment = study.singleExperiment();
       Engines engines = Engines.of(study.settings(), experiment);
       Consumer<Report> printer = study.printer();

@@ -2,9 +2,9 @@ package io.slackwater.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.slackwater.analysis.page.Page;
 import io.slackwater.files.OutputFile;
 import io.slackwater.report.html.HtmlReport;
+import io.slackwater.report.html.model.Page;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.SettingsFile;
 import java.util.Optional;
@@ -12,14 +12,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The HTML report that {@code compare} and {@code tune} write on request. */
-record ReportFile(OutputFile file, Study study, Invocation invocation) {
+record ReportFile(OutputFile file, ScenarioContext study, Invocation invocation) {
   static final Key KEY =
       new Key("report", "FILE", "Also write a report: one HTML page that works offline.");
 
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
   /** Call before the work, so that a file which cannot be written is reported at once. */
-  static Optional<ReportFile> askedOf(Study study, Invocation invocation) {
+  static Optional<ReportFile> askedOf(ScenarioContext study, Invocation invocation) {
     return study.output(KEY).map(file -> new ReportFile(file, study, invocation));
   }
 

@@ -1,18 +1,18 @@
 package io.slackwater.cli;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.file.FileInput;
+import io.slackwater.file.FolderOutput;
 import io.slackwater.freshness.FreshnessRule;
-import io.slackwater.io.FileInput;
-import io.slackwater.io.FolderOutput;
-import io.slackwater.io.KafkaClients;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.KafkaOutput;
-import io.slackwater.io.Variables;
 import io.slackwater.job.JobSettings;
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.kafka.KafkaInput;
+import io.slackwater.kafka.KafkaOutput;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.Tapes;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.read.Tapes;
 import io.slackwater.window.WindowSettings;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package io.slackwater.cli;
 
 import io.slackwater.analysis.Share;
-import io.slackwater.analysis.page.Pages;
 import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.analysis.tuning.JobFile;
 import io.slackwater.analysis.tuning.Tuner;
@@ -14,6 +13,7 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
 import io.slackwater.report.Report;
 import io.slackwater.report.TuningReport;
+import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -44,15 +44,18 @@ final class TuneCommand implements Command {
     return new Usage(
         "tune",
         "Find the least wait that meets a completeness target.",
-        Study.ARGUMENT,
+        ScenarioContext.ARGUMENT,
         List.of(
             new Section("Goal", List.of(TARGET, FINAL_TARGET, MAX_WAIT)),
-            Study.WINDOW_FLAGS,
+            ScenarioContext.WINDOW_FLAGS,
             new Section(
                 "Policy",
-                Key.all(PolicySettings.BASE_KEYS, List.of(Study.RULES, Study.AT, Study.POLICY))),
-            new Section("Output", List.of(Study.FORMAT, ReportFile.KEY, WRITE, NO_VERIFY)),
-            Study.TAPE_FLAGS),
+                Key.all(
+                    PolicySettings.BASE_KEYS,
+                    List.of(ScenarioContext.RULES, ScenarioContext.AT, ScenarioContext.POLICY))),
+            new Section(
+                "Output", List.of(ScenarioContext.FORMAT, ReportFile.KEY, WRITE, NO_VERIFY)),
+            ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater tune orders.jsonl --window 1m --target 99.9% --report report.html",
             "slackwater tune orders.jsonl --window 1m --target 99% --final-target 99.99% --write job.yaml"));
@@ -60,7 +63,7 @@ final class TuneCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new Study(invocation)) {
+    try (var study = new ScenarioContext(invocation)) {
       Settings settings = study.settings();
       Experiment experiment = study.untunedExperiment();
       var goal =
@@ -94,7 +97,8 @@ final class TuneCommand implements Command {
     }
   }
 
-  private static void write(OutputFile file, Tuning tuning, Experiment experiment, Study study) {
+  private static void write(
+      OutputFile file, Tuning tuning, Experiment experiment, ScenarioContext study) {
     if (!tuning.succeeded() || tuning.rounded() == null) {
       study.notice("There is no policy to recommend, so " + file.path() + " was not written.");
       return;

@@ -1,6 +1,6 @@
 package io.slackwater.replay;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.BadInputException;

@@ -22,7 +22,7 @@ public final class Survey {
 
   private final Reading reading;
   private final long atMillis;
-  private final Feeds feeds;
+  private final FeedSummaries feeds;
   private final Map<String, LastWord> partitions = new HashMap<>();
 
   private long events;
@@ -37,7 +37,7 @@ public final class Survey {
   private Survey(Reading reading, Experiment experiment) {
     this.reading = reading;
     this.atMillis = experiment.atMillis() == Instants.NONE ? Long.MAX_VALUE : experiment.atMillis();
-    this.feeds = new Feeds(experiment.freshness());
+    this.feeds = new FeedSummaries(experiment.freshness());
   }
 
   /** Plays the tape through {@code pass}, which may run more than once; see {@link Tape#play}. */
@@ -99,7 +99,7 @@ public final class Survey {
     }
     feeds.observe(event);
     if (events % EVENTS_BETWEEN_MEMORY_CHECKS == 0) {
-      Headroom.require(events);
+      HeapGuard.require(events);
     }
   }
 

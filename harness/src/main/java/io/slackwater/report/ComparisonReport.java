@@ -2,9 +2,9 @@ package io.slackwater.report;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slackwater.analysis.Comparison;
-import io.slackwater.analysis.Diff;
 import io.slackwater.analysis.PolicyView;
+import io.slackwater.analysis.compare.Comparison;
+import io.slackwater.analysis.compare.Diff;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;

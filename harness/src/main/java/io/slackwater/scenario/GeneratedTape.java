@@ -1,13 +1,13 @@
 package io.slackwater.scenario;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.files.Scratch;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
-import io.slackwater.tape.Tapes;
+import io.slackwater.tape.read.Tapes;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.slackwater.scenario;
 
+import io.slackwater.file.FileInput;
 import io.slackwater.files.OutputFile;
 import io.slackwater.files.Scratch;
-import io.slackwater.io.FileInput;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.scenario.generate.TapeSpec;
@@ -11,7 +11,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
-import io.slackwater.tape.Tapes;
+import io.slackwater.tape.read.Tapes;
 import io.slackwater.window.WindowSettings;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.slackwater.tape;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
 import java.util.function.Function;
 
 /** Recorded events in arrival order. It can be played any number of times. */

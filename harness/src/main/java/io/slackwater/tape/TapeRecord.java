@@ -1,7 +1,7 @@
 package io.slackwater.tape;
 
-import io.slackwater.event.Decoded;
-import io.slackwater.event.KafkaMessage;
+import io.slackwater.decode.Decoded;
+import io.slackwater.decode.KafkaMessage;
 
 /**
  * One record with its content, whether it is readable or not.

@@ -2,10 +2,10 @@ package io.slackwater.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.slackwater.engine.flink.EmbeddedFlink;
 import io.slackwater.files.Scratch;
 import io.slackwater.job.JobSettings;
 import io.slackwater.job.ProductionJob;
-import io.slackwater.replay.flink.EmbeddedFlink;
 import io.slackwater.settings.Settings;
 import io.slackwater.testbed.Rig;
 import java.io.BufferedReader;

@@ -4,9 +4,9 @@ import static io.slackwater.testbed.Json.columns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slackwater.io.KafkaClients;
 import io.slackwater.job.JobSettings;
 import io.slackwater.job.JobTemplate;
+import io.slackwater.kafka.KafkaClients;
 import io.slackwater.settings.Key;
 import io.slackwater.testbed.Json;
 import io.slackwater.testbed.RecordSchemas;

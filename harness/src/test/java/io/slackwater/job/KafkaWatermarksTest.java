@@ -6,7 +6,7 @@ import static io.slackwater.testbed.Rig.event;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slackwater.io.Tally;
+import io.slackwater.output.RunCounter;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Json;
 import io.slackwater.testbed.RecordSchemas;
@@ -98,7 +98,7 @@ class KafkaWatermarksTest {
         line.formatted("past", at(20), "2020-01-01T00:01:05.001Z"));
 
     try (var job = rig.start("window: 1m", "lag: 5s", "clock: arrival", "until-end: true")) {
-      assertThat(Tally.ACCEPTED.among(job.outcome())).isEqualTo(1);
+      assertThat(RunCounter.ACCEPTED.among(job.outcome())).isEqualTo(1);
     }
     assertThat(columns(rig.output("late"), "id", "neededLagMs")).containsExactly("past 5001");
   }
@@ -119,7 +119,7 @@ class KafkaWatermarksTest {
     try (var job =
         rig.start(
             "window: 1m", "lag: 1m", "until-end: true", "start-from: " + now.minusSeconds(2))) {
-      assertThat(Tally.ACCEPTED.among(job.outcome())).isEqualTo(2);
+      assertThat(RunCounter.ACCEPTED.among(job.outcome())).isEqualTo(2);
     }
     assertThat(columns(rig.output("results"), "count", "watermark")).containsExactly("2 -");
   }

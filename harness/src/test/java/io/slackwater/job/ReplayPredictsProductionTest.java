@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.cli.Cli;
-import io.slackwater.io.Tally;
+import io.slackwater.output.RunCounter;
 import io.slackwater.testbed.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,9 +54,9 @@ class ReplayPredictsProductionTest {
     assertThat(predicted).isNotEqualTo(ignoringPartitions);
     assertThat(
             List.of(
-                Tally.ACCEPTED.among(outcome),
-                Tally.CORRECTED.among(outcome),
-                Tally.LATE.among(outcome)))
+                RunCounter.ACCEPTED.among(outcome),
+                RunCounter.CORRECTED.among(outcome),
+                RunCounter.LATE.among(outcome)))
         .doesNotContain(0L)
         .containsExactly(
             predicted.path("accepted").asLong() - predicted.path("pending").asLong(),

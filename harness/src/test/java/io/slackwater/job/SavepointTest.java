@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.cli.Cli;
 import io.slackwater.message.BadInputException;
-import io.slackwater.replay.production.StateFolder;
+import io.slackwater.run.StateFolder;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Rig;
 import java.io.IOException;

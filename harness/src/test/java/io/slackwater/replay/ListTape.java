@@ -1,7 +1,7 @@
 package io.slackwater.replay;
 
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Event;
-import io.slackwater.event.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Layout;

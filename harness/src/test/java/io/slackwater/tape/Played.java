@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.slackwater.event.Event;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.read.Tapes;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.slackwater.event.Event;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.order.Sorter;
+import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Instants;
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.job.JobSettings;
-import io.slackwater.replay.production.EmbeddedJob;
+import io.slackwater.run.EmbeddedJob;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
 import io.slackwater.time.Instants;

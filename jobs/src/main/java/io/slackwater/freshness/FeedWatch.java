@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * Applies the freshness rule on processing time, so that it alarms when no event comes at all. It
  * reports each feed at a steady beat, and whenever its alarm changes.
  */
-public final class FeedWatch extends Operator<Sightings, FeedReport> {
+public final class FeedWatch extends Operator<FeedRises, FeedReport> {
   public static final Key BEAT =
       new Key(
           "freshness-beat", "DURATION", "How often each feed's status is written. Default: 30s.");
@@ -51,7 +51,9 @@ public final class FeedWatch extends Operator<Sightings, FeedReport> {
       DataStream<T> events, Measure.EventOf<T> eventOf, FreshnessRule rule, Duration beat) {
     return events
         .transform(
-            "Feed sightings", TypeInformation.of(Sightings.class), new Lookout<>(rule, eventOf))
+            "Feed sightings",
+            TypeInformation.of(FeedRises.class),
+            new FeedRiseCollector<>(rule, eventOf))
         .setParallelism(events.getParallelism())
         .transform(
             "Feed freshness", TypeInformation.of(FeedReport.class), new FeedWatch(rule, beat))
@@ -91,7 +93,7 @@ public final class FeedWatch extends Operator<Sightings, FeedReport> {
   }
 
   @Override
-  protected void onRecord(Sightings sightings, long unused) {
+  protected void onRecord(FeedRises sightings, long unused) {
     String name = sightings.feed();
     if (feeds.size() >= MOST_FEEDS && !feeds.containsKey(name)) {
       if (unwatched.getCount() == 0) {

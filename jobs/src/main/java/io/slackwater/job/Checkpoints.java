@@ -1,8 +1,8 @@
 package io.slackwater.job;
 
-import io.slackwater.io.KafkaOutput;
-import io.slackwater.io.Locations;
+import io.slackwater.kafka.KafkaOutput;
 import io.slackwater.settings.Key;
+import io.slackwater.settings.Locations;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
 import java.time.Duration;

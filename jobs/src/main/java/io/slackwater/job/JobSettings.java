@@ -1,29 +1,29 @@
 package io.slackwater.job;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.file.FileInput;
+import io.slackwater.file.FolderOutput;
 import io.slackwater.freshness.FeedWatch;
 import io.slackwater.freshness.FreshnessRule;
-import io.slackwater.io.Delivery;
-import io.slackwater.io.FileInput;
-import io.slackwater.io.FolderOutput;
-import io.slackwater.io.Input;
-import io.slackwater.io.InputIdentity;
-import io.slackwater.io.KafkaClients;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.KafkaOutput;
-import io.slackwater.io.Locations;
-import io.slackwater.io.Outlet;
-import io.slackwater.io.Output;
-import io.slackwater.io.Topics;
-import io.slackwater.io.Variables;
+import io.slackwater.input.Input;
+import io.slackwater.input.InputIdentity;
+import io.slackwater.kafka.Delivery;
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.kafka.KafkaInput;
+import io.slackwater.kafka.KafkaOutput;
+import io.slackwater.kafka.Topics;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
+import io.slackwater.output.Output;
+import io.slackwater.output.OutputKind;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
+import io.slackwater.settings.Locations;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.time.Durations;
 import io.slackwater.window.WatermarkReset;
 import io.slackwater.window.WindowKind;
@@ -148,7 +148,7 @@ public record JobSettings(
     Optional<String> topic = settings.read(KafkaInput.TOPIC, Topics::legal);
     Optional<String> resultsTopic =
         settings
-            .read(Outlet.RESULTS.topicKey(), Topics::legal)
+            .read(OutputKind.RESULTS.topicKey(), Topics::legal)
             .or(() -> topic.map(stem -> stem + ".results"));
     String name =
         settings.read(NAME, JobSettings::name).or(() -> resultsTopic).orElse("slackwater");
@@ -220,10 +220,10 @@ public record JobSettings(
   }
 
   /** The streams that this job writes. */
-  public Set<Outlet> outlets() {
+  public Set<OutputKind> outlets() {
     return input.isLive()
-        ? EnumSet.allOf(Outlet.class)
-        : EnumSet.complementOf(EnumSet.of(Outlet.FRESHNESS));
+        ? EnumSet.allOf(OutputKind.class)
+        : EnumSet.complementOf(EnumSet.of(OutputKind.FRESHNESS));
   }
 
   /** The job's one policy, as production runs it. */

@@ -2,15 +2,14 @@ package io.slackwater.job;
 
 import io.slackwater.freshness.FeedReport;
 import io.slackwater.freshness.FeedWatch;
-import io.slackwater.io.FreshnessRecords;
-import io.slackwater.io.Incoming;
-import io.slackwater.io.Intake;
-import io.slackwater.io.LateRecords;
-import io.slackwater.io.Outlet;
-import io.slackwater.io.OutputRecord;
-import io.slackwater.io.ResultRecords;
+import io.slackwater.input.Incoming;
 import io.slackwater.ledger.Published;
 import io.slackwater.message.Words;
+import io.slackwater.output.FreshnessRecords;
+import io.slackwater.output.LateRecords;
+import io.slackwater.output.OutputKind;
+import io.slackwater.output.OutputRecord;
+import io.slackwater.output.ResultRecords;
 import io.slackwater.policy.Policy;
 import io.slackwater.window.Measure;
 import io.slackwater.window.Supervision;
@@ -65,26 +64,26 @@ public final class ProductionJob {
             .results()
             .flatMap(new ResultRecords(policy.clock()), RECORDS)
             .name("Result records"),
-        Outlet.RESULTS,
+        OutputKind.RESULTS,
         job);
     // Also under on-late: drop, so that a savepoint fits whichever mode comes next.
     write(
         published.late().flatMap(new LateRecords(policy), RECORDS).name("Late records"),
-        Outlet.LATE,
+        OutputKind.LATE,
         job);
-    write(events.getSideOutput(Intake.DEAD_LETTERS), Outlet.DEAD_LETTERS, job);
-    if (job.outlets().contains(Outlet.FRESHNESS)) {
+    write(events.getSideOutput(Intake.DEAD_LETTERS), OutputKind.DEAD_LETTERS, job);
+    if (job.outlets().contains(OutputKind.FRESHNESS)) {
       DataStream<FeedReport> reports =
           FeedWatch.over(events, Incoming::event, job.freshness(), job.freshnessBeat());
       write(
           reports.map(new FreshnessRecords(), RECORDS).name("Freshness records").setParallelism(1),
-          Outlet.FRESHNESS,
+          OutputKind.FRESHNESS,
           job);
     }
   }
 
   // At the parallelism of its input, so that the records of one key stay in order.
-  private static void write(DataStream<OutputRecord> records, Outlet outlet, JobSettings job) {
+  private static void write(DataStream<OutputRecord> records, OutputKind outlet, JobSettings job) {
     records
         .sinkTo(job.output().sink(outlet))
         .name(Words.of(outlet))

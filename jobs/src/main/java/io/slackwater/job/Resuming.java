@@ -1,6 +1,6 @@
 package io.slackwater.job;
 
-import io.slackwater.io.InputIdentity;
+import io.slackwater.input.InputIdentity;
 import io.slackwater.settings.Settings;
 import io.slackwater.window.WatermarkReset;
 import java.time.Instant;

@@ -22,12 +22,12 @@ class FeedWatchTest {
   void anAlarmIsReportedWhenItChangesAndNotOnlyAtTheBeat() throws Exception {
     try (var watch = watch(Duration.ofHours(1))) {
       watch.open();
-      watch.processElement(new Sightings("tills", new long[] {0}), 0);
+      watch.processElement(new FeedRises("tills", new long[] {0}), 0);
       watch.setProcessingTime(30 * SECOND);
       assertThat(watch.extractOutputValues()).isEmpty();
 
       watch.setProcessingTime(31 * SECOND);
-      watch.processElement(new Sightings("tills", new long[] {31 * SECOND}), 0);
+      watch.processElement(new FeedRises("tills", new long[] {31 * SECOND}), 0);
       watch.setProcessingTime(32 * SECOND);
 
       assertThat(lines(watch))
@@ -39,7 +39,7 @@ class FeedWatchTest {
   void aNamedFeedThatNeverSpokeAlarmsAndOneWithoutHistoryIsUnknown() throws Exception {
     try (var watch = watch(Duration.ofSeconds(5))) {
       watch.open();
-      watch.processElement(new Sightings("web", new long[] {0}), 0);
+      watch.processElement(new FeedRises("web", new long[] {0}), 0);
       for (int second = 1; second <= 10; second++) {
         watch.setProcessingTime(second * SECOND);
       }
@@ -56,7 +56,7 @@ class FeedWatchTest {
         var after = watch(Duration.ofHours(1))) {
       before.open();
       before.processElement(
-          new Sightings(
+          new FeedRises(
               "web", LongStream.rangeClosed(-9, 0).map(step -> step * 20 * SECOND).toArray()),
           0);
       after.initializeState(before.snapshot(1, 0));
@@ -73,7 +73,7 @@ class FeedWatchTest {
     try (var watch = watch(Duration.ofSeconds(1))) {
       watch.open();
       for (int feed = 0; feed < FeedWatch.MOST_FEEDS + 5; feed++) {
-        watch.processElement(new Sightings("phone" + feed, new long[] {0}), 0);
+        watch.processElement(new FeedRises("phone" + feed, new long[] {0}), 0);
       }
       watch.setProcessingTime(SECOND);
 
@@ -84,10 +84,10 @@ class FeedWatchTest {
   @Test
   void neitherAnOldEventNorOneFromTheFutureIsASighting() throws Exception {
     try (var lookout =
-        new OneInputStreamOperatorTestHarness<Event, Sightings>(
-            new Lookout<>(RULE, event -> event))) {
+        new OneInputStreamOperatorTestHarness<Event, FeedRises>(
+            new FeedRiseCollector<>(RULE, event -> event))) {
       lookout.setup(
-          TypeInformation.of(Sightings.class)
+          TypeInformation.of(FeedRises.class)
               .createSerializer(lookout.getExecutionConfig().getSerializerConfig()));
       lookout.open();
       for (long millis : new long[] {-5, -9, 3600 * SECOND, 7}) {
@@ -100,12 +100,12 @@ class FeedWatchTest {
 
       assertThat(lookout.extractOutputValues())
           .singleElement()
-          .extracting(Sightings::eventTimesMillis)
+          .extracting(FeedRises::eventTimesMillis)
           .isEqualTo(new long[] {-5, 7});
     }
   }
 
-  private static OneInputStreamOperatorTestHarness<Sightings, FeedReport> watch(Duration beat)
+  private static OneInputStreamOperatorTestHarness<FeedRises, FeedReport> watch(Duration beat)
       throws Exception {
     var watch = new OneInputStreamOperatorTestHarness<>(new FeedWatch(RULE, beat));
     watch.setup(
@@ -115,7 +115,7 @@ class FeedWatchTest {
   }
 
   private static List<String> lines(
-      OneInputStreamOperatorTestHarness<Sightings, FeedReport> watch) {
+      OneInputStreamOperatorTestHarness<FeedRises, FeedReport> watch) {
     return watch.extractOutputValues().stream()
         .map(
             report ->

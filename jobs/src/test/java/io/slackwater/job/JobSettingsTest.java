@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.slackwater.io.Delivery;
-import io.slackwater.io.FileInput;
-import io.slackwater.io.KafkaInput;
-import io.slackwater.io.KafkaOutput;
-import io.slackwater.io.Outlet;
+import io.slackwater.file.FileInput;
+import io.slackwater.kafka.Delivery;
+import io.slackwater.kafka.KafkaInput;
+import io.slackwater.kafka.KafkaOutput;
 import io.slackwater.message.BadInputException;
+import io.slackwater.output.OutputKind;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
 import java.nio.file.Path;
@@ -30,7 +30,8 @@ class JobSettingsTest {
 
     assertThat(job.name()).isEqualTo("orders.results");
     assertThat(job.policy().partitioning().interval()).isEqualTo(Duration.ofMillis(200));
-    assertThat(job.output().placeOf(Outlet.DEAD_LETTERS)).isEqualTo("topic orders.dead-letters");
+    assertThat(job.output().placeOf(OutputKind.DEAD_LETTERS))
+        .isEqualTo("topic orders.dead-letters");
     assertThat(((KafkaOutput) job.output()).delivery()).isEqualTo(Delivery.EXACTLY_ONCE);
   }
 
@@ -131,7 +132,7 @@ class JobSettingsTest {
         JobSettings.from(filledIn, Map.of("KAFKA_JAAS_CONFIG", "Module required;"));
 
     assertThat(onFiles.locations()).containsExactly("/tapes/it's #1: \"a\".csv");
-    assertThat(onKafka.output().placeOf(Outlet.RESULTS)).isEqualTo("topic orders.results");
+    assertThat(onKafka.output().placeOf(OutputKind.RESULTS)).isEqualTo("topic orders.results");
   }
 
   private static JobSettings job(String yaml) {

@@ -2,7 +2,7 @@ package io.slackwater.window;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.io.InputIdentity;
+import io.slackwater.input.InputIdentity;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.settings.StateJson;

@@ -12,13 +12,13 @@ final class BackfillBurstCheck implements Check {
   private static final long LEAST_AGE_MILLIS = 5_000;
   private static final int MOST_SHOWN = 3;
 
-  private final Profile profile;
+  private final DelayProfile profile;
   private final long oldMillis;
 
   /** Short breaks keep frequent bursts apart; long ones find a burst thinned by other traffic. */
   private final List<Runs> runs = List.of(new Runs(3), new Runs(50));
 
-  BackfillBurstCheck(Profile profile) {
+  BackfillBurstCheck(DelayProfile profile) {
     this.profile = profile;
     // The lower half of the delays, since a burst may be much of the upper.
     Delays usual = profile.usual();
@@ -28,7 +28,7 @@ final class BackfillBurstCheck implements Check {
   }
 
   @Override
-  public void see(Sighting sighting, boolean explained) {
+  public void see(ObservedEvent sighting, boolean explained) {
     if (explained) {
       return;
     }
@@ -42,7 +42,7 @@ final class BackfillBurstCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll unused, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally unused, Ending ending) {
     List<Runs.Run> bursts =
         runs.stream()
             .map(each -> each.bursts(oldMillis).stream().filter(this::isPlain).toList())
@@ -50,7 +50,7 @@ final class BackfillBurstCheck implements Check {
                 Comparator.comparingLong(
                     found -> found.stream().mapToLong(run -> run.toll.lost()).sum()))
             .orElseThrow();
-    var toll = new Toll();
+    var toll = new FaultTally();
     bursts.forEach(run -> toll.add(run.toll));
     if (toll.lost() == 0) {
       return Optional.empty();
@@ -58,7 +58,7 @@ final class BackfillBurstCheck implements Check {
     Policy policy = profile.policy();
     long needed = toll.neededLagMillis();
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "backfill-burst",
             Finding.Severity.ERROR,
             "%s came in %s%s, up to %s old."
@@ -93,7 +93,7 @@ final class BackfillBurstCheck implements Check {
   }
 
   private String evidence(Runs.Run run) {
-    Sighting first = run.toll.first();
+    ObservedEvent first = run.toll.first();
     return "From %s, %s that were %s old came %s."
         .formatted(
             Phrases.line(first.event()),

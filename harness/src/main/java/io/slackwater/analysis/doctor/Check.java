@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 interface Check {
 
   /** Whether this fault accounts for the event's time or for its fate. */
-  default boolean explains(Sighting sighting) {
+  default boolean explains(ObservedEvent sighting) {
     return false;
   }
 
@@ -24,10 +24,10 @@ interface Check {
   }
 
   /** Hears every event, and whether it or its loss has been put down to a cause. */
-  default void see(Sighting sighting, boolean explained) {}
+  default void see(ObservedEvent sighting, boolean explained) {}
 
   /** What it found, given what was put down to it. */
-  Optional<Suspicion> conclude(Toll toll, Ending ending);
+  Optional<DraftFinding> conclude(FaultTally toll, Ending ending);
 
   /** How things stand at the snapshot. */
   record Ending(

@@ -1,8 +1,8 @@
 package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.PolicyView;
+import io.slackwater.engine.Tracer;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Tracer;
 import io.slackwater.tape.Tape;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.function.Function;
 public final class Doctor {
 
   /** The most specific cause first: an event is put down to the first check that explains it. */
-  private static final List<Function<Profile, Check>> CHECKS =
+  private static final List<Function<DelayProfile, Check>> CHECKS =
       List.of(
           TimeUnitCheck::new,
           TimeZoneCheck::new,
@@ -28,11 +28,11 @@ public final class Doctor {
 
   /** Examines the experiment's first policy. */
   public static Diagnosis examine(Tape tape, Experiment experiment) {
-    Profile profile = Profile.of(tape, experiment);
+    DelayProfile profile = DelayProfile.of(tape, experiment);
     Visit visit = visit(tape, profile);
     List<Remedy> remedies =
         visit.suspicions().stream().flatMap(each -> each.remedies().stream()).toList();
-    var trial = new Trial(tape, experiment, remedies, visit.fewWindows());
+    var trial = new RemedyReplay(tape, experiment, remedies, visit.fewWindows());
     return new Diagnosis(
         "slackwater.doctor/1",
         profile.tape(),
@@ -52,18 +52,18 @@ public final class Doctor {
   }
 
   /** All that is kept of an examination, so that its memory is free for the trial. */
-  private record Visit(Check.Ending ending, List<Suspicion> suspicions, boolean fewWindows) {}
+  private record Visit(Check.Ending ending, List<DraftFinding> suspicions, boolean fewWindows) {}
 
-  private static Visit visit(Tape tape, Profile profile) {
-    Tracer.Traced<Examination> traced =
+  private static Visit visit(Tape tape, DelayProfile profile) {
+    Tracer.Traced<CheckRunner> traced =
         Tracer.trace(
                 tape,
                 profile.experiment(),
                 layout ->
-                    new Examination(
+                    new CheckRunner(
                         profile, CHECKS.stream().map(check -> check.apply(profile)).toList()))
             .value();
-    Examination examination = traced.trace();
+    CheckRunner examination = traced.trace();
     Check.Ending ending = examination.finish(traced.end().watermark());
     return new Visit(ending, examination.suspicions(ending), examination.hasFewWindows());
   }

@@ -10,19 +10,19 @@ import java.util.Optional;
 
 /** Ids that come more than once. Windows count every copy. */
 final class DuplicateIdsCheck implements Check {
-  private final Profile profile;
+  private final DelayProfile profile;
   private final SeenIds ids;
-  private final Toll repeats = new Toll();
+  private final FaultTally repeats = new FaultTally();
   private long restamped;
   private long counted;
 
-  DuplicateIdsCheck(Profile profile) {
+  DuplicateIdsCheck(DelayProfile profile) {
     this.profile = profile;
     this.ids = profile.ids().memory();
   }
 
   @Override
-  public void see(Sighting sighting, boolean explained) {
+  public void see(ObservedEvent sighting, boolean explained) {
     long before = ids.note(sighting.event());
     if (before != Instants.NONE) {
       repeats.addEvent(sighting);
@@ -36,7 +36,7 @@ final class DuplicateIdsCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll unused, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally unused, Ending ending) {
     if (repeats.events() == 0) {
       return Optional.empty();
     }
@@ -50,7 +50,7 @@ final class DuplicateIdsCheck implements Check {
           "Repeats over %s ids apart may have been missed.".formatted(Words.number(SeenIds.REACH)));
     }
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "duplicate-ids",
             Finding.Severity.WARNING,
             "%s an id that had come before%s."

@@ -14,17 +14,17 @@ final class FutureTimestampCheck implements Check {
   private static final long LEAST_LEAD_IF_SPARSE_MILLIS = 120_000;
   private static final int LEAST_LEAD_IN_GAPS = 50;
 
-  private final Profile profile;
+  private final DelayProfile profile;
   private final long toleranceMillis;
 
-  FutureTimestampCheck(Profile profile) {
+  FutureTimestampCheck(DelayProfile profile) {
     this.profile = profile;
     this.toleranceMillis =
         profile.timed() ? profile.leastThatMattersMillis() : leadBeyondDoubt(profile);
   }
 
   @Override
-  public boolean explains(Sighting sighting) {
+  public boolean explains(ObservedEvent sighting) {
     return pushed(sighting.event(), sighting.delayMillis());
   }
 
@@ -34,13 +34,13 @@ final class FutureTimestampCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     if (toll.events() == 0) {
       return Optional.empty();
     }
     long leastLead = -toll.greatestDelayMillis();
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "future-timestamp",
             toll.severity(),
             "%s stamped %s ahead of %s%s."
@@ -67,7 +67,7 @@ final class FutureTimestampCheck implements Check {
   }
 
   /** Without arrival times, a lead must be far beyond the tape's usual disorder and gaps. */
-  private static long leadBeyondDoubt(Profile profile) {
+  private static long leadBeyondDoubt(DelayProfile profile) {
     TapeSummary tape = profile.tape();
     long gapMillis =
         Duration.between(tape.firstEventTime(), tape.lastEventTime()).toMillis() / tape.events();

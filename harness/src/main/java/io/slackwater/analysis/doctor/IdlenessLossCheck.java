@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events that were late only because their partition had been left out as idle. */
 final class IdlenessLossCheck implements Check {
-  private final Profile profile;
+  private final DelayProfile profile;
   private final @Nullable Duration timeout;
   private final Map<String, Partition> partitions = new HashMap<>();
   private long firstArrivalMillis = Instants.NONE;
@@ -25,7 +25,7 @@ final class IdlenessLossCheck implements Check {
     long lost;
   }
 
-  IdlenessLossCheck(Profile profile) {
+  IdlenessLossCheck(DelayProfile profile) {
     this.profile = profile;
     this.timeout =
         profile.waitsForPartitions() ? profile.policy().partitioning().idleTimeout() : null;
@@ -33,7 +33,7 @@ final class IdlenessLossCheck implements Check {
 
   /** Whether the partition's own watermark would have let the event in. */
   @Override
-  public boolean explains(Sighting sighting) {
+  public boolean explains(ObservedEvent sighting) {
     if (timeout == null || !sighting.lost()) {
       return false;
     }
@@ -45,7 +45,7 @@ final class IdlenessLossCheck implements Check {
   }
 
   @Override
-  public void see(Sighting sighting, boolean explained) {
+  public void see(ObservedEvent sighting, boolean explained) {
     if (timeout == null) {
       return;
     }
@@ -63,7 +63,7 @@ final class IdlenessLossCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     if (timeout == null || toll.lost() == 0) {
       return Optional.empty();
     }
@@ -79,7 +79,7 @@ final class IdlenessLossCheck implements Check {
     long silence =
         hit.stream().mapToLong(each -> each.getValue().longestSilenceMillis).max().orElseThrow();
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "idleness-loss",
             Finding.Severity.ERROR,
             "The idle timeout of %s left out %s, and the watermark passed events that were still to come."

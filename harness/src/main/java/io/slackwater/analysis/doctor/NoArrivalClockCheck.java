@@ -7,14 +7,14 @@ import java.util.Optional;
 
 /** Arrival times that are missing, or that say nothing of when events came. */
 final class NoArrivalClockCheck implements Check {
-  private final Profile profile;
+  private final DelayProfile profile;
 
-  NoArrivalClockCheck(Profile profile) {
+  NoArrivalClockCheck(DelayProfile profile) {
     this.profile = profile;
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     TapeSummary tape = profile.tape();
     String record =
         "Stamp arrivals where they are received: set the topic to LogAppendTime, or record it as it is written.";
@@ -42,14 +42,14 @@ final class NoArrivalClockCheck implements Check {
     };
   }
 
-  private Optional<Suspicion> found(
+  private Optional<DraftFinding> found(
       Finding.Severity severity, String message, String advice, String cost) {
     TapeSummary tape = profile.tape();
     String evidence =
         "%s of %s are out of order."
             .formatted(Words.number(tape.outOfOrder()), Words.count(tape.events(), "event"));
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "no-arrival-clock",
             severity,
             message,

@@ -15,10 +15,10 @@ import java.util.function.Predicate;
 abstract class OffsetCheck implements Check {
   private static final int MOST_SHOWN = 5;
 
-  final Profile profile;
+  final DelayProfile profile;
   private final Map<String, Offset> offsets = new HashMap<>();
 
-  OffsetCheck(Profile profile, Predicate<Offset> mine) {
+  OffsetCheck(DelayProfile profile, Predicate<Offset> mine) {
     this.profile = profile;
     profile.offsets().values().stream()
         .filter(mine)
@@ -36,7 +36,7 @@ abstract class OffsetCheck implements Check {
   abstract List<Remedy> waits(long neededLagMillis);
 
   @Override
-  public final boolean explains(Sighting sighting) {
+  public final boolean explains(ObservedEvent sighting) {
     Offset offset = offsets.get(FreshnessRule.feedOf(sighting.event()));
     return offset != null && offset.accountsFor(sighting.delayMillis());
   }
@@ -51,7 +51,7 @@ abstract class OffsetCheck implements Check {
   }
 
   @Override
-  public final Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public final Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     if (toll.events() == 0) {
       return Optional.empty();
     }
@@ -67,7 +67,7 @@ abstract class OffsetCheck implements Check {
     var evidence = new ArrayList<>(found.stream().limit(MOST_SHOWN).map(this::evidence).toList());
     evidence.add("The first, " + Phrases.example(toll.first().event()) + ".");
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             code(),
             toll.severity(),
             "The times of %s run %s%s, %s."
@@ -83,7 +83,7 @@ abstract class OffsetCheck implements Check {
             isEveryFeed() && toll.lost() == 0 ? List.of() : remedies(toll, found)));
   }
 
-  private List<Remedy> remedies(Toll toll, List<Offset> found) {
+  private List<Remedy> remedies(FaultTally toll, List<Offset> found) {
     var remedies = new ArrayList<Remedy>();
     if (found.stream().allMatch(each -> each.behindMillis() < 0)) {
       remedies.addAll(
@@ -112,7 +112,7 @@ abstract class OffsetCheck implements Check {
                 : "; the usual delay is " + Durations.roughly(profile.usual().median()));
   }
 
-  private Cost cost(Toll toll, long offsetMillis) {
+  private Cost cost(FaultTally toll, long offsetMillis) {
     String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(toll.events()));
     if (toll.lost() > 0) {
       return new Cost(

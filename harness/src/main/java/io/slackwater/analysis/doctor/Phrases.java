@@ -33,7 +33,7 @@ final class Phrases {
   }
 
   /** {@code source a}, or {@code the stream} on a tape that names no feeds. */
-  static String feeds(Profile profile, List<String> names) {
+  static String feeds(DelayProfile profile, List<String> names) {
     Layout layout = profile.tape().layout();
     if (layout.has(Role.SOURCE)) {
       return list("source", names);
@@ -42,7 +42,7 @@ final class Phrases {
   }
 
   /** A clause that names the feeds, if the tape has any. */
-  static String from(Profile profile, List<String> names) {
+  static String from(DelayProfile profile, List<String> names) {
     Layout layout = profile.tape().layout();
     return layout.has(Role.SOURCE) || layout.has(Role.PARTITION)
         ? ", from " + feeds(profile, names)

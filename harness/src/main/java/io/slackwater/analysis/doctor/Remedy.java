@@ -40,7 +40,7 @@ record Remedy(String setting, Policy policy, boolean hastens) {
   }
 
   /** A guard that stops events this far ahead; none if it cannot work, or one already does. */
-  static List<Remedy> maxAhead(Profile profile, long leadMillis) {
+  static List<Remedy> maxAhead(DelayProfile profile, long leadMillis) {
     Policy policy = profile.policy();
     if (!profile.timed() || policy.clock() != Clock.EVENT || isGuarded(policy, leadMillis)) {
       return List.of();

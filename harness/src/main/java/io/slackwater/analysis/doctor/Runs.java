@@ -22,7 +22,7 @@ final class Runs {
 
   /** Old events with few others between them. */
   static final class Run {
-    final Toll toll = new Toll();
+    final FaultTally toll = new FaultTally();
     final long firstPlace;
     long lastPlace;
     long lastClockMillis;
@@ -50,7 +50,7 @@ final class Runs {
     }
   }
 
-  void addOld(Sighting sighting) {
+  void addOld(ObservedEvent sighting) {
     seen++;
     old++;
     Run run = current == null ? new Run(seen) : current;

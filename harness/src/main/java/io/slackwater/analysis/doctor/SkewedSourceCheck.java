@@ -5,7 +5,7 @@ import java.util.List;
 /** A feed whose clock keeps a steady distance from the others'. */
 final class SkewedSourceCheck extends OffsetCheck {
 
-  SkewedSourceCheck(Profile profile) {
+  SkewedSourceCheck(DelayProfile profile) {
     super(profile, offset -> !offset.zone());
   }
 

@@ -27,7 +27,7 @@ final class StalledPartitionCheck implements Check {
   /** A partition that speaks at random misses this many turns once in 10^11 times. */
   private static final int MISSED_TURNS = 25;
 
-  private final Profile profile;
+  private final DelayProfile profile;
   private final Map<String, Partition> partitions = new HashMap<>();
   private final long events;
   private long played;
@@ -45,7 +45,7 @@ final class StalledPartitionCheck implements Check {
     @Nullable Silence longestStall;
   }
 
-  StalledPartitionCheck(Profile profile) {
+  StalledPartitionCheck(DelayProfile profile) {
     this.profile = profile;
     this.events =
         profile.tape().partitions().stream().mapToLong(TapeSummary.Partition::events).sum();
@@ -59,7 +59,7 @@ final class StalledPartitionCheck implements Check {
   }
 
   @Override
-  public void see(Sighting sighting, boolean explained) {
+  public void see(ObservedEvent sighting, boolean explained) {
     Partition own = partitions.get(sighting.event().partition());
     long nowMillis = sighting.clockMillis();
     if (own == null || nowMillis == Instants.NONE) {
@@ -86,7 +86,7 @@ final class StalledPartitionCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     List<Silence> stalls = stalls(ending);
     if (stalls.isEmpty()) {
       return Optional.empty();
@@ -97,7 +97,7 @@ final class StalledPartitionCheck implements Check {
     Fates totals = ending.totals();
     long held = stalls.stream().mapToLong(Silence::others).max().orElseThrow();
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "stalled-partition",
             lasts ? Finding.Severity.ERROR : Finding.Severity.WARNING,
             "Silent %s %s the watermark for %s."

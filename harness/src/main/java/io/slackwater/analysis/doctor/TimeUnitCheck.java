@@ -11,11 +11,11 @@ final class TimeUnitCheck implements Check {
   private static final long DAY_MILLIS = 86_400_000;
   private static final long YEAR_MILLIS = 365 * DAY_MILLIS;
 
-  private final Profile profile;
-  private final Toll in1970 = new Toll();
+  private final DelayProfile profile;
+  private final FaultTally in1970 = new FaultTally();
   private boolean yearsAround;
 
-  TimeUnitCheck(Profile profile) {
+  TimeUnitCheck(DelayProfile profile) {
     this.profile = profile;
   }
 
@@ -31,12 +31,12 @@ final class TimeUnitCheck implements Check {
   }
 
   @Override
-  public boolean explains(Sighting sighting) {
+  public boolean explains(ObservedEvent sighting) {
     return isMisread(sighting.event(), sighting.delayMillis());
   }
 
   @Override
-  public void see(Sighting sighting, boolean explained) {
+  public void see(ObservedEvent sighting, boolean explained) {
     long millis = sighting.event().eventTimeMillis();
     yearsAround |= !isIn1970(millis) && Math.abs(millis) < 3 * YEAR_MILLIS;
     if (isIn1970(millis) || isIn1970(sighting.event().arrivalTimeMillis())) {
@@ -45,7 +45,7 @@ final class TimeUnitCheck implements Check {
   }
 
   @Override
-  public Optional<Suspicion> conclude(Toll toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
     // A tape that also has 1969 or 1971 is history, not a mistake.
     long dated = yearsAround ? 0 : in1970.events();
     long rejected = profile.timesOutOfRange();
@@ -64,7 +64,7 @@ final class TimeUnitCheck implements Check {
     }
     boolean all = dated == profile.tape().events();
     return Optional.of(
-        new Suspicion(
+        new DraftFinding(
             "time-unit",
             Finding.Severity.ERROR,
             message(dated, all),

@@ -5,7 +5,7 @@ import java.util.List;
 /** A feed that is off by whole hours: local time taken for UTC. */
 final class TimeZoneCheck extends OffsetCheck {
 
-  TimeZoneCheck(Profile profile) {
+  TimeZoneCheck(DelayProfile profile) {
     super(profile, Offset::zone);
   }
 

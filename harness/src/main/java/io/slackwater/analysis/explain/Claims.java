@@ -23,20 +23,20 @@ final class Claims {
   private static final ClaimState.Author AUTHOR = new ClaimState.Author("system", "Slackwater");
   private static final int ID_DIGITS = 12;
 
-  private final Scene scene;
+  private final ExplainedWindow scene;
   private final List<Version> versions;
   private final Set<Integer> superseded = new HashSet<>();
   private final String configFingerprint;
   private final String prefix;
 
-  Claims(Scene scene) {
+  Claims(ExplainedWindow scene) {
     this.scene = scene;
     WindowHistory window = scene.window();
     this.versions = window.versions();
     versions.forEach(version -> superseded.addAll(version.supersedes()));
-    this.configFingerprint = Rows.fingerprintOf(settings(scene.experiment()));
+    this.configFingerprint = RowDigest.fingerprintOf(settings(scene.experiment()));
     String identity =
-        Rows.fingerprintOf(
+        RowDigest.fingerprintOf(
             "%s %s %s %s %s"
                 .formatted(
                     configFingerprint,
@@ -111,7 +111,7 @@ final class Claims {
 
   private ClaimState.Evidence evidence(int place) {
     Version version = versions.get(place);
-    Rows.Seal rows = version.rows();
+    RowDigest.Seal rows = version.rows();
     return new ClaimState.Evidence(
         id(place, "evidence"),
         "source-data",

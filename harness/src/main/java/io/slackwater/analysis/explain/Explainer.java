@@ -2,6 +2,7 @@ package io.slackwater.analysis.explain;
 
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
+import io.slackwater.engine.Tracer;
 import io.slackwater.event.Event;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
@@ -10,7 +11,6 @@ import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
 import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.Trace;
-import io.slackwater.replay.Tracer;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Tape;
 import io.slackwater.time.Instants;
@@ -82,14 +82,14 @@ public final class Explainer {
 
   private Explanation tell(
       Function<Layout, Follower> followers, @Nullable Event event, long matches) {
-    Surveyed<Tracer.Traced<Witness>> run =
+    Surveyed<Tracer.Traced<SubjectTrace>> run =
         Tracer.trace(
             tape,
             experiment,
             sessions,
-            layout -> new Witness(followers.apply(layout), experiment.freshness(), event));
-    Witness witness = run.value().trace();
-    Scene scene = scene(run, event);
+            layout -> new SubjectTrace(followers.apply(layout), experiment.freshness(), event));
+    SubjectTrace witness = run.value().trace();
+    ExplainedWindow scene = scene(run, event);
     Trace.Step step = witness.step();
     List<Trace.Placement> placements = step == null ? List.of() : step.placements();
     Trace.Placement worst = placements.isEmpty() ? null : placements.get(0);
@@ -121,13 +121,13 @@ public final class Explainer {
         TimeState.of(scene));
   }
 
-  private Scene scene(Surveyed<Tracer.Traced<Witness>> run, @Nullable Event event) {
-    Witness witness = run.value().trace();
+  private ExplainedWindow scene(Surveyed<Tracer.Traced<SubjectTrace>> run, @Nullable Event event) {
+    SubjectTrace witness = run.value().trace();
     Trace.End end = run.value().end();
     WindowHistory window = witness.follower().history();
     Instant snapshot = run.tape().snapshot();
     boolean apart = !window.lane().isEmpty();
-    return new Scene(
+    return new ExplainedWindow(
         experiment,
         run.tape(),
         event,

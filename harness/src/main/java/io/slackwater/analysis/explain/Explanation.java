@@ -107,7 +107,7 @@ public record Explanation(
       @Nullable String heldBy,
       List<RevisionView> revisions) {
 
-    static WindowView of(Scene scene) {
+    static WindowView of(ExplainedWindow scene) {
       WindowHistory window = scene.window();
       return new WindowView(
           window.start(),

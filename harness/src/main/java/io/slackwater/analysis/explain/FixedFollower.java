@@ -7,7 +7,7 @@ import io.slackwater.ledger.Kind;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.OpenWindow;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.sweep.Bookkeeper;
+import io.slackwater.replay.TraceLedger;
 import io.slackwater.tape.Layout;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
@@ -31,8 +31,8 @@ final class FixedFollower implements Follower {
   private final Instant end;
   private final @Nullable String key;
   private final @Nullable Event subject;
-  private final Bookkeeper books;
-  private final Rows rows = new Rows();
+  private final TraceLedger books;
+  private final RowDigest rows = new RowDigest();
   private final List<Publication> fresh = new ArrayList<>();
   private final List<Publication> caused = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
@@ -52,7 +52,7 @@ final class FixedFollower implements Follower {
     this.key = key;
     this.subject = subject;
     this.books =
-        new Bookkeeper(policy, layout, fresh::add, late -> lost += late.backfilled() ? 0 : 1);
+        new TraceLedger(policy, layout, fresh::add, late -> lost += late.backfilled() ? 0 : 1);
   }
 
   @Override

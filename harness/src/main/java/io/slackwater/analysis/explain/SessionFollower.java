@@ -234,8 +234,8 @@ final class SessionFollower implements Follower {
         .toList();
   }
 
-  private static Rows.Seal seal(List<KeySessions.Row> rows) {
-    var sealed = new Rows();
+  private static RowDigest.Seal seal(List<KeySessions.Row> rows) {
+    var sealed = new RowDigest();
     rows.forEach(row -> sealed.add(row.event()));
     return sealed.seal();
   }

@@ -85,7 +85,7 @@ public record TimeFacts(
       FeedStatus.Status freshness,
       Completeness.Status completeness) {}
 
-  static TimeFacts of(Scene scene, Revision revision) {
+  static TimeFacts of(ExplainedWindow scene, Revision revision) {
     Event event = scene.event();
     WindowHistory window = scene.window();
     Policy policy = scene.experiment().policy();
@@ -121,7 +121,7 @@ public record TimeFacts(
                 completeness.status())));
   }
 
-  private static Freshness freshness(Scene scene) {
+  private static Freshness freshness(ExplainedWindow scene) {
     FeedStatus feed = scene.feed();
     Instant now = scene.tape().snapshot();
     if (feed == null) {

@@ -18,7 +18,7 @@ public record TimeState(
     ClaimState claimState,
     Audit audit) {
 
-  static TimeState of(Scene scene) {
+  static TimeState of(ExplainedWindow scene) {
     var claims = new Claims(scene);
     TimeFacts time = TimeFacts.of(scene, claims.revision());
     ClaimState state = claims.state();

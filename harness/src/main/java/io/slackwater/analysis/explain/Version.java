@@ -26,13 +26,13 @@ record Version(
     @Nullable BigDecimal sum,
     long atMillis,
     @Nullable Event cause,
-    Rows.Seal rows,
+    RowDigest.Seal rows,
     List<Integer> supersedes) {
 
   /** What a window that closed with nothing in it stands for. */
   static Version empty(Instant start, Instant end, long atMillis) {
     return new Version(
-        start, end, 0, Kind.ON_TIME, 0, null, atMillis, null, new Rows().seal(), List.of());
+        start, end, 0, Kind.ON_TIME, 0, null, atMillis, null, new RowDigest().seal(), List.of());
   }
 
   String reason() {

@@ -14,19 +14,19 @@ import java.util.List;
 
 /** One window's story in plain sentences: how it closed and changed, or what keeps it open. */
 final class WindowStory {
-  private final Scene scene;
+  private final ExplainedWindow scene;
   private final WindowHistory window;
   private final Wording words;
   private final Policy policy;
 
-  private WindowStory(Scene scene) {
+  private WindowStory(ExplainedWindow scene) {
     this.scene = scene;
     this.window = scene.window();
     this.words = scene.words();
     this.policy = scene.experiment().policy();
   }
 
-  static List<String> of(Scene scene) {
+  static List<String> of(ExplainedWindow scene) {
     var story = new WindowStory(scene);
     var sentences = new ArrayList<>(scene.window().open() ? story.stillOpen() : story.closed());
     long lost = scene.window().lost();

@@ -1,13 +1,13 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Disagreement;
+import io.slackwater.analysis.compare.Disagreement;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.engine.flink.FlinkEngine;
+import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.event.Event;
-import io.slackwater.event.FieldMapping;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
-import io.slackwater.replay.flink.FlinkEngine;
-import io.slackwater.replay.sweep.SweepEngine;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;

@@ -1,16 +1,16 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
+import io.slackwater.engine.sweep.Frontier;
+import io.slackwater.engine.sweep.NeededLagCalculator;
+import io.slackwater.engine.sweep.SweepEngine;
+import io.slackwater.engine.sweep.Tasks;
 import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Survey;
 import io.slackwater.replay.Surveyed;
-import io.slackwater.replay.sweep.Frontier;
-import io.slackwater.replay.sweep.Lane;
-import io.slackwater.replay.sweep.Lanes;
-import io.slackwater.replay.sweep.SweepEngine;
 import io.slackwater.tape.Tape;
 import java.util.Collection;
 import java.util.List;
@@ -79,8 +79,8 @@ final class ExactSearch implements Search {
   private static Measured measure(Survey survey, Experiment experiment, Goal goal) {
     var needed = new LagHistogram();
     var disorder = new DisorderHistogram();
-    Lane.Sink sink =
-        new Lane.Sink() {
+    NeededLagCalculator.Sink sink =
+        new NeededLagCalculator.Sink() {
           @Override
           public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
             needed.add(neededLagMillis);
@@ -91,7 +91,7 @@ final class ExactSearch implements Search {
             disorder.observe(event);
           }
         };
-    Lanes.run(survey, experiment, lane -> sink);
+    Tasks.run(survey, experiment, lane -> sink);
     return new Measured(
         needed.curve(), disorder.percentileMillis(goal.target()), survey.eventsPlayed());
   }
@@ -102,12 +102,12 @@ final class ExactSearch implements Search {
     var early = new LagHistogram();
     var rest = new LagHistogram();
     var open = new OpenWindows(candidates);
-    Lanes.run(
+    Tasks.run(
         survey,
         experiment,
         lane -> {
           OpenWindows.OfLane windows = open.newLane();
-          return new Lane.Sink() {
+          return new NeededLagCalculator.Sink() {
             @Override
             public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
               (survey.eventsPlayed() <= split ? early : rest).add(neededLagMillis);

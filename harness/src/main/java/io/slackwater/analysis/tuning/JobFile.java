@@ -1,8 +1,8 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.event.FieldMapping;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.KafkaFields;
 import io.slackwater.event.Role;
-import io.slackwater.event.field.Envelope;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.Words;
@@ -15,7 +15,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
 import io.slackwater.tape.Tape;
-import io.slackwater.tape.Tapes;
+import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.DayOrder;
 import io.slackwater.time.Durations;
 import io.slackwater.time.EpochUnit;
@@ -85,12 +85,12 @@ public final class JobFile {
     for (Role role : Role.values()) {
       String field = tape.provenance().fields().get(role);
       // A recording's own stamp is not in the topic, where kafka.timestamp takes its place.
-      if (field == null || field.equals(Envelope.ARRIVAL)) {
+      if (field == null || field.equals(KafkaFields.ARRIVAL)) {
         continue;
       }
       fields = fields.with(FieldMapping.keyOf(role), field);
       EpochUnit unit = tape.mapping().timestamps(role, field).unit();
-      if (Role.TIMES.contains(role) && unit != null && !field.equals(Envelope.TIMESTAMP)) {
+      if (Role.TIMES.contains(role) && unit != null && !field.equals(KafkaFields.TIMESTAMP)) {
         units.add(FieldMapping.keyOf(role).name() + "=" + Words.of(unit));
       }
     }

@@ -1,10 +1,10 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
+import io.slackwater.engine.sweep.Tasks;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Survey;
 import io.slackwater.replay.Surveyed;
-import io.slackwater.replay.sweep.Lanes;
 import io.slackwater.tape.Tape;
 import java.util.Arrays;
 import java.util.Collection;
@@ -34,7 +34,7 @@ public final class LagCurve {
         experiment,
         survey -> {
           var needed = new LagHistogram();
-          Lanes.run(
+          Tasks.run(
               survey,
               experiment,
               lane -> (event, start, end, neededLagMillis) -> needed.add(neededLagMillis));

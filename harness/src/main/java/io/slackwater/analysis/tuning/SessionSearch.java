@@ -1,6 +1,7 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
+import io.slackwater.engine.flink.FlinkEngine;
 import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
@@ -10,7 +11,6 @@ import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Survey;
 import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.TapeSummary;
-import io.slackwater.replay.flink.FlinkEngine;
 import io.slackwater.tape.Tape;
 import io.slackwater.time.Durations;
 import java.time.Duration;

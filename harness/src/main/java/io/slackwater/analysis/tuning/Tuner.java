@@ -1,8 +1,8 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Comparison;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;

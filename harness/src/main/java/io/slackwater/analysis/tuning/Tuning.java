@@ -2,9 +2,9 @@ package io.slackwater.analysis.tuning;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.slackwater.analysis.Comparison;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Fates;

@@ -1,7 +1,7 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Share;
+import io.slackwater.analysis.compare.Conclusion;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;

@@ -3,9 +3,9 @@ package io.slackwater.report.html;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Mustache;
-import io.slackwater.analysis.page.Page;
 import io.slackwater.message.Words;
 import io.slackwater.report.Json;
+import io.slackwater.report.html.model.Page;
 import java.util.Base64;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;

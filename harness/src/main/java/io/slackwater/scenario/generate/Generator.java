@@ -20,7 +20,7 @@ final class Generator implements Iterator<Event> {
 
   private final TapeSpec spec;
   private final Disorder disorder;
-  private final Dice dice;
+  private final SeededRandom dice;
   private final Outages outages;
   private final double delaySpread;
   private double nowMillis;
@@ -34,12 +34,12 @@ final class Generator implements Iterator<Event> {
   Generator(TapeSpec spec) {
     this.spec = spec;
     this.disorder = spec.disorder();
-    this.dice = new Dice(spec.seed());
+    this.dice = new SeededRandom(spec.seed());
     this.outages = new Outages(spec, dice);
     this.delaySpread =
         spec.delay().isZero()
             ? 0
-            : Dice.spreadFor((double) spec.delayP99().toMillis() / spec.delay().toMillis());
+            : SeededRandom.spreadFor((double) spec.delayP99().toMillis() / spec.delay().toMillis());
   }
 
   @Override

@@ -4,14 +4,14 @@ import java.util.Arrays;
 
 /** Sources that lose their connection, as phones do, and keep what happens meanwhile. */
 final class Outages {
-  private final Dice dice;
+  private final SeededRandom dice;
   private final double usualMillis;
   private final double betweenMillis;
   private final double[] starts;
   private final double[] ends;
   private final long[] kept;
 
-  Outages(TapeSpec spec, Dice dice) {
+  Outages(TapeSpec spec, SeededRandom dice) {
     double share = spec.disorder().offlineShare();
     this.dice = dice;
     this.usualMillis = (double) spec.disorder().offlineFor().toMillis();

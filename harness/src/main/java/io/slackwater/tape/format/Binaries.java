@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.Envelope;
+import io.slackwater.decode.KafkaFields;
 import io.slackwater.message.BadInputException;
 import java.util.List;
 
@@ -33,6 +33,6 @@ final class Binaries {
     return new BadInputException(
         head.file()
             + " is binary, perhaps Avro or Protobuf, which cannot be read without its schema.\n"
-            + Envelope.DECODING_ADVICE);
+            + KafkaFields.DECODING_ADVICE);
   }
 }

@@ -2,8 +2,8 @@ package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.slackwater.event.KafkaMessage;
-import io.slackwater.event.field.Utf8;
+import io.slackwater.decode.KafkaMessage;
+import io.slackwater.decode.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -119,7 +119,7 @@ final class ConsoleConsumerFormat implements Format {
       if (hasHeaders) {
         int start = from + at;
         int end = columnEnd(line, at);
-        message.headers = () -> headers(Utf8.text(bytes, start, from + end));
+        message.headers = () -> headers(TextEncoding.text(bytes, start, from + end));
         at = end + separator.length();
       }
       if (hasKey) {

@@ -3,7 +3,7 @@ package io.slackwater.tape.format;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import io.slackwater.event.field.Utf8;
+import io.slackwater.decode.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.Words;
 import java.io.Reader;
@@ -89,7 +89,7 @@ final class CsvCells {
   }
 
   String text(int column) {
-    return Utf8.text(text, from(column), to(column));
+    return TextEncoding.text(text, from(column), to(column));
   }
 
   List<String> texts() {

@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.RoleFields;
+import io.slackwater.decode.RoleFields;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import java.util.ArrayList;

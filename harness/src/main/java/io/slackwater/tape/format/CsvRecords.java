@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.slackwater.decode.Binding;
+import io.slackwater.decode.EventMaker;
+import io.slackwater.decode.Field;
+import io.slackwater.decode.Fields;
+import io.slackwater.decode.RoleFields;
 import io.slackwater.event.Role;
-import io.slackwater.event.field.Binding;
-import io.slackwater.event.field.Cell;
-import io.slackwater.event.field.EventMaker;
-import io.slackwater.event.field.RoleFields;
-import io.slackwater.event.field.Row;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.Words;
@@ -31,7 +31,7 @@ final class CsvRecords implements RecordParser {
 
   private final List<String> names;
   private final @Nullable DecimalMark mark;
-  private final Row row;
+  private final Fields row;
   private final CsvCells cells;
   private final Column[] wanted;
   private final int width;
@@ -44,7 +44,7 @@ final class CsvRecords implements RecordParser {
       List<String> names,
       @Nullable DecimalMark mark,
       RoleFields fields,
-      Row row) {
+      Fields row) {
     this.names = names;
     this.mark = mark;
     this.row = row;
@@ -127,7 +127,7 @@ final class CsvRecords implements RecordParser {
     if (column.numeric() ? mayBeLocalNumber(from, to) : mayHaveAccents(from, to)) {
       row.offer(column.binding(), tidied(column));
     } else {
-      row.offer(column.binding(), Cell.Kind.SINGLE, cells.bytes(), from, to);
+      row.offer(column.binding(), Field.Kind.SINGLE, cells.bytes(), from, to);
     }
   }
 

@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.RoleFields;
 import io.slackwater.event.Role;
-import io.slackwater.event.field.RoleFields;
 import io.slackwater.message.UnreadableException;
 import java.util.ArrayList;
 import java.util.Collections;

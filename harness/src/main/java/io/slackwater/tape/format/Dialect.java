@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.RoleFields;
-import io.slackwater.event.field.Row;
+import io.slackwater.decode.Fields;
+import io.slackwater.decode.RoleFields;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -15,13 +15,13 @@ import java.util.function.BiFunction;
  */
 public record Dialect(
     Framing framing,
-    BiFunction<RoleFields, Row, RecordParser> parsers,
+    BiFunction<RoleFields, Fields, RecordParser> parsers,
     int start,
     List<String> columns,
     List<String> partitions,
     List<String> notices) {
 
-  Dialect(Framing framing, BiFunction<RoleFields, Row, RecordParser> parsers) {
+  Dialect(Framing framing, BiFunction<RoleFields, Fields, RecordParser> parsers) {
     this(framing, parsers, 0, List.of(), List.of(), List.of());
   }
 }

@@ -1,8 +1,8 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.Envelope;
-import io.slackwater.event.field.RoleFields;
-import io.slackwater.event.field.Row;
+import io.slackwater.decode.Fields;
+import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.RoleFields;
 import io.slackwater.message.UnreadableException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +15,13 @@ final class DumpParser implements RecordParser {
   }
 
   private final Printing printing;
-  private final Envelope envelope;
+  private final KafkaFields envelope;
   private final DumpedMessage message = new DumpedMessage();
   private boolean hasMessage;
 
-  DumpParser(Printing printing, RoleFields fields, Row row) {
+  DumpParser(Printing printing, RoleFields fields, Fields row) {
     this.printing = printing;
-    this.envelope = new Envelope(fields, row);
+    this.envelope = new KafkaFields(fields, row);
   }
 
   @Override

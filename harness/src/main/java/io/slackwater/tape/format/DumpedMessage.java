@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.KafkaMessage;
-import io.slackwater.event.field.Cell;
+import io.slackwater.decode.Field;
+import io.slackwater.decode.KafkaMessage;
 import io.slackwater.time.Instants;
 import java.util.Arrays;
 import java.util.List;
@@ -26,9 +26,9 @@ public final class DumpedMessage {
       isNull = false;
     }
 
-    void set(Cell cell) {
+    void set(Field cell) {
       set(cell.bytes(), cell.from(), cell.to());
-      isNull = cell.kind() == Cell.Kind.NULL;
+      isNull = cell.kind() == Field.Kind.NULL;
     }
 
     void set(byte[] array) {

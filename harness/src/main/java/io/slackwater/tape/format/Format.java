@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.RoleFields;
+import io.slackwater.decode.RoleFields;
 import org.jspecify.annotations.Nullable;
 
 /** One way of writing records down. To add one, implement this and list it in {@link Formats}. */

@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.Utf8;
+import io.slackwater.decode.TextEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Head {
   boolean looksBinary() {
     int length = Math.min(bytes.length, 4096);
     // One stray byte in a short file is no evidence, unless it opens the file.
-    return Utf8.looksBinary(bytes, 0, length) && (length > 60 || bytes[0] < ' ');
+    return TextEncoding.looksBinary(bytes, 0, length) && (length > 60 || bytes[0] < ' ');
   }
 
   /** The first records that are not blank. The last may be cut off. */

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.slackwater.event.KafkaMessage;
-import io.slackwater.event.field.Cell;
-import io.slackwater.event.field.Row;
-import io.slackwater.event.field.Wanted;
+import io.slackwater.decode.Field;
+import io.slackwater.decode.FieldSelection;
+import io.slackwater.decode.Fields;
+import io.slackwater.decode.KafkaMessage;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
@@ -20,14 +20,14 @@ import java.util.function.BooleanSupplier;
 final class JsonEnvelope {
   private static final int RECORDS_TRIED = 20;
 
-  private final Row row;
+  private final Fields row;
   private final JsonRecords records;
   private byte[] topicBytes = {};
   private String topic = "";
 
   /** Each member is then asked for by its index in {@code names}. */
   JsonEnvelope(List<String> names) {
-    this.row = new Row(Wanted.exactly(names));
+    this.row = new Fields(FieldSelection.exactly(names));
     this.records = new JsonRecords(row, false);
   }
 
@@ -45,7 +45,7 @@ final class JsonEnvelope {
     return records.parse(bytes, from, to, true) == RecordParser.Found.FIELDS;
   }
 
-  Cell cell(int member) {
+  Field cell(int member) {
     return row.cell(member);
   }
 
@@ -55,13 +55,13 @@ final class JsonEnvelope {
 
   /** A whole number, or -1. */
   long number(int member) {
-    Cell cell = cell(member);
+    Field cell = cell(member);
     return Math.max(-1, Digits.whole(cell.bytes(), cell.from(), cell.to()));
   }
 
   /** The member's text, as the same string for as long as it stays the same. */
   String topic(int member) {
-    Cell cell = cell(member);
+    Field cell = cell(member);
     if (!Arrays.equals(topicBytes, 0, topicBytes.length, cell.bytes(), cell.from(), cell.to())) {
       topicBytes = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
       topic = cell.text();

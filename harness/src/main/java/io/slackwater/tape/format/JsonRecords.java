@@ -2,9 +2,9 @@ package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.slackwater.event.field.JsonFields;
-import io.slackwater.event.field.Row;
-import io.slackwater.event.field.Utf8;
+import io.slackwater.decode.Fields;
+import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.message.UnreadableException;
 import java.util.Arrays;
 
@@ -13,13 +13,13 @@ final class JsonRecords implements RecordParser {
   private static final int LONGEST_REMARK = 60;
   private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
 
-  private final JsonFields json;
+  private final JsonDecoder json;
   private final boolean inArray;
   private boolean expectsMore;
 
-  JsonRecords(Row row, boolean inArray) {
+  JsonRecords(Fields row, boolean inArray) {
     this.inArray = inArray;
-    this.json = new JsonFields(row);
+    this.json = new JsonDecoder(row);
   }
 
   @Override
@@ -33,7 +33,7 @@ final class JsonRecords implements RecordParser {
     }
     // With no properties printed, the console consumer's output is JSON Lines but for these two.
     if (bytes[start] != '{' && to - start < LONGEST_REMARK) {
-      String line = Utf8.text(bytes, start, to);
+      String line = TextEncoding.text(bytes, start, to);
       if (line.equals("null")) {
         return Found.TOMBSTONE;
       }
@@ -45,7 +45,7 @@ final class JsonRecords implements RecordParser {
     try {
       json.read(bytes, start, end);
     } catch (UnreadableException e) {
-      if (e.stopsTape() || Utf8.isValid(bytes, start, end)) {
+      if (e.stopsTape() || TextEncoding.isValid(bytes, start, end)) {
         throw e;
       }
       byte[] recoded = content(bytes, from, to);
@@ -63,15 +63,15 @@ final class JsonRecords implements RecordParser {
 
   @Override
   public byte[] content(byte[] bytes, int from, int to) {
-    return Utf8.text(bytes, start(bytes, from, to), end(bytes, to)).getBytes(UTF_8);
+    return TextEncoding.text(bytes, start(bytes, from, to), end(bytes, to)).getBytes(UTF_8);
   }
 
   private static void requireShallow(byte[] gap, int from, int to) throws UnreadableException {
     int depth = 0;
     for (int i = from; i < to; i++) {
       depth += gap[i] == '[' ? 1 : gap[i] == ']' ? -1 : 0;
-      if (depth > JsonFields.DEEPEST) {
-        throw JsonFields.tooDeep();
+      if (depth > JsonDecoder.DEEPEST) {
+        throw JsonDecoder.tooDeep();
       }
     }
   }

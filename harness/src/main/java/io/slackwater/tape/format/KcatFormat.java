@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.event.field.Cell;
+import io.slackwater.decode.Field;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import java.util.ArrayList;
@@ -98,7 +98,7 @@ final class KcatFormat implements Format {
     message.offset = json.number(OFFSET);
     message.timestampMillis = json.number(TIME);
     message.arrivalMillis = json.number(ARRIVAL);
-    Cell type = json.cell(TIME_TYPE);
+    Field type = json.cell(TIME_TYPE);
     message.createTime = !type.isEmpty() && type.bytes()[type.from()] == 'c';
     message.headers = () -> json.headers(HEADERS);
     set(message.key, json.cell(KEY), json.cell(KEY_BASE64));
@@ -106,7 +106,7 @@ final class KcatFormat implements Format {
     return true;
   }
 
-  private static void set(DumpedMessage.Slice slice, Cell text, Cell base64)
+  private static void set(DumpedMessage.Slice slice, Field text, Field base64)
       throws UnreadableException {
     if (base64.isEmpty()) {
       slice.set(text);

@@ -2,6 +2,9 @@ package io.slackwater.analysis.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slackwater.engine.Tracer;
+import io.slackwater.engine.flink.FlinkEngine;
+import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.event.Event;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
@@ -12,10 +15,7 @@ import io.slackwater.replay.Playback;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
 import io.slackwater.replay.Trace;
-import io.slackwater.replay.Tracer;
 import io.slackwater.replay.WindowOutcome;
-import io.slackwater.replay.flink.FlinkEngine;
-import io.slackwater.replay.sweep.SweepEngine;
 import io.slackwater.tape.Tape;
 import io.slackwater.window.Sessions;
 import io.slackwater.window.Sliding;

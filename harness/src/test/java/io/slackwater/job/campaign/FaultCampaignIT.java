@@ -2,12 +2,12 @@ package io.slackwater.job.campaign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slackwater.engine.flink.EmbeddedFlink;
 import io.slackwater.files.Scratch;
 import io.slackwater.job.JobSettings;
 import io.slackwater.job.ProductionJob;
 import io.slackwater.message.Words;
 import io.slackwater.policy.OnLate;
-import io.slackwater.replay.flink.EmbeddedFlink;
 import io.slackwater.seam.JobGraphs;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Json;

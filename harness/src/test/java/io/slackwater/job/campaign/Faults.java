@@ -1,13 +1,13 @@
 package io.slackwater.job.campaign;
 
-import io.slackwater.io.Incoming;
-import io.slackwater.io.Input;
-import io.slackwater.io.InputIdentity;
-import io.slackwater.io.Outlet;
-import io.slackwater.io.Output;
-import io.slackwater.io.OutputRecord;
+import io.slackwater.input.Incoming;
+import io.slackwater.input.Input;
+import io.slackwater.input.InputIdentity;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.JobLog;
+import io.slackwater.output.Output;
+import io.slackwater.output.OutputKind;
+import io.slackwater.output.OutputRecord;
 import io.slackwater.policy.Policy;
 import java.io.Serializable;
 import java.lang.reflect.InvocationHandler;
@@ -104,12 +104,14 @@ final class Faults {
 
   private record FailingOutput(Output output) implements Output {
     @Override
-    public Sink<OutputRecord> sink(Outlet outlet) {
-      return outlet == Outlet.RESULTS ? Intercepting.of(output.sink(outlet)) : output.sink(outlet);
+    public Sink<OutputRecord> sink(OutputKind outlet) {
+      return outlet == OutputKind.RESULTS
+          ? Intercepting.of(output.sink(outlet))
+          : output.sink(outlet);
     }
 
     @Override
-    public String placeOf(Outlet outlet) {
+    public String placeOf(OutputKind outlet) {
       return output.placeOf(outlet);
     }
   }

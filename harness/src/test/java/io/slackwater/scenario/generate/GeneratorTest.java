@@ -10,7 +10,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
-import io.slackwater.tape.Tapes;
+import io.slackwater.tape.read.Tapes;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;

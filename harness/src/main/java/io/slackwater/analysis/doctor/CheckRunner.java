@@ -1,0 +1,132 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.analysis.Stall;
+import io.slackwater.event.Event;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.policy.Clock;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.FateCount;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Trace;
+import io.slackwater.time.Instants;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows each event of a trace to the checks, and keeps each check's toll. */
+final class CheckRunner implements Trace {
+  /** Past this many windows, cures are measured without their waits. */
+  private static final int MOST_TIMED_WINDOWS = 20_000;
+
+  private final DelayProfile profile;
+  private final List<Case> cases;
+  private final Neighbours<Step> neighbours;
+  private final FateCount fates = new FateCount();
+  private final LongOpenHashSet windowEnds = new LongOpenHashSet();
+  private long clockMillis = Instants.NONE;
+
+  private record Case(Check check, FaultTally toll) {}
+
+  CheckRunner(DelayProfile profile, List<Check> checks) {
+    this.profile = profile;
+    this.cases = checks.stream().map(check -> new Case(check, new FaultTally())).toList();
+    this.neighbours = new Neighbours<>(Step::event, this::tellsTheTime, this::showEstimated);
+  }
+
+  @Override
+  public void met(Step step) {
+    if (step.placements().isEmpty()) {
+      return;
+    }
+    fates.met(step);
+    if (hasFewWindows()) {
+      step.placements().forEach(placement -> windowEnds.add(placement.endMillis()));
+    }
+    if (profile.timed()) {
+      clockMillis = step.nowMillis();
+      show(step, step.event().arrivalTimeMillis() - step.event().eventTimeMillis());
+    } else {
+      neighbours.add(step);
+    }
+  }
+
+  @Override
+  public void rose(Rise rise) {
+    fates.rose(rise);
+  }
+
+  boolean hasFewWindows() {
+    return windowEnds.size() <= MOST_TIMED_WINDOWS;
+  }
+
+  Check.Ending finish(@Nullable Instant watermark) {
+    neighbours.finish();
+    Experiment experiment = profile.experiment();
+    Fates totals = fates.totals();
+    return new Check.Ending(
+        profile.timed() ? Math.max(clockMillis, experiment.atMillis()) : clockMillis,
+        watermark,
+        totals,
+        Stall.find(profile.tape(), experiment, profile.policy(), totals, watermark));
+  }
+
+  List<DraftFinding> suspicions(Check.Ending ending) {
+    return cases.stream()
+        .flatMap(each -> each.check().conclude(each.toll(), ending).stream())
+        .toList();
+  }
+
+  private void showEstimated(Step step, long delayMillis) {
+    // A new event amid a run of old ones is ahead of its neighbours, but not of the clock.
+    boolean capped = delayMillis < 0 && clockMillis != Instants.NONE;
+    show(
+        step,
+        capped
+            ? Math.max(delayMillis, Math.min(0, clockMillis - step.event().eventTimeMillis()))
+            : delayMillis);
+  }
+
+  private void show(Step step, long delayMillis) {
+    var sighting = new ObservedEvent(step, clockMillis, delayMillis);
+    Case cause = null;
+    for (int i = 0; i < cases.size() && cause == null; i++) {
+      cause = cases.get(i).check().explains(sighting) ? cases.get(i) : null;
+    }
+    if (cause != null) {
+      cause.toll().addEvent(sighting);
+    } else if (!profile.timed()) {
+      // A long run of old events hides among its neighbours, but not from the clock.
+      long eventMillis = step.event().eventTimeMillis();
+      clockMillis = Math.max(clockMillis, eventMillis);
+      sighting = new ObservedEvent(step, clockMillis, clockMillis - eventMillis);
+    }
+    boolean charged = sighting.lost() && charge(sighting, cause);
+    for (Case each : cases) {
+      each.check().see(sighting, cause != null || charged);
+    }
+  }
+
+  /** Puts a loss down to a check, and says whether any took it. */
+  private boolean charge(ObservedEvent sighting, @Nullable Case cause) {
+    Event mover = profile.policy().clock() == Clock.EVENT ? sighting.step().mover() : null;
+    for (Case each : cases) {
+      if ((each.equals(cause) && sighting.delayMillis() >= 0)
+          || (mover != null && each.check().pushed(mover, delayOf(mover)))) {
+        each.toll().addLoss(sighting);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private long delayOf(Event mover) {
+    long seenMillis = profile.timed() ? mover.arrivalTimeMillis() : clockMillis;
+    return seenMillis == Instants.NONE ? 0 : seenMillis - mover.eventTimeMillis();
+  }
+
+  private boolean tellsTheTime(Event event) {
+    return !TimeUnitCheck.isIn1970(event.eventTimeMillis())
+        && !profile.offsets().containsKey(FreshnessRule.feedOf(event));
+  }
+}

@@ -1,0 +1,147 @@
+package io.slackwater.analysis.doctor;
+
+import io.slackwater.analysis.IdScope;
+import io.slackwater.event.Event;
+import io.slackwater.event.Role;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.policy.Clock;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Survey;
+import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.tape.Tape;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+
+/**
+ * What is usual on a tape, learnt in a first pass so that the checks can tell what is not.
+ *
+ * @param usual the delays of the feeds whose clocks look right
+ * @param offsets by feed, for those whose clocks do not
+ * @param timesOutOfRange records rejected for a time beyond any calendar
+ */
+record DelayProfile(
+    Experiment experiment,
+    TapeSummary tape,
+    ArrivalClock arrivals,
+    Delays usual,
+    Map<String, Offset> offsets,
+    IdScope ids,
+    long timesOutOfRange) {
+
+  /** Feeds beyond this many are not checked for an offset. */
+  private static final int MOST_FEEDS = 10_000;
+
+  private static final long ALWAYS_MATTERS_MILLIS = 5_000;
+  private static final long NEVER_MATTERS_MILLIS = 1_000;
+
+  static DelayProfile of(Tape tape, Experiment experiment) {
+    Surveyed<Pass> first =
+        Survey.play(
+            tape,
+            Tape.Ids.KEEP,
+            experiment,
+            survey -> new Pass(survey, survey.layout().has(Role.ARRIVAL_TIME)));
+    Pass pass = first.value();
+    ArrivalClock arrivals = ArrivalClock.of(first.tape(), pass.events, pass.withNoDelay);
+    if (arrivals == ArrivalClock.COPIED || arrivals == ArrivalClock.FROZEN) {
+      pass =
+          Survey.play(tape, Tape.Ids.KEEP, experiment, survey -> new Pass(survey, false)).value();
+    }
+    var offsets =
+        new Offsets(
+            pass.feeds,
+            pass.all.delays(),
+            arrivals == ArrivalClock.SOUND,
+            leastThatMatters(experiment));
+    return new DelayProfile(
+        experiment,
+        first.tape(),
+        arrivals,
+        offsets.usual(),
+        offsets.find(pass.spanMillis()),
+        pass.ids,
+        tape.timesOutOfRange());
+  }
+
+  Policy policy() {
+    return experiment.policy();
+  }
+
+  /** Whether delays are measured, and not estimated from the events around. */
+  boolean timed() {
+    return arrivals == ArrivalClock.SOUND;
+  }
+
+  /** Whether the watermark waits for each of several partitions. */
+  boolean waitsForPartitions() {
+    return policy().clock() == Clock.EVENT
+        && !experiment.rules().windowsEachPartitionApart()
+        && channels().size() > 1;
+  }
+
+  List<String> channels() {
+    return policy().partitioning().channels(tape.layout().partitions());
+  }
+
+  /** Clocks always disagree a little. Less than this is no fault. */
+  long leastThatMattersMillis() {
+    return leastThatMatters(experiment);
+  }
+
+  private static long leastThatMatters(Experiment experiment) {
+    return Math.max(
+        NEVER_MATTERS_MILLIS,
+        Math.min(ALWAYS_MATTERS_MILLIS, experiment.policy().lag().toMillis()));
+  }
+
+  private static final class Pass {
+    final Map<String, FeedDelays> feeds = new HashMap<>();
+    final DelaySample all = new DelaySample(4_096);
+    final IdScope ids = new IdScope();
+    long events;
+    long withNoDelay;
+    private final LongSummaryStatistics arrivals = new LongSummaryStatistics();
+
+    Pass(Survey survey, boolean timed) {
+      var neighbours =
+          new Neighbours<Event>(
+              event -> event, event -> !TimeUnitCheck.isIn1970(event.eventTimeMillis()), this::add);
+      for (Event event = survey.next(); event != null; event = survey.next()) {
+        events++;
+        withNoDelay += event.arrivalTimeMillis() == event.eventTimeMillis() ? 1 : 0;
+        ids.sample(event);
+        if (timed) {
+          add(event, event.arrivalTimeMillis() - event.eventTimeMillis());
+        } else {
+          neighbours.add(event);
+        }
+      }
+      neighbours.finish();
+    }
+
+    long spanMillis() {
+      return arrivals.getCount() == 0 ? 0 : arrivals.getMax() - arrivals.getMin();
+    }
+
+    private void add(Event event, long delayMillis) {
+      if (TimeUnitCheck.isMisread(event, delayMillis)) {
+        return;
+      }
+      all.add(delayMillis);
+      long arrivalMillis = event.eventTimeMillis() + delayMillis;
+      arrivals.accept(arrivalMillis);
+      String name = FreshnessRule.feedOf(event);
+      FeedDelays feed =
+          feeds.size() < MOST_FEEDS
+              ? feeds.computeIfAbsent(name, unused -> new FeedDelays())
+              : feeds.get(name);
+      if (feed != null) {
+        feed.add(event.position(), arrivalMillis, delayMillis);
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.slackwater.analysis.doctor;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.engine.flink.FlinkEngine;
+import io.slackwater.engine.sweep.SweepEngine;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Engine;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Durations;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Replays every remedy beside the policy as it stands, in one run, and picks those that work. */
+final class RemedyReplay {
+  private final Map<Policy, Outcome> outcomes = new HashMap<>();
+  private final Policy baseline;
+
+  RemedyReplay(Tape tape, Experiment experiment, List<Remedy> remedies, boolean measuresWaits) {
+    this.baseline = experiment.policy();
+    List<Policy> policies =
+        Stream.concat(
+                Stream.of(baseline),
+                remedies.stream()
+                    .map(Remedy::policy)
+                    .filter(policy -> isPossible(experiment, policy)))
+            .distinct()
+            .toList();
+    if (policies.size() > 1) {
+      Engine engine = experiment.windows().merges() ? FlinkEngine.embedded(1) : new SweepEngine();
+      boolean totalsOnly = !measuresWaits || remedies.stream().noneMatch(Remedy::hastens);
+      engine
+          .compare(tape, experiment.withPolicies(policies).withTotalsOnly(totalsOnly))
+          .value()
+          .forEach(outcome -> outcomes.put(outcome.policy(), outcome));
+    }
+  }
+
+  /** The first of these remedies that helped, or null. */
+  @Nullable Cure cure(List<Remedy> remedies) {
+    for (Remedy remedy : remedies) {
+      Outcome outcome = outcomes.get(remedy.policy());
+      if (outcome != null && !remedy.policy().equals(baseline)) {
+        Cure.Counts before = counts(requireNonNull(outcomes.get(baseline)));
+        Cure.Counts after = counts(outcome);
+        if (remedy.hastens()
+            ? isSooner(before, after)
+            : losesNoMore(before, after, outcome.totals().received())) {
+          return new Cure(remedy.setting(), effect(before, after, remedy.hastens()), before, after);
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean isSooner(Cure.Counts before, Cure.Counts after) {
+    // Without waits to compare, a stall that ended by itself leaves no trace in the counts.
+    return after.pending() < before.pending()
+        || before.longestWaitMs() == null
+        || (after.longestWaitMs() != null && after.longestWaitMs() < before.longestWaitMs());
+  }
+
+  /** A stream that publishes nothing loses nothing, but that is no cure. */
+  private static boolean losesNoMore(Cure.Counts before, Cure.Counts after, long received) {
+    boolean stalls = 2 * after.pending() > received && after.pending() > before.pending();
+    return after.lost() <= before.lost() && !stalls;
+  }
+
+  private static String effect(Cure.Counts before, Cure.Counts after, boolean showsWait) {
+    var changes = new ArrayList<String>();
+    changes.add(change("lost", Words.number(before.lost()), Words.number(after.lost())));
+    changes.add(change("pending", Words.number(before.pending()), Words.number(after.pending())));
+    if (showsWait
+        && before.longestWaitMs() != null
+        && after.longestWaitMs() != null
+        && after.longestWaitMs() < before.longestWaitMs()) {
+      changes.add(
+          change(
+              "the longest wait",
+              Durations.roughly(before.longestWaitMs()),
+              Durations.roughly(after.longestWaitMs())));
+    }
+    return "In a replay, " + String.join("; ", changes) + ".";
+  }
+
+  private static String change(String what, String before, String after) {
+    return before.equals(after)
+        ? what + " stayed at " + before
+        : what + " went from " + before + " to " + after;
+  }
+
+  private static Cure.Counts counts(Outcome outcome) {
+    Fates totals = outcome.totals();
+    Long longestWait =
+        outcome.windows().stream()
+            .map(WindowOutcome::waitMs)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    return new Cure.Counts(
+        totals.late() - totals.backfilled(), totals.late(), totals.pending(), longestWait);
+  }
+
+  private static boolean isPossible(Experiment experiment, Policy policy) {
+    try {
+      experiment.withPolicies(List.of(policy));
+      return true;
+    } catch (BadInputException refusedByTheRules) {
+      return false;
+    }
+  }
+}

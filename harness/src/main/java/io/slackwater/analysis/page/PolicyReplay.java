@@ -1,4 +1,0 @@
-package io.slackwater.analysis.page;
-
-/** One policy, event by event. */
-record PolicyReplay(int policy, Plot plot, Track track, CorrectionLog.Extract ledger) {}

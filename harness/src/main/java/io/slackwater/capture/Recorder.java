@@ -1,0 +1,219 @@
+package io.slackwater.capture;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.kafka.Brokers;
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.message.Printable;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.message.Words;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.time.Instants;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.TimestampType;
+import org.jspecify.annotations.Nullable;
+
+/** Captures a topic as a tape. It joins no consumer group, and so can commit no offsets. */
+public final class Recorder implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+  private static final int SILENT_POLLS_BEFORE_CHECK = 30;
+
+  private final KafkaClients clients;
+  private final String topic;
+  private final Extent extent;
+  private final InstantSource clock;
+  private final TapeListener listener;
+  private final Brokers brokers;
+  private final List<TopicPartition> partitions;
+  private final Set<Integer> heard = new HashSet<>();
+  private long messages;
+  private boolean producersTimes;
+  private int silentPolls;
+  private @Nullable RunFailedException failure;
+
+  /** Fails here if the broker or the topic is not there. */
+  public Recorder(
+      KafkaClients clients,
+      String topic,
+      Extent extent,
+      InstantSource clock,
+      TapeListener listener) {
+    this.clients = clients;
+    this.topic = topic;
+    this.extent = extent;
+    this.clock = clock;
+    this.listener = listener;
+    brokers = new Brokers(clients);
+    try {
+      partitions =
+          IntStream.range(0, brokers.requirePartitions(topic))
+              .mapToObj(number -> new TopicPartition(topic, number))
+              .toList();
+    } catch (RuntimeException e) {
+      brokers.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Writes whole lines until the extent ends, {@code stop} says so or Kafka fails. The tape is
+   * valid in each case, so a failure waits for {@link #conclude}.
+   */
+  public void writeTo(OutputStream out, @Nullable FieldMapping onlyMapped, BooleanSupplier stop)
+      throws IOException {
+    var lines =
+        new TapeLines(
+            out, onlyMapped == null ? null : new FieldFilter(onlyMapped, listener::notice));
+    lines.header(topic, partitions.size());
+    BooleanSupplier wanted = () -> messages < extent.count() && !stop.getAsBoolean();
+    try (var consumer = new KafkaConsumer<byte[], byte[]>(consumerProperties())) {
+      consumer.assign(partitions);
+      if (extent.follow()) {
+        follow(consumer, lines, wanted);
+      } else {
+        readPast(consumer, lines, wanted);
+      }
+      lines.finish();
+    } catch (KafkaException e) {
+      failure = Brokers.failure(clients, e);
+    } catch (RunFailedException e) {
+      failure = e;
+    }
+  }
+
+  /** Tells what was recorded, and throws the failure that cut it short, if one did. */
+  public void conclude(String destination) {
+    listener.notice(
+        "Recorded %s from %s to %s."
+            .formatted(Words.count(messages, "message"), topic, destination));
+    List<String> empty =
+        partitions.stream()
+            .map(TopicPartition::partition)
+            .filter(number -> !heard.contains(number))
+            .map(String::valueOf)
+            .toList();
+    if (messages > 0 && !empty.isEmpty()) {
+      listener.notice(
+          "Partitions with no message: %s.\nThe tape notes them, since a silent partition stalls a job that has no idle-timeout."
+              .formatted(Printable.shortened(String.join(", ", empty), 70)));
+    }
+    if (producersTimes && !extent.follow()) {
+      listener.notice(
+          "Kafka's timestamps here are the producers' own (CreateTime). For true arrival times, use --follow.");
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  @Override
+  public void close() {
+    brokers.close();
+  }
+
+  private void follow(
+      KafkaConsumer<byte[], byte[]> consumer, TapeLines lines, BooleanSupplier wanted)
+      throws IOException {
+    consumer.endOffsets(partitions).forEach(consumer::seek);
+    Instant end = Objects.requireNonNullElse(extent.end(clock.instant()), Instant.MAX);
+    listener.notice("Following " + topic + ". Ctrl-C stops, and keeps the tape.");
+    long arrivalMillis = Instants.NONE;
+    while (wanted.getAsBoolean() && clock.instant().isBefore(end)) {
+      var records = consumer.poll(POLL);
+      arrivalMillis = Math.max(arrivalMillis, clock.millis());
+      for (ConsumerRecord<byte[], byte[]> record : records) {
+        if (messages < extent.count()) {
+          write(lines, record, arrivalMillis);
+        }
+      }
+      lines.flush();
+      checkBrokerIfSilent();
+    }
+  }
+
+  private void readPast(
+      KafkaConsumer<byte[], byte[]> consumer, TapeLines lines, BooleanSupplier wanted)
+      throws IOException {
+    Instant now = clock.instant();
+    Instant start = extent.start(now);
+    Instant end = extent.end(now);
+    Map<TopicPartition, Long> last = consumer.endOffsets(partitions);
+    Map<TopicPartition, Long> starts =
+        start == null ? consumer.beginningOffsets(partitions) : offsetsAt(start, consumer, last);
+    Map<TopicPartition, Long> ends = end == null ? last : offsetsAt(end, consumer, last);
+    starts.forEach(consumer::seek);
+    long offsets =
+        partitions.stream()
+            .mapToLong(each -> ends.getOrDefault(each, 0L) - starts.getOrDefault(each, 0L))
+            .sum();
+    var backlog = new Backlog(consumer, ends);
+    while (!backlog.isDone() && wanted.getAsBoolean()) {
+      ConsumerRecord<byte[], byte[]> record = backlog.next();
+      if (record != null) {
+        write(lines, record, Instants.NONE);
+      } else {
+        listener.progress((double) messages / Math.min(offsets, extent.count()));
+        backlog.fetch(POLL);
+        checkBrokerIfSilent();
+      }
+    }
+  }
+
+  /** In each partition, the first offset stamped at or after this time, or else its end. */
+  private static Map<TopicPartition, Long> offsetsAt(
+      Instant time, KafkaConsumer<?, ?> consumer, Map<TopicPartition, Long> last) {
+    var offsets = new HashMap<>(last);
+    offsets.replaceAll((partition, end) -> Math.max(0, time.toEpochMilli()));
+    var found = consumer.offsetsForTimes(offsets);
+    last.forEach(
+        (partition, end) -> {
+          var first = found.get(partition);
+          offsets.put(partition, first == null ? end : Math.min(end, first.offset()));
+        });
+    return offsets;
+  }
+
+  private void write(TapeLines lines, ConsumerRecord<byte[], byte[]> record, long arrivalMillis)
+      throws IOException {
+    lines.message(record, arrivalMillis);
+    messages++;
+    silentPolls = 0;
+    heard.add(record.partition());
+    producersTimes |= record.timestampType() == TimestampType.CREATE_TIME;
+  }
+
+  // To a consumer, a broker that has gone looks like a quiet topic.
+  private void checkBrokerIfSilent() {
+    if (++silentPolls % SILENT_POLLS_BEFORE_CHECK == 0 && brokers.partitions(topic).isEmpty()) {
+      throw new RunFailedException("Topic " + topic + " was deleted while it was being recorded.");
+    }
+  }
+
+  private Properties consumerProperties() {
+    Properties properties = clients.consumer();
+    properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+    properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    // A broker answers one fetch at a time, so one that waits on a finished partition delays the
+    // rest.
+    properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "50");
+    return properties;
+  }
+}

@@ -1,0 +1,244 @@
+package io.slackwater.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.Stall;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.event.Role;
+import io.slackwater.files.OutputFile;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.policy.Clock;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.report.Format;
+import io.slackwater.report.Report;
+import io.slackwater.scenario.NamedPolicy;
+import io.slackwater.scenario.Scenario;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.read.Tapes;
+import io.slackwater.time.Instants;
+import io.slackwater.time.Timestamps;
+import io.slackwater.window.WindowKind;
+import io.slackwater.window.WindowSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the commands that read a tape have in common: a scenario, its tape, and a report to print.
+ */
+final class ScenarioContext implements AutoCloseable {
+  static final String ARGUMENT = "TAPE-OR-SCENARIO";
+
+  static final Key FORMAT = new Key("format", "FORMAT", "text (default), json, csv or markdown.");
+  static final Key AT =
+      new Key("at", "TIME", "Take the snapshot at this arrival time. Default: the last arrival.");
+  static final Key RULES =
+      new Key(
+          "rules",
+          "RULES",
+          "Whose rule closes a window: flink (default), flink-sql or kafka-streams.");
+  static final Key POLICY =
+      new Key("policy", "NAME", "Which of a scenario's policies to use. Default: the first.");
+
+  static final Command.Section WINDOW_FLAGS = new Command.Section("Windows", WindowSettings.KEYS);
+  static final Command.Section POLICY_FLAGS =
+      new Command.Section("Policy", Key.all(PolicySettings.KEYS, List.of(RULES, AT)));
+  static final Command.Section TAPE_FLAGS =
+      new Command.Section("Tape", Key.all(FieldMapping.KEYS, Tapes.KEYS));
+
+  private final Invocation invocation;
+  private final Scenario scenario;
+  private final List<Path> taken;
+  private @Nullable Tape tape;
+
+  ScenarioContext(Invocation invocation) {
+    this.invocation = invocation;
+    this.scenario = Scenario.of(invocation.arguments(), invocation.flags());
+    this.taken = new ArrayList<>(scenario.inputs());
+    // The reader writes this one, but knows only of the tapes.
+    Tapes.rejectsFile(settings(), taken).ifPresent(file -> taken.add(file.path()));
+  }
+
+  Settings settings() {
+    return scenario.settings();
+  }
+
+  /** Opened on first use, so that a mistake in the settings is reported before any reading. */
+  Tape tape() {
+    if (tape == null) {
+      tape = scenario.openTape(invocation.host().in(), invocation.console());
+    }
+    return tape;
+  }
+
+  List<Path> tapeFiles() {
+    return scenario.tapes();
+  }
+
+  /** Every policy that was asked for. */
+  Experiment experiment() {
+    return experiment(scenario.policies());
+  }
+
+  /** The one policy that {@link #POLICY} picks. */
+  Experiment singleExperiment() {
+    return experiment(List.of(pick(scenario.policies(), NamedPolicy::name)));
+  }
+
+  /**
+   * The policy that {@link #POLICY} picks, with no lag and no allowed lateness: those are to be
+   * found.
+   */
+  Experiment untunedExperiment() {
+    Scenario.Variant variant = pick(scenario.variants(), each -> each.name().orElse(""));
+    return experiment(List.of(NamedPolicy.of(PolicySettings.base(variant.settings()))));
+  }
+
+  /** The file that a setting asks for, checked against the inputs and the other outputs. */
+  Optional<OutputFile> output(Key key) {
+    Optional<OutputFile> file = settings().path(key).map(path -> OutputFile.at(path, taken));
+    file.ifPresent(each -> taken.add(each.path()));
+    return file;
+  }
+
+  /** Call before the work, so that a mistyped format is reported at once. */
+  Consumer<Report> printer() {
+    Format format = format();
+    return report -> {
+      invocation.print(out -> format.write(report, out, invocation.host().colour()));
+      noteLimits(report.tape());
+    };
+  }
+
+  /** Says what the tape's summary had to leave out. */
+  private void noteLimits(TapeSummary summary) {
+    if (summary.feeds().size() > TapeSummary.MOST_FEEDS) {
+      notice(
+          "The tape has over %s feeds, so the rest are listed as one. Their events all count."
+              .formatted(Words.number(TapeSummary.MOST_FEEDS)));
+    }
+  }
+
+  void notice(String message) {
+    invocation.console().notice(message);
+  }
+
+  /** Names a stall on standard error, whatever the format. */
+  void warnOf(@Nullable Stall stall) {
+    if (stall != null) {
+      notice(stall.message());
+    }
+  }
+
+  /** Repeats warnings on standard error, unless the text page has just shown them. */
+  void warnUnlessOnPage(List<String> warnings) {
+    if (format() != Format.TEXT) {
+      warnings.forEach(this::notice);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (tape != null) {
+      tape.close();
+    }
+  }
+
+  private Format format() {
+    return settings().choice(FORMAT, Format.class).orElse(Format.TEXT);
+  }
+
+  private Experiment experiment(List<NamedPolicy> policies) {
+    Settings settings = settings();
+    WindowKind windows = WindowSettings.from(settings);
+    Rules rules = settings.choice(RULES, Rules.class).orElse(Rules.FLINK);
+    rules.caveat(windows).ifPresent(this::notice);
+    if (policies.stream()
+        .map(NamedPolicy::policy)
+        .anyMatch(
+            policy ->
+                policy.clock() != Clock.EVENT
+                    && !policy.partitioning().equals(Partitioning.DEFAULT))) {
+      notice(
+          "Partition and interval settings apply to the event clock only, so other clocks ignore them.");
+    }
+    Timestamps arrivals = FieldMapping.from(settings).timestamps(Role.ARRIVAL_TIME, "arrival_time");
+    long atMillis = settings.read(AT, arrivals::parse).orElse(Instants.NONE);
+    return new Experiment(
+        windows,
+        rules,
+        withUsableGuard(withUsableTicks(policies), rules),
+        atMillis,
+        false,
+        FreshnessRule.from(settings));
+  }
+
+  /** A job file has to state an interval, and must still replay where there can be no ticks. */
+  private List<NamedPolicy> withUsableTicks(List<NamedPolicy> policies) {
+    if (!comesFromTheFile(PolicySettings.WATERMARK_INTERVAL)
+        || policies.stream().allMatch(named -> named.policy().partitioning().interval().isZero())
+        || tape().mapping().demands(Role.ARRIVAL_TIME)) {
+      return policies;
+    }
+    notice(
+        "The tape has no arrival times to tick on, so in place of the file's watermark-interval,\nwatermarks move after every event. That is the strictest case.");
+    return policies.stream()
+        .map(named -> named.with(old -> old.withInterval(Duration.ZERO)))
+        .toList();
+  }
+
+  /** A written job file also has a max-ahead, which not every tape and engine can apply. */
+  private List<NamedPolicy> withUsableGuard(List<NamedPolicy> policies, Rules rules) {
+    boolean otherEngine = rules != Rules.FLINK && scenario.flags().has(RULES);
+    if (!comesFromTheFile(PolicySettings.MAX_AHEAD)
+        || (!otherEngine && tape().mapping().demands(Role.ARRIVAL_TIME))) {
+      return policies;
+    }
+    notice(
+        "The file's max-ahead is left out: "
+            + (otherEngine ? "that engine has no such guard." : "the tape has no arrival times."));
+    return policies.stream().map(named -> named.with(old -> old.withMaxAhead(null))).toList();
+  }
+
+  private boolean comesFromTheFile(Key key) {
+    return scenario.file().has(key) && !scenario.flags().has(key);
+  }
+
+  private <T> T pick(List<T> choices, Function<T, String> nameOf) {
+    List<String> names = choices.stream().map(nameOf).toList();
+    Optional<String> wanted = settings().text(POLICY);
+    if (wanted.isEmpty()) {
+      if (choices.size() > 1) {
+        notice(
+            "Using %s, the first of %d policies. --policy NAME picks another."
+                .formatted(Printable.quoted(names.get(0)), names.size()));
+      }
+      return choices.get(0);
+    }
+    if (!names.contains(wanted.get())) {
+      String known = names.stream().limit(20).map(Printable::quoted).collect(joining(", "));
+      throw settings()
+          .problem(
+              POLICY,
+              "there is no policy "
+                  + Printable.quoted(wanted.get())
+                  + ". The policies are "
+                  + known
+                  + ".");
+    }
+    return choices.get(names.indexOf(wanted.get()));
+  }
+}

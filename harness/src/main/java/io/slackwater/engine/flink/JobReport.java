@@ -1,0 +1,59 @@
+package io.slackwater.engine.flink;
+
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Late;
+import io.slackwater.ledger.Result;
+import io.slackwater.replay.WorstHit;
+import io.slackwater.window.RecordTypes;
+import io.slackwater.window.Totals;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that a replay's job tells its client. Exactly one of the nullable fields is set; a
+ * sealed type would say that better, but Flink can serialize one only with Kryo.
+ *
+ * @param policy its index in the experiment
+ */
+public record JobReport(
+    int policy,
+    @Nullable Result<Totals> result,
+    @Nullable Late<Event> late,
+    @Nullable Rise rise,
+    @Nullable WindowCounts window,
+    @Nullable Loss loss) {
+
+  static final TypeInformation<Event> EVENT = Types.POJO(Event.class);
+  static final TypeInformation<JobReport> TYPE =
+      RecordTypes.of(
+          JobReport.class,
+          Map.of("result", Result.type(Types.POJO(Totals.class)), "late", Late.type(EVENT)));
+
+  /** Flink's watermark reached a value at this time on the arrival clock. */
+  public record Rise(long watermarkMillis, long nowMillis) {}
+
+  /** One of the worst hit. */
+  public record Loss(WorstHit.Group group, String name, long late) {}
+
+  static JobReport of(int policy, Result<Totals> result) {
+    return new JobReport(policy, result, null, null, null, null);
+  }
+
+  static JobReport of(int policy, Late<Event> late) {
+    return new JobReport(policy, null, late, null, null, null);
+  }
+
+  static JobReport of(int policy, Rise rise) {
+    return new JobReport(policy, null, null, rise, null, null);
+  }
+
+  static JobReport of(int policy, WindowCounts window) {
+    return new JobReport(policy, null, null, null, window, null);
+  }
+
+  static JobReport of(int policy, Loss loss) {
+    return new JobReport(policy, null, null, null, null, loss);
+  }
+}

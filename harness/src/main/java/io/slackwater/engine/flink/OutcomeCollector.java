@@ -1,0 +1,50 @@
+package io.slackwater.engine.flink;
+
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.replay.WorstHit;
+import io.slackwater.scenario.NamedPolicy;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Puts one policy's outcome together from its tally's notes. */
+final class OutcomeCollector {
+  private final NamedPolicy named;
+  private final boolean totalsOnly;
+  private final List<WindowOutcome> windows = new ArrayList<>();
+  private final List<JobReport.Loss> losses = new ArrayList<>();
+  private Fates totals = Fates.NONE;
+  private long watermarkMillis = Long.MIN_VALUE;
+
+  OutcomeCollector(NamedPolicy named, boolean totalsOnly) {
+    this.named = named;
+    this.totalsOnly = totalsOnly;
+  }
+
+  void add(JobReport note) {
+    if (note.window() != null) {
+      totals = totals.plus(note.window().fates());
+      if (!totalsOnly) {
+        windows.add(note.window().outcome());
+      }
+    } else if (note.loss() != null) {
+      losses.add(note.loss());
+    } else if (note.rise() != null) {
+      watermarkMillis = note.rise().watermarkMillis();
+    }
+  }
+
+  Outcome outcome() {
+    windows.sort(WindowOutcome.IN_TIME_ORDER);
+    WorstHit worstHit =
+        WorstHit.of(
+            group ->
+                losses.stream()
+                    .filter(loss -> loss.group() == group)
+                    .map(loss -> new WorstHit.Loss(loss.name(), loss.late()))
+                    .toList());
+    return new Outcome(
+        named, totals, named.policy().clock().shown(watermarkMillis), windows, worstHit);
+  }
+}

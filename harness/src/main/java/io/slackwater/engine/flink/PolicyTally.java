@@ -1,0 +1,112 @@
+package io.slackwater.engine.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Kind;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.WorstHit;
+import io.slackwater.seam.Operator;
+import io.slackwater.time.Instants;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.jspecify.annotations.Nullable;
+
+/** Boils one policy's output down to windows and the worst hit, so that little leaves the job. */
+final class PolicyTally extends Operator<JobReport, JobReport> implements BoundedOneInput {
+  private static final long serialVersionUID = 1L;
+
+  private final int index;
+  private final long mostWindows;
+  private final boolean totalsOnly;
+
+  private transient WindowSums windows;
+  private transient Map<WorstHit.Group, Map<String, Long>> losses;
+  private transient NavigableMap<Long, Long> arrivalByWatermark;
+  private transient NavigableMap<Long, Set<WindowCounts>> closedByWatermark;
+  private transient @Nullable JobReport lastRise;
+
+  PolicyTally(int index, Experiment experiment) {
+    this.index = index;
+    this.mostWindows = experiment.mostWindows();
+    this.totalsOnly = experiment.totalsOnly();
+  }
+
+  @Override
+  public void open() throws Exception {
+    super.open();
+    windows = new WindowSums();
+    losses = new EnumMap<>(WorstHit.Group.class);
+    arrivalByWatermark = new TreeMap<>();
+    closedByWatermark = new TreeMap<>();
+  }
+
+  @Override
+  protected void onRecord(JobReport note, long timestampMillis) {
+    // The merged session's result names the swallowed ones too.
+    if (note.result() != null && note.result().kind() != Kind.SUPERSEDED) {
+      WindowCounts window = windows.add(note.result());
+      if (note.result().kind() == Kind.ON_TIME) {
+        closedByWatermark
+            .computeIfAbsent(window.closedByMillis, unused -> new HashSet<>())
+            .add(window);
+      }
+    } else if (note.late() != null) {
+      windows.add(note.late());
+      blame(note.late().event());
+    } else if (note.rise() != null) {
+      arrivalByWatermark.putIfAbsent(note.rise().watermarkMillis(), note.rise().nowMillis());
+      lastRise = note;
+    }
+    if (windows.size() > mostWindows) {
+      throw Experiment.tooManyWindows(mostWindows);
+    }
+  }
+
+  // A rise and the results that it caused come by different ways, but both before its watermark.
+  @Override
+  public void processWatermark(Watermark watermark) {
+    var closed = closedByWatermark.headMap(watermark.getTimestamp(), true);
+    closed.forEach(
+        (millis, group) ->
+            group.forEach(
+                window ->
+                    window.closedAtMillis =
+                        arrivalByWatermark.getOrDefault(millis, Instants.NONE)));
+    closed.clear();
+    arrivalByWatermark.headMap(watermark.getTimestamp(), true).clear();
+  }
+
+  @Override
+  public void endInput() {
+    emit(requireNonNull(lastRise));
+    windows.received().forEach(window -> emit(JobReport.of(index, window)));
+    losses.forEach(
+        (group, byName) ->
+            WorstHit.worstOf(
+                    byName.entrySet().stream()
+                        .map(each -> new WorstHit.Loss(each.getKey(), each.getValue())))
+                .forEach(
+                    loss ->
+                        emit(
+                            JobReport.of(
+                                index, new JobReport.Loss(group, loss.name(), loss.late())))));
+  }
+
+  private void blame(Event event) {
+    for (WorstHit.Group group : WorstHit.Group.values()) {
+      if (!totalsOnly && !group.nameOf(event).isEmpty()) {
+        losses
+            .computeIfAbsent(group, unused -> new HashMap<>())
+            .merge(group.nameOf(event), 1L, Long::sum);
+      }
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.slackwater.engine.flink;
+
+import io.slackwater.event.Event;
+import io.slackwater.files.Scratch;
+import io.slackwater.job.Pipeline;
+import io.slackwater.ledger.Published;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Survey;
+import io.slackwater.tape.Layout;
+import io.slackwater.window.Measure;
+import io.slackwater.window.Totals;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.CloseableIterator;
+import org.apache.flink.util.SerializedThrowable;
+
+/** One Flink job that reads the tape once and runs production's pipeline for each policy. */
+record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
+  /** Runs the job. With {@code tallied}, each policy's notes are summed before they leave it. */
+  void run(Survey survey, boolean tallied, Consumer<JobReport> notes) {
+    try (Scratch scratch = Scratch.folder()) {
+      int channelPairs = experiment.policies().size() * parallelism * parallelism;
+      StreamExecutionEnvironment environment =
+          cluster.environment(configuration(), channelPairs, scratch);
+      int branches = cluster.branches(experiment.policies().size());
+      TapeSource feed = cluster.feed(survey, branches, environment, scratch);
+      try {
+        List<DataStream<List<Event>>> copies =
+            IntStream.range(0, branches)
+                .mapToObj(branch -> tape(environment, feed, branch))
+                .toList();
+        DataStream<JobReport> all =
+            IntStream.range(0, experiment.policies().size())
+                .mapToObj(
+                    index -> notesOf(index, copies.get(index % branches), survey.layout(), tallied))
+                .reduce((one, other) -> one.union(other))
+                .orElseThrow();
+        collect(all, notes);
+      } finally {
+        feed.release();
+      }
+    }
+  }
+
+  // One task up to the shuffle: a parallel step here would reorder events and watermarks.
+  private static DataStream<List<Event>> tape(
+      StreamExecutionEnvironment environment, TapeSource feed, int branch) {
+    return environment
+        .fromSequence(branch, branch)
+        .setParallelism(1)
+        .flatMap(feed, Types.LIST(JobReport.EVENT))
+        .name("Tape")
+        .setParallelism(1);
+  }
+
+  private Configuration configuration() {
+    Configuration job =
+        new Configuration()
+            .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+            .set(PipelineOptions.GENERIC_TYPES, false)
+            .set(PipelineOptions.OBJECT_REUSE, true)
+            .set(ExecutionOptions.BUFFER_TIMEOUT_ENABLED, false)
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    // A replay is never rescaled, and saying so lets the pipeline leave out its shuffle.
+    return parallelism == 1 ? job.set(PipelineOptions.MAX_PARALLELISM, 1) : job;
+  }
+
+  private DataStream<JobReport> notesOf(
+      int index, DataStream<List<Event>> events, Layout layout, boolean tallied) {
+    Policy policy = experiment.policies().get(index).policy();
+    String name = "policy-" + index;
+    SingleOutputStreamOperator<Event> timed =
+        events
+            .transform(
+                "Tape clock",
+                JobReport.EVENT,
+                new TapeClock(
+                    index,
+                    policy,
+                    experiment.windows(),
+                    layout.partitions(),
+                    experiment.atMillis()))
+            .setParallelism(1);
+    Published<Event, Totals> published =
+        new Pipeline<>(experiment.windows(), policy, Measure.<Event>countAndSum(event -> event))
+            .attachTo(timed, name);
+    DataStream<JobReport> notes =
+        published
+            .results()
+            .map(result -> JobReport.of(index, result), JobReport.TYPE)
+            .union(
+                published.late().map(late -> JobReport.of(index, late), JobReport.TYPE),
+                timed.getSideOutput(TapeClock.RISES));
+    return tallied
+        ? notes
+            .transform("Tally", JobReport.TYPE, new PolicyTally(index, experiment))
+            .setParallelism(1)
+        : notes;
+  }
+
+  private void collect(DataStream<JobReport> all, Consumer<JobReport> notes) {
+    try (CloseableIterator<JobReport> collected = all.executeAndCollect("Slackwater replay")) {
+      collected.forEachRemaining(notes);
+    } catch (Exception e) {
+      throw explained(e);
+    }
+  }
+
+  /** Flink wraps a failure many times, and on the way may turn it into text. */
+  private RuntimeException explained(Exception failure) {
+    Throwable root = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      root = SerializedThrowable.get(cause, getClass().getClassLoader());
+      if (root instanceof BadInputException badInput) {
+        return badInput;
+      }
+      if (root instanceof OutOfMemoryError outOfMemory) {
+        throw outOfMemory;
+      }
+    }
+    String message = Objects.requireNonNullElse(root.getMessage(), root.toString());
+    return new RunFailedException(cluster.failure(message.lines().findFirst().orElse("")), failure);
+  }
+}

@@ -1,0 +1,120 @@
+package io.slackwater.engine.flink;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.engine.sweep.Frontier;
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Kind;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.LateEvent;
+import io.slackwater.replay.Playback;
+import io.slackwater.replay.Publication;
+import io.slackwater.replay.Survey;
+import io.slackwater.replay.Trace;
+import io.slackwater.time.Instants;
+import io.slackwater.window.Cause;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Retells a Flink replay of sessions event by event. */
+public final class SessionTrace {
+  private final Experiment experiment;
+  private final Policy policy;
+  private final Set<Long> latePositions;
+  private final Set<Long> correctedPositions;
+
+  /** For each key, the start of each session that was not swallowed, by its end. */
+  private final Map<String, NavigableMap<Long, Long>> survivors = new HashMap<>();
+
+  private long closedThroughMillis = Instants.NONE;
+
+  public SessionTrace(Experiment experiment, Playback playback) {
+    this.experiment = experiment;
+    this.policy = experiment.policy();
+    this.latePositions =
+        playback.late().stream().map(LateEvent::position).collect(Collectors.toSet());
+    this.correctedPositions =
+        playback.results().stream()
+            .map(Publication::cause)
+            .filter(Objects::nonNull)
+            .map(Cause::position)
+            .collect(Collectors.toSet());
+    for (Publication result : playback.results()) {
+      if (result.kind() == Kind.SUPERSEDED) {
+        sessionsOf(result.key()).remove(result.end().toEpochMilli());
+      } else {
+        sessionsOf(result.key()).put(result.end().toEpochMilli(), result.start().toEpochMilli());
+      }
+    }
+    playback
+        .open()
+        .forEach(
+            open ->
+                sessionsOf(open.key()).put(open.end().toEpochMilli(), open.start().toEpochMilli()));
+  }
+
+  public Trace.End run(Survey survey, Trace trace) {
+    Frontier frontier =
+        Frontier.of(
+            policy,
+            survey.layout().partitions(),
+            (risen, nowMillis) -> {
+              Instant watermark = requireNonNull(risen.watermark(policy.lag()));
+              closedThroughMillis = watermark.toEpochMilli() - policy.clock().trailMillis() + 1;
+              trace.rose(
+                  new Trace.Rise("", nowMillis, watermark, closedThroughMillis, risen.mover()));
+            });
+    for (Event event = survey.next(); event != null; event = survey.next()) {
+      long nowMillis = survey.arrivalClockMillis();
+      frontier.before(event, nowMillis);
+      trace.met(
+          new Trace.Step(
+              event,
+              "",
+              nowMillis,
+              frontier.watermark(policy.lag()),
+              frontier.mover(),
+              List.of(place(event))));
+      frontier.after(event, nowMillis);
+    }
+    if (experiment.atMillis() != Instants.NONE) {
+      frontier.runTo(experiment.atMillis());
+    }
+    return new Trace.End(frontier.watermark(policy.lag()), frontier.holder());
+  }
+
+  private Trace.Placement place(Event event) {
+    long ownEnd = experiment.windows().firstEndOf(event.eventTimeMillis());
+    boolean started = closedThroughMillis != Instants.NONE;
+    long needed =
+        started ? Math.max(0, closedThroughMillis + policy.lag().toMillis() - ownEnd + 1) : 0;
+    if (latePositions.contains(event.position())) {
+      return new Trace.Placement(event.eventTimeMillis(), ownEnd, needed, Trace.Fate.LATE, false);
+    }
+    // An expired session can span the event without having taken it.
+    long leastEnd =
+        started
+            ? Math.max(ownEnd, closedThroughMillis - policy.allowedLateness().toMillis() + 1)
+            : ownEnd;
+    var session = requireNonNull(sessionsOf(event.key()).ceilingEntry(leastEnd));
+    boolean corrected = correctedPositions.contains(event.position());
+    return new Trace.Placement(
+        session.getValue(),
+        session.getKey(),
+        corrected ? needed : Math.min(needed, policy.lag().toMillis()),
+        corrected ? Trace.Fate.CORRECTED : Trace.Fate.ACCEPTED,
+        false);
+  }
+
+  private NavigableMap<Long, Long> sessionsOf(String key) {
+    return survivors.computeIfAbsent(key, unused -> new TreeMap<>());
+  }
+}

@@ -1,0 +1,56 @@
+package io.slackwater.engine.flink;
+
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Kind;
+import io.slackwater.ledger.Late;
+import io.slackwater.ledger.Result;
+import io.slackwater.ledger.Revision;
+import io.slackwater.window.Totals;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+
+/** Sums one policy's results and late events by window. */
+final class WindowSums {
+  private final Map<TimeWindow, WindowCounts> windows = new HashMap<>();
+
+  /** Adds a result in place of those that it supersedes, and returns its window. */
+  WindowCounts add(Result<Totals> result) {
+    for (Revision<Totals> replaced : result.supersedes()) {
+      of(replaced.startMillis(), replaced.endMillis()).add(replaced, -1);
+    }
+    WindowCounts window = of(result.revision().startMillis(), result.revision().endMillis());
+    window.add(result.revision(), 1);
+    if (result.kind() == Kind.ON_TIME) {
+      window.closedByMillis = result.watermarkMillis();
+    }
+    return window;
+  }
+
+  void add(Late<Event> late) {
+    WindowCounts window = of(late.startMillis(), late.endMillis());
+    window.late++;
+    window.partlyLate += late.partly() && late.first() ? 1 : 0;
+  }
+
+  int size() {
+    return windows.size();
+  }
+
+  /** Leaves out the sessions that others swallowed. */
+  Stream<WindowCounts> received() {
+    return windows.values().stream().filter(window -> window.fates().received() > 0);
+  }
+
+  private WindowCounts of(long startMillis, long endMillis) {
+    return windows.computeIfAbsent(
+        new TimeWindow(startMillis, endMillis),
+        unused -> {
+          var window = new WindowCounts();
+          window.startMillis = startMillis;
+          window.endMillis = endMillis;
+          return window;
+        });
+  }
+}

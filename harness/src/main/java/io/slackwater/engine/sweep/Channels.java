@@ -1,0 +1,104 @@
+package io.slackwater.engine.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.time.Instants;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Each partition's greatest event time, and when it goes idle. */
+final class Channels {
+  private final Partitioning partitioning;
+  private final long maxAheadMillis;
+  private final Channel[] all;
+  private final Map<String, Channel> byName = new HashMap<>();
+
+  private Channel deciding;
+  private boolean allIdle;
+  private long nextIdleMillis = Long.MAX_VALUE;
+
+  static final class Channel {
+    final String name;
+    long greatestMillis = Instants.NONE;
+    @Nullable Event greatest;
+    long idleFromMillis = Long.MAX_VALUE;
+
+    Channel(String name) {
+      this.name = name;
+    }
+  }
+
+  Channels(Partitioning partitioning, List<String> partitions) {
+    this.partitioning = partitioning;
+    Duration maxAhead = partitioning.maxAhead();
+    this.maxAheadMillis = maxAhead == null ? Long.MAX_VALUE : maxAhead.toMillis();
+    this.all = partitioning.channels(partitions).stream().map(Channel::new).toArray(Channel[]::new);
+    for (Channel channel : all) {
+      byName.put(channel.name, channel);
+    }
+    this.deciding = all[0];
+  }
+
+  /** Starts every partition's silence, at the first arrival. */
+  void start(long idleFromMillis) {
+    for (Channel channel : all) {
+      channel.idleFromMillis = idleFromMillis;
+    }
+    nextIdleMillis = idleFromMillis;
+  }
+
+  /** Notes an event, and says whether it could change what {@link #judge} finds. */
+  boolean hear(Event event, long nowMillis, long idleFromMillis) {
+    Channel channel =
+        all.length == 1
+            ? all[0]
+            : requireNonNull(byName.get(partitioning.channelOf(event.partition())));
+    boolean wasIdle = nowMillis >= channel.idleFromMillis;
+    channel.idleFromMillis = idleFromMillis;
+    boolean rises = event.eventTimeMillis() > channel.greatestMillis && isPlausible(event);
+    if (rises) {
+      channel.greatestMillis = event.eventTimeMillis();
+      channel.greatest = event;
+    }
+    return wasIdle || (rises && channel == deciding);
+  }
+
+  /** The slowest active partition; if all are idle, the fastest, as in CombinedWatermarkStatus. */
+  Channel judge(long nowMillis) {
+    Channel slowest = null;
+    Channel fastest = all[0];
+    nextIdleMillis = Long.MAX_VALUE;
+    for (Channel channel : all) {
+      if (nowMillis < channel.idleFromMillis) {
+        nextIdleMillis = Math.min(nextIdleMillis, channel.idleFromMillis);
+        if (slowest == null || channel.greatestMillis < slowest.greatestMillis) {
+          slowest = channel;
+        }
+      } else if (channel.greatestMillis > fastest.greatestMillis) {
+        fastest = channel;
+      }
+    }
+    allIdle = slowest == null;
+    deciding = slowest == null ? fastest : slowest;
+    return deciding;
+  }
+
+  /** No partition goes idle before this. */
+  long nextIdleMillis() {
+    return nextIdleMillis;
+  }
+
+  @Nullable String holder() {
+    return allIdle || deciding.name.isEmpty() ? null : deciding.name;
+  }
+
+  private boolean isPlausible(Event event) {
+    return maxAheadMillis == Long.MAX_VALUE
+        || event.eventTimeMillis() - event.arrivalTimeMillis() <= maxAheadMillis;
+  }
+}

@@ -1,0 +1,174 @@
+package io.slackwater.engine.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.WindowOutcome;
+import io.slackwater.replay.WindowStatus;
+import io.slackwater.replay.WorstHit;
+import io.slackwater.scenario.NamedPolicy;
+import io.slackwater.tape.Layout;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** All the policies that share a frontier, counted at once. */
+final class Sweep {
+  private final Thresholds thresholds;
+  private final Tasks<Counting> lanes;
+  private final long[] pairs;
+
+  /** +1 at the bucket of an event's least needed lag and −1 at that of its greatest. */
+  private final long[] partlyLateSteps;
+
+  private final Map<WorstHit.Group, LateCounts> losses = new EnumMap<>(WorstHit.Group.class);
+  private final int firstLateBucket;
+
+  Sweep(Experiment experiment, List<Policy> policies, Layout layout) {
+    thresholds = new Thresholds(policies);
+    pairs = new long[thresholds.buckets()];
+    partlyLateSteps = new long[thresholds.buckets()];
+    lanes =
+        new Tasks<>(
+            experiment,
+            policies.get(0),
+            layout,
+            unused -> new Counting(new WindowTallies(experiment, policies)));
+    for (WorstHit.Group group : WorstHit.Group.values()) {
+      losses.put(group, new LateCounts());
+    }
+    firstLateBucket =
+        experiment.totalsOnly()
+            ? Integer.MAX_VALUE
+            : policies.stream()
+                    .mapToInt(policy -> thresholds.boundsOf(policy).corrected())
+                    .min()
+                    .orElseThrow()
+                + 1;
+  }
+
+  Tasks<?> lanes() {
+    return lanes;
+  }
+
+  /** Call once, after the last event. */
+  Function<NamedPolicy, Outcome> finish() {
+    Arrays.parallelPrefix(pairs, Long::sum);
+    Arrays.parallelPrefix(partlyLateSteps, Long::sum);
+    var worst =
+        new EnumMap<WorstHit.Group, NavigableMap<Integer, List<WorstHit.Loss>>>(
+            WorstHit.Group.class);
+    losses.forEach((group, book) -> worst.put(group, book.worstFromEachBucket()));
+    return named -> {
+      Duration lag = named.policy().lag();
+      Thresholds.Bounds bounds = thresholds.boundsOf(named.policy());
+      WorstHit worstHit =
+          WorstHit.of(
+              group -> {
+                var entry = requireNonNull(worst.get(group)).higherEntry(bounds.corrected());
+                return entry == null ? List.of() : entry.getValue();
+              });
+      return new Outcome(
+          named, totals(bounds, lag), lanes.watermark(lag), windows(bounds, lag), worstHit);
+    };
+  }
+
+  private Fates totals(Thresholds.Bounds bounds, Duration lag) {
+    long received = pairs[pairs.length - 1];
+    long accepted = pairs[bounds.accepted()];
+    long taken = pairs[bounds.corrected()];
+    long pending = lanes.all().stream().mapToLong(lane -> lane.sink().windows.pending(lag)).sum();
+    return Fates.of(
+        accepted,
+        taken - accepted,
+        received - taken,
+        pending,
+        pairs[bounds.backfilled()] - taken,
+        partlyLateSteps[bounds.corrected()]);
+  }
+
+  private List<WindowOutcome> windows(Thresholds.Bounds bounds, Duration lag) {
+    var byStart = new TreeMap<Instant, WindowOutcome>();
+    lanes
+        .all()
+        .forEach(
+            lane ->
+                lane.sink()
+                    .windows
+                    .outcomes(bounds, lag)
+                    .forEach(window -> byStart.merge(window.start(), window, Sweep::acrossLanes)));
+    return List.copyOf(byStart.values());
+  }
+
+  /** A window is open until every partition has closed its part. */
+  private static WindowOutcome acrossLanes(WindowOutcome one, WindowOutcome other) {
+    Long published =
+        one.published() == null || other.published() == null
+            ? null
+            : Long.valueOf(one.published() + other.published());
+    Long wait =
+        Stream.of(one, other)
+            .map(WindowOutcome::waitMs)
+            .filter(Objects::nonNull)
+            .max(Long::compare)
+            .orElse(null);
+    return new WindowOutcome(
+        one.start(),
+        one.end(),
+        one.received() + other.received(),
+        one.accepted() + other.accepted(),
+        one.corrected() + other.corrected(),
+        one.late() + other.late(),
+        published,
+        WindowStatus.of(published == null, one.corrected() + other.corrected()),
+        published == null ? null : wait);
+  }
+
+  private final class Counting implements NeededLagCalculator.Sink {
+    final WindowTallies windows;
+    private int firstBucket = -1;
+    private int lastBucket;
+
+    Counting(WindowTallies windows) {
+      this.windows = windows;
+    }
+
+    @Override
+    public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
+      int bucket = thresholds.bucketOf(neededLagMillis);
+      pairs[bucket]++;
+      windows.add(startMillis, endMillis, neededLagMillis, bucket, event.weight());
+      if (bucket >= firstLateBucket) {
+        losses.forEach((group, book) -> book.add(group.nameOf(event), bucket));
+      }
+      firstBucket = Math.max(firstBucket, bucket);
+      lastBucket = bucket;
+    }
+
+    @Override
+    public void placed(Event event, Frontier frontier) {
+      if (firstBucket > lastBucket) {
+        partlyLateSteps[lastBucket]++;
+        partlyLateSteps[firstBucket]--;
+      }
+      firstBucket = -1;
+    }
+
+    @Override
+    public void rose(Frontier frontier, long reachMillis, long nowMillis) {
+      windows.reach(reachMillis, nowMillis);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package io.slackwater.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.ledger.Kind;
+import io.slackwater.policy.Policy;
+import io.slackwater.tape.Layout;
+import io.slackwater.window.Cause;
+import io.slackwater.window.Totals;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The sweep's ledger: turns a trace of fixed windows into publications and late events. */
+public final class TraceLedger implements Trace {
+  private final Layout layout;
+  private final long revisableMillis;
+  private final Consumer<Publication> results;
+  private final Consumer<LateEvent> late;
+  private final Map<String, Shelf> lanes = new TreeMap<>();
+  private final Map<Fate, Long> fates = new EnumMap<>(Fate.class);
+  private long backfilled;
+  private long partlyLate;
+
+  /** A lane's accounts, by window end and then key. */
+  private record Shelf(
+      NavigableMap<Long, Map<String, Account>> open,
+      NavigableMap<Long, Map<String, Account>> closed) {}
+
+  private static final class Account {
+    final String key;
+    final Instant start;
+    final Instant end;
+    Totals totals = Totals.NONE;
+    long events;
+    Publication.@Nullable Earlier published;
+
+    Account(String key, Placement window) {
+      this.key = key;
+      this.start = Instant.ofEpochMilli(window.startMillis());
+      this.end = Instant.ofEpochMilli(window.endMillis());
+    }
+  }
+
+  public TraceLedger(
+      Policy policy, Layout layout, Consumer<Publication> results, Consumer<LateEvent> late) {
+    this.layout = layout;
+    this.revisableMillis = policy.revisableFor().toMillis();
+    this.results = results;
+    this.late = late;
+  }
+
+  @Override
+  public void met(Step step) {
+    Event event = step.event();
+    List<Placement> placements = step.placements();
+    boolean partly =
+        placements.get(0).fate() == Fate.LATE
+            && placements.get(placements.size() - 1).fate() != Fate.LATE;
+    partlyLate += partly ? 1 : 0;
+    for (Placement placement : placements) {
+      fates.merge(placement.fate(), 1L, Long::sum);
+      if (placement.fate() == Fate.ACCEPTED) {
+        enter(event, placement, shelf(step.lane()).open());
+        continue;
+      }
+      Instant watermark = requireNonNull(step.watermark());
+      if (placement.fate() == Fate.CORRECTED || placement.backfilled()) {
+        Account account = enter(event, placement, shelf(step.lane()).closed());
+        publish(
+            account,
+            placement.backfilled() ? Kind.BACKFILLED : Kind.CORRECTED,
+            watermark,
+            Cause.of(event));
+      }
+      if (placement.fate() == Fate.LATE) {
+        backfilled += placement.backfilled() ? 1 : 0;
+        late.accept(
+            LateEvent.of(
+                event,
+                placement.startMillis(),
+                placement.endMillis(),
+                watermark,
+                placement.neededLagMillis(),
+                placement.backfilled(),
+                partly));
+      }
+    }
+  }
+
+  @Override
+  public void rose(Rise rise) {
+    Shelf shelf = shelf(rise.lane());
+    while (!shelf.open().isEmpty() && shelf.open().firstKey() <= rise.closedThroughMillis()) {
+      var window = requireNonNull(shelf.open().pollFirstEntry());
+      new TreeMap<>(window.getValue())
+          .values()
+          .forEach(account -> publish(account, Kind.ON_TIME, rise.watermark(), null));
+      shelf.closed().put(window.getKey(), window.getValue());
+    }
+    while (!shelf.closed().isEmpty()
+        && shelf.closed().firstKey() + revisableMillis <= rise.closedThroughMillis()) {
+      shelf.closed().pollFirstEntry();
+    }
+  }
+
+  public List<OpenWindow> open() {
+    return openAccounts()
+        .map(
+            account ->
+                new OpenWindow(
+                    account.key,
+                    account.start,
+                    account.end,
+                    account.totals.count(),
+                    Playback.sumOf(account.totals, layout)))
+        .sorted(OpenWindow.BY_END_THEN_KEY)
+        .toList();
+  }
+
+  public Fates totals() {
+    return Fates.of(
+        fates.getOrDefault(Fate.ACCEPTED, 0L),
+        fates.getOrDefault(Fate.CORRECTED, 0L),
+        fates.getOrDefault(Fate.LATE, 0L),
+        openAccounts().mapToLong(account -> account.events).sum(),
+        backfilled,
+        partlyLate);
+  }
+
+  private Stream<Account> openAccounts() {
+    return lanes.values().stream()
+        .flatMap(shelf -> shelf.open().values().stream())
+        .flatMap(window -> window.values().stream());
+  }
+
+  private Shelf shelf(String lane) {
+    return lanes.computeIfAbsent(lane, unused -> new Shelf(new TreeMap<>(), new TreeMap<>()));
+  }
+
+  private static Account enter(
+      Event event, Placement window, Map<Long, Map<String, Account>> accounts) {
+    Account account =
+        accounts
+            .computeIfAbsent(window.endMillis(), end -> new HashMap<>())
+            .computeIfAbsent(event.key(), key -> new Account(key, window));
+    account.totals = account.totals.plus(event);
+    account.events++;
+    return account;
+  }
+
+  private void publish(Account account, Kind kind, Instant watermark, @Nullable Cause cause) {
+    Publication.Earlier previous = account.published;
+    long revision = previous == null ? 1 : previous.revision() + 1;
+    long count = account.totals.count();
+    account.published = new Publication.Earlier(account.start, account.end, revision, count);
+    results.accept(
+        new Publication(
+            account.key,
+            account.start,
+            account.end,
+            count,
+            Playback.sumOf(account.totals, layout),
+            revision,
+            kind,
+            watermark,
+            previous == null ? List.of() : List.of(previous),
+            cause));
+  }
+}

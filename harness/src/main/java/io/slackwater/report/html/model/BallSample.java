@@ -1,0 +1,105 @@
+package io.slackwater.report.html.model;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.message.Words;
+import io.slackwater.replay.Trace.Fate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Picks the balls. One policy's pass samples them, and the other passes keep the same ones. Those
+ * that missed are what matters, so where they are rare they get more than their share.
+ */
+final class BallSample {
+  static final int MOST_BALLS = 150;
+  private static final int ROOM_FOR_A_RARE_FATE = 25;
+
+  /** Each late event of a session needs a bin of its own. */
+  private static final int MOST_LATE_OF_SESSIONS = 6;
+
+  private final Map<Fate, Reservoir<SampledPlacement>> byFate = new EnumMap<>(Fate.class);
+  private final Predicate<SampledPlacement.Id> wanted;
+
+  private BallSample(int mostLate, Predicate<SampledPlacement.Id> wanted) {
+    this.wanted = wanted;
+    for (Fate fate : Fate.values()) {
+      byFate.put(fate, new Reservoir<>(fate == Fate.LATE ? mostLate : MOST_BALLS));
+    }
+  }
+
+  static BallSample sampling(ExcerptRange stretch) {
+    return new BallSample(
+        stretch instanceof ExcerptRange.OneKey ? MOST_LATE_OF_SESSIONS : MOST_BALLS, id -> true);
+  }
+
+  /** An empty cast that takes only the balls which this one kept. */
+  BallSample again() {
+    Set<SampledPlacement.Id> ids =
+        drops().stream().map(drop -> drop.id).collect(Collectors.toSet());
+    return new BallSample(MOST_BALLS, ids::contains);
+  }
+
+  void offer(SampledPlacement drop) {
+    if (wanted.test(drop.id)) {
+      of(drop.placement.fate()).offer(drop);
+    }
+  }
+
+  /** In order of arrival. */
+  List<SampledPlacement> drops() {
+    var drops = new ArrayList<SampledPlacement>();
+    List<Fate> rarestFirst =
+        byFate.keySet().stream()
+            .sorted(Comparator.comparingLong(fate -> of(fate).offered()))
+            .toList();
+    long others = offered();
+    for (Fate fate : rarestFirst) {
+      int room = MOST_BALLS - drops.size();
+      long fairShare = room * of(fate).offered() / Math.max(1, others);
+      drops.addAll(of(fate).sample(Math.max(ROOM_FOR_A_RARE_FATE, fairShare)));
+      others -= of(fate).offered();
+    }
+    drops.sort(
+        Comparator.<SampledPlacement>comparingLong(drop -> drop.id.ordinal())
+            .thenComparingInt(drop -> drop.id.window()));
+    return drops;
+  }
+
+  /** How the balls were sampled, as a sentence; empty if every one was kept. */
+  Optional<String> sentence(String policy) {
+    List<SampledPlacement> drops = drops();
+    if (drops.size() == offered()) {
+      return Optional.empty();
+    }
+    String parts =
+        byFate.keySet().stream()
+            .filter(fate -> of(fate).offered() > 0)
+            .map(
+                fate ->
+                    "%d of %s %s"
+                        .formatted(
+                            drops.stream().filter(drop -> drop.placement.fate() == fate).count(),
+                            Words.number(of(fate).offered()),
+                            Words.of(fate)))
+            .collect(joining(", "));
+    return Optional.of(
+        "The balls are a random sample of each fate under %s: %s.".formatted(policy, parts));
+  }
+
+  private Reservoir<SampledPlacement> of(Fate fate) {
+    return requireNonNull(byFate.get(fate));
+  }
+
+  private long offered() {
+    return byFate.values().stream().mapToLong(Reservoir::offered).sum();
+  }
+}

@@ -1,0 +1,134 @@
+package io.slackwater.report.html.model;
+
+import io.slackwater.replay.Trace;
+import io.slackwater.window.WindowKind;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A first pass, to find what the second should keep: the worst window, and the first corrections.
+ */
+final class ExcerptFinder implements Trace {
+
+  private static final int MOST_BINS = 10;
+  private static final int MOST_SPOTS = 50_000;
+  private static final Comparator<Misses> LIGHTEST_FIRST =
+      Comparator.<Misses>comparingLong(each -> each.late).thenComparingLong(each -> each.count);
+
+  private final WindowKind windows;
+  private final Map<Spot, Misses> misses = new LinkedHashMap<>();
+  private final Set<CorrectionLog.Account> firstWindows = new LinkedHashSet<>();
+  private final Set<CorrectionLog.Account> corrected = new HashSet<>();
+  private long placements;
+  private long corrections;
+  private @Nullable Misses closestCall;
+
+  /** The first event to be accepted since the watermark last rose. */
+  private @Nullable Step firstWaiting;
+
+  private boolean justRose = true;
+
+  /** Where misses are counted: a lane's window, or all of a key's sessions. */
+  private record Spot(String owner, long endMillis) {}
+
+  private static final class Misses {
+    final Step first;
+    final Placement window;
+    long count;
+    long late;
+
+    Misses(Step first, Placement window) {
+      this.first = first;
+      this.window = window;
+    }
+  }
+
+  ExcerptFinder(WindowKind windows) {
+    this.windows = windows;
+  }
+
+  @Override
+  public void met(Step step) {
+    String key = step.event().key();
+    if (justRose
+        && !step.placements().isEmpty()
+        && step.placements().get(0).fate() == Fate.ACCEPTED) {
+      firstWaiting = step;
+      justRose = false;
+    }
+    for (Placement placement : step.placements()) {
+      long end = placement.endMillis();
+      if (++placements <= BallSample.MOST_BALLS) {
+        firstWindows.add(new CorrectionLog.Account(step.lane(), windows.merges() ? key : "", end));
+      }
+      if (closestCall == null
+          || placement.neededLagMillis() > closestCall.window.neededLagMillis()) {
+        closestCall = new Misses(step, placement);
+      }
+      if (placement.fate() != Fate.ACCEPTED) {
+        count(windows.merges() ? new Spot(key, 0) : new Spot(step.lane(), end), step, placement);
+      }
+      boolean corrects = placement.fate() == Fate.CORRECTED || placement.backfilled();
+      if (corrects && ++corrections <= CorrectionLog.MOST_ENTRIES) {
+        corrected.add(new CorrectionLog.Account(step.lane(), key, end));
+      }
+    }
+  }
+
+  @Override
+  public void rose(Rise rise) {
+    justRose = true;
+  }
+
+  /** The results that the first corrections change. */
+  Set<CorrectionLog.Account> corrected() {
+    return corrected;
+  }
+
+  /** What to replay, where {@code scouted} is the policy of this pass. */
+  ExcerptRange stretch(ListedPolicy scouted) {
+    List<String> lanes = firstWindows.stream().map(CorrectionLog.Account::lane).distinct().toList();
+    if (closestCall == null
+        || (placements <= BallSample.MOST_BALLS
+            && firstWindows.size() <= MOST_BINS
+            && lanes.size() == 1)) {
+      return new ExcerptRange.Whole(
+          lanes.isEmpty() ? "" : lanes.get(0),
+          firstWindows.stream().map(CorrectionLog.Account::endMillis).toList());
+    }
+    if (scouted.stalled() && firstWaiting != null) {
+      return ExcerptRange.around(
+          windows,
+          firstWaiting,
+          firstWaiting.placements().get(0),
+          "the one where the watermark stalled");
+    }
+    Misses worst = misses.values().stream().max(LIGHTEST_FIRST).orElse(closestCall);
+    String why =
+        worst.count > 0
+            ? "the worst one under " + scouted.name()
+            : worst.window.neededLagMillis() > 0 ? "the one that needed most lag" : "the first";
+    return ExcerptRange.around(windows, worst.first, worst.window, why);
+  }
+
+  private void count(Spot spot, Step step, Placement placement) {
+    if (misses.size() > MOST_SPOTS) {
+      // A window's misses come close together, so one that is light by now is unlikely to be worst.
+      misses.entrySet().stream()
+          .sorted(Map.Entry.comparingByValue(LIGHTEST_FIRST))
+          .limit(MOST_SPOTS / 2)
+          .map(Map.Entry::getKey)
+          .toList()
+          .forEach(misses::remove);
+    }
+    Misses own = misses.computeIfAbsent(spot, unused -> new Misses(step, placement));
+    own.count++;
+    own.late += placement.fate() == Fate.LATE ? 1 : 0;
+  }
+}

@@ -1,0 +1,101 @@
+package io.slackwater.report.html.model;
+
+import io.slackwater.analysis.compare.Comparison;
+import io.slackwater.analysis.tuning.Tuning;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The policies that a part of the page shows.
+ *
+ * @param all the baseline first
+ * @param focus the one that the conclusion sets against the baseline, or the baseline itself
+ */
+record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
+  static PolicyList of(Comparison comparison) {
+    List<ListedPolicy> all = contenders(comparison, place -> List.of());
+    return new PolicyList(all, all.get(comparison.focus()));
+  }
+
+  /** Sets the recommendation, or else the longest wait allowed, against no wait at all. */
+  static PolicyList of(Tuning tuning) {
+    IntFunction<List<Tuning.Purpose>> purposes = place -> tuning.candidates().get(place).roles();
+    List<ListedPolicy> all =
+        contenders(tuning.comparison(), place -> inWords(purposes.apply(place)));
+    ListedPolicy focus =
+        all.stream()
+            .filter(
+                each ->
+                    purposes.apply(each.place()).contains(Tuning.Purpose.ROUNDED)
+                        || purposes.apply(each.place()).contains(Tuning.Purpose.MAX_WAIT))
+            .findFirst()
+            .orElse(all.get(0));
+    return new PolicyList(all, focus);
+  }
+
+  ListedPolicy baseline() {
+    return all.get(0);
+  }
+
+  /** Of the baseline and the focus, the one that stalls, or under which more events miss. */
+  ListedPolicy harshest() {
+    if (focus.stalled() != baseline().stalled()) {
+      return focus.stalled() ? focus : baseline();
+    }
+    return focus.totals().accepted() < baseline().totals().accepted() ? focus : baseline();
+  }
+
+  /** The baseline, the focus, and others evenly spread, up to {@code most} in all. */
+  PolicyList atMost(int most) {
+    List<ListedPolicy> others =
+        all.stream().skip(1).filter(each -> each.place() != focus.place()).toList();
+    int room = Math.min(others.size(), most - (all.size() - others.size()));
+    Set<Integer> kept = new HashSet<>(List.of(baseline().place(), focus.place()));
+    for (long i = 1; i <= room; i++) {
+      kept.add(others.get((int) (i * others.size() / room) - 1).place());
+    }
+    return new PolicyList(all.stream().filter(each -> kept.contains(each.place())).toList(), focus);
+  }
+
+  /** The same policies, with no gaps between their places. */
+  PolicyList renumbered() {
+    int focusPlace = all.stream().map(ListedPolicy::place).toList().indexOf(focus.place());
+    return new PolicyList(
+        IntStream.range(0, all.size()).mapToObj(place -> all.get(place).at(place)).toList(),
+        focus.at(focusPlace));
+  }
+
+  private static List<ListedPolicy> contenders(
+      Comparison comparison, IntFunction<List<String>> roles) {
+    int count = comparison.policies().size();
+    return IntStream.range(0, count)
+        .mapToObj(
+            place ->
+                new ListedPolicy(
+                    place,
+                    comparison.experiment().policies().get(place),
+                    comparison.policies().get(place),
+                    Stream.concat(
+                            place == 0 && count > 1 ? Stream.of("baseline") : Stream.empty(),
+                            roles.apply(place).stream())
+                        .toList()))
+        .toList();
+  }
+
+  private static List<String> inWords(List<Tuning.Purpose> purposes) {
+    return purposes.stream()
+        .map(
+            purpose ->
+                switch (purpose) {
+                  case ROUNDED -> "recommended";
+                  case RECOMMENDED -> "least that will do";
+                  case MAX_WAIT -> "longest allowed";
+                  case PERCENTILE_RULE -> "percentile rule";
+                })
+        .toList();
+  }
+}

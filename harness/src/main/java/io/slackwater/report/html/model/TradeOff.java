@@ -1,0 +1,77 @@
+package io.slackwater.report.html.model;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.slackwater.analysis.Share;
+import io.slackwater.analysis.tuning.LagCurve;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Rules;
+import io.slackwater.tape.Tape;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The baseline's curve, and what the sliders need of it. A whole curve can be too long to embed, so
+ * the sliders snap to stops, and the page holds the exact count for every pair of them.
+ *
+ * @param curve for drawing
+ * @param readings the count at each sum of two stops, where it differs from the one before
+ * @param roundingMs by how much the longest needed lags were rounded up to fit in memory
+ * @param correctable whether these rules have allowed lateness
+ */
+record TradeOff(
+    long received,
+    List<Point> curve,
+    boolean thinned,
+    List<Long> stops,
+    List<Point> readings,
+    long roundingMs,
+    boolean correctable) {
+  private static final int MOST_DRAWN = 1_500;
+
+  /** How many events came within this wait. */
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  record Point(long waitMs, long accepted) {}
+
+  static TradeOff measure(Tape tape, Experiment experiment, PolicyList marked) {
+    LagCurve curve = LagCurve.measure(tape, experiment).value();
+    List<Long> waits =
+        marked.all().stream()
+            .map(ListedPolicy::policy)
+            .flatMap(policy -> Stream.of(policy.lag(), policy.allowedLateness()))
+            .map(Duration::toMillis)
+            .toList();
+    long longest = curve.leastLagFor(new Share(BigDecimal.ONE));
+    List<Long> stops = Stops.covering(usualNeed(curve), longest, waits);
+    return new TradeOff(
+        curve.received(),
+        curve.points(MOST_DRAWN, waits).stream()
+            .map(point -> new Point(point.lagMs(), point.accepted()))
+            .toList(),
+        curve.steps() > MOST_DRAWN,
+        stops,
+        readings(curve, stops),
+        curve.roundingMillisAt(longest),
+        experiment.rules() == Rules.FLINK);
+  }
+
+  /** The lag that saves half of the events which need one. */
+  private static long usualNeed(LagCurve curve) {
+    double half = (curve.acceptedAt(0) + curve.received()) / 2.0;
+    return curve.leastLagFor(new Share(BigDecimal.valueOf(half / Math.max(1, curve.received()))));
+  }
+
+  private static List<Point> readings(LagCurve curve, List<Long> stops) {
+    var firstWaits = new TreeMap<Long, Long>();
+    for (long lag : stops) {
+      for (long lateness : stops) {
+        firstWaits.merge(curve.acceptedAt(lag + lateness), lag + lateness, Math::min);
+      }
+    }
+    return firstWaits.entrySet().stream()
+        .map(each -> new Point(each.getValue(), each.getKey()))
+        .toList();
+  }
+}

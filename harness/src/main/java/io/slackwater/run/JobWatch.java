@@ -1,0 +1,81 @@
+package io.slackwater.run;
+
+import io.slackwater.job.JobSettings;
+import io.slackwater.kafka.Brokers;
+import io.slackwater.kafka.KafkaInput;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.output.OutputKind;
+import io.slackwater.output.RunCounter;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Tells of the troubles that fail no task, and that a running job would never mention. */
+public final class JobWatch implements AutoCloseable {
+  private static final long LOOK_EVERY_SECONDS = 5;
+
+  private final EmbeddedJob running;
+  private final JobSettings job;
+  private final Consumer<String> notices;
+  private final ScheduledExecutorService looks = Executors.newSingleThreadScheduledExecutor();
+  private boolean kafkaIsAway;
+  private boolean toldOfDeadLetters;
+
+  JobWatch(EmbeddedJob running, JobSettings job, Consumer<String> notices) {
+    this.running = running;
+    this.job = job;
+    this.notices = notices;
+  }
+
+  /** Looks every few seconds, until it is closed. */
+  public static JobWatch start(EmbeddedJob running, JobSettings job, Consumer<String> notices) {
+    var watch = new JobWatch(running, job, notices);
+    var unused =
+        watch.looks.scheduleWithFixedDelay(
+            watch::look, LOOK_EVERY_SECONDS, LOOK_EVERY_SECONDS, TimeUnit.SECONDS);
+    return watch;
+  }
+
+  void look() {
+    if (job.checksBrokers() && job.input() instanceof KafkaInput input) {
+      lookAtKafka(input);
+    }
+    if (!toldOfDeadLetters) {
+      lookAtDeadLetters();
+    }
+  }
+
+  private void lookAtDeadLetters() {
+    Map<String, Long> tally = running.tallySoFar();
+    if (RunCounter.REJECTED.among(tally) > RunCounter.READ.among(tally)) {
+      toldOfDeadLetters = true;
+      notices.accept(
+          "Warning: most records so far cannot be read. Are the field names right? Each says why in\n"
+              + job.output().placeOf(OutputKind.DEAD_LETTERS)
+              + ".");
+    }
+  }
+
+  @Override
+  public void close() {
+    looks.shutdownNow();
+  }
+
+  // Kafka's clients retry for ever, so to the job a broker that has gone is a quiet topic.
+  private void lookAtKafka(KafkaInput input) {
+    try (var brokers = new Brokers(input.clients())) {
+      brokers.partitions(input.topic());
+      if (kafkaIsAway) {
+        notices.accept("Kafka answers again.");
+      }
+      kafkaIsAway = false;
+    } catch (RunFailedException e) {
+      if (!kafkaIsAway && !looks.isShutdown()) {
+        notices.accept("Warning: " + e.getMessage() + "\nThe job keeps trying.");
+      }
+      kafkaIsAway = true;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package io.slackwater.run;
+
+import io.slackwater.job.JobSettings;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.output.OutputKind;
+import io.slackwater.output.RunCounter;
+import io.slackwater.policy.OnLate;
+import java.util.Map;
+import java.util.function.Function;
+
+/** What a run of the production job wrote, and where. */
+public final class RunSummary {
+  private RunSummary() {}
+
+  /** {@code outcome} is what {@link EmbeddedJob#outcome} returned. */
+  public static String of(
+      Map<String, Object> outcome, JobSettings job, Function<OutputKind, String> placeOf) {
+    long late = RunCounter.LATE.among(outcome);
+    boolean dropped = job.policy().onLate() == OnLate.DROP;
+    return "Read %s. In closed windows%s: %s accepted, %s corrected, %s late%s.%n%n"
+            .formatted(
+                Words.count(RunCounter.READ.among(outcome), "event"),
+                job.windows().overlaps() ? ", once for each" : "",
+                Words.number(RunCounter.ACCEPTED.among(outcome)),
+                Words.number(RunCounter.CORRECTED.among(outcome)),
+                Words.number(late),
+                dropped && late > 0 ? " and dropped" : "")
+        + row("Results", RunCounter.RESULTS.among(outcome), placeOf.apply(OutputKind.RESULTS))
+        + row("Late events", dropped ? 0 : late, placeOf.apply(OutputKind.LATE))
+        + row(
+            "Dead letters",
+            RunCounter.REJECTED.among(outcome),
+            placeOf.apply(OutputKind.DEAD_LETTERS));
+  }
+
+  private static String row(String what, long records, String place) {
+    return "%-12s %11s  %s%n".formatted(what, Words.number(records), Printable.of(place));
+  }
+}

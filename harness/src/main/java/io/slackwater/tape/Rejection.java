@@ -1,8 +1,0 @@
-package io.slackwater.tape;
-
-/**
- * A record that could not be read.
- *
- * @param text the record itself, if rejects are kept
- */
-record Rejection(long line, String reason, String text) {}

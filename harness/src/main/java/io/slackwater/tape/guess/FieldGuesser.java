@@ -1,0 +1,203 @@
+package io.slackwater.tape.guess;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.RoleFields;
+import io.slackwater.event.Role;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Suggestions;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.format.TapeFile;
+import io.slackwater.tape.read.ReaderSettings;
+import io.slackwater.tape.read.Rejects;
+import io.slackwater.time.Digits;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Settles, from a sample, which field fills each role. */
+public final class FieldGuesser {
+  /** Every event has these, or none does. */
+  private static final Set<Role> ALL_OR_NONE = Set.of(Role.ARRIVAL_TIME, Role.PARTITION);
+
+  private static final Pattern IN_ARRAY = Pattern.compile("(\\w+)\\.0\\.");
+
+  private final List<TapeFile> files;
+  private final FieldMapping given;
+  private final Sample sample;
+  private final Consumer<String> notices;
+  private final Map<Role, String> fields = new EnumMap<>(Role.class);
+  private final List<Role> awaited = new ArrayList<>();
+  private FieldMapping mapping;
+
+  private FieldGuesser(List<TapeFile> files, FieldMapping given, Consumer<String> notices) {
+    this.files = files;
+    this.given = given;
+    this.mapping = given;
+    this.notices = notices;
+    this.sample = new Sample(files, new RoleFields(given));
+  }
+
+  public static ReadPlan plan(
+      List<InputFile> inputs,
+      FieldMapping given,
+      ReaderSettings settings,
+      Consumer<String> notices) {
+    var files = new ArrayList<TapeFile>();
+    var empty = new ArrayList<String>();
+    for (InputFile input : inputs) {
+      TapeFile file = TapeFile.open(input, given, settings);
+      if (file == null) {
+        empty.add(input.name());
+      } else {
+        files.add(file);
+      }
+    }
+    String nothing = Notices.listed(empty) + (empty.size() == 1 ? " is empty" : " are empty");
+    if (files.isEmpty()) {
+      throw Notices.refusal(nothing + ": there are no events to replay.");
+    }
+    if (!empty.isEmpty()) {
+      notices.accept(nothing + ".");
+    }
+    files.forEach(
+        file ->
+            file.dialect()
+                .notices()
+                .forEach(notice -> notices.accept(file.input().name() + ": " + notice)));
+    return new FieldGuesser(files, given, notices).plan(settings);
+  }
+
+  /** Says that no field has the name given for a role, and which there are. */
+  public static BadInputException noSuchField(
+      List<TapeFile> files, FieldMapping mapping, Role role) {
+    List<String> names = Sample.fieldNames(files, mapping);
+    String flag = FieldMapping.keyOf(role).flag();
+    String file = files.get(0).input().name();
+    List<String> columns = files.get(0).dialect().columns();
+    if (!columns.isEmpty() && columns.get(0).equals("1")) {
+      return Notices.refusal(
+          "%s has no header. Give %s the number of a column, from 1 to %d."
+              .formatted(file, flag, columns.size()));
+    }
+    String problem =
+        mapping
+            .named(role)
+            .map(
+                name ->
+                    "%s has no field %s, which %s names.%s"
+                        .formatted(
+                            file,
+                            Printable.quoted(name),
+                            flag,
+                            Suggestions.didYouMean(name, names)))
+            .orElse(file + ": which field is the event time? Name it with " + flag + ".");
+    String wrapped =
+        names.stream()
+            .map(IN_ARRAY::matcher)
+            .filter(Matcher::lookingAt)
+            .findFirst()
+            .map(
+                array ->
+                    "\nIf that array holds the events, take them out: jq -c '.%s[]'"
+                        .formatted(array.group(1)))
+            .orElse("");
+    return Notices.refusal(problem + "\nIts fields are " + Notices.listed(names) + "." + wrapped);
+  }
+
+  private ReadPlan plan(ReaderSettings settings) {
+    if (sample.records() == 0) {
+      String name = files.size() == 1 ? files.get(0).input().name() : "The tape";
+      throw sample.faults().isEmpty()
+          ? Notices.refusal(name + " has no events.")
+          : Rejects.mostlyUnreadable(name + " has no readable records.", sample.faults(), files);
+    }
+    for (Role role : Role.values()) {
+      settle(role, sample.of(role));
+    }
+    String guesses =
+        fields.keySet().stream()
+            .filter(this::isLooseGuess)
+            .map(
+                role ->
+                    FieldMapping.keyOf(role).flag()
+                        + " "
+                        + Printable.quoted(requireNonNull(fields.get(role))))
+            .collect(joining(" "));
+    if (!guesses.isEmpty()) {
+      notices.accept("Guessed " + guesses);
+    }
+    FieldMapping settled = new TimeGuesser(sample, fields, notices).settle(mapping);
+    return new ReadPlan(files, settings, settled, fields, awaited);
+  }
+
+  private void settle(Role role, List<Sample.Seen> seen) {
+    if (seen.isEmpty()) {
+      settleAbsent(role);
+      return;
+    }
+    String field = seen.get(0).field();
+    String doubt = given.named(role).isPresent() ? null : doubt(role, seen);
+    if (doubt != null) {
+      notices.accept(
+          "Leaving %s out, as %s. To use it, name it with %s."
+              .formatted(Printable.quoted(field), doubt, FieldMapping.keyOf(role).flag()));
+      mapping = mapping.without(role);
+      return;
+    }
+    fields.put(role, field);
+    if (given.named(role).isEmpty()) {
+      mapping = mapping.with(role, field);
+    }
+  }
+
+  private void settleAbsent(Role role) {
+    boolean mayTurnUp =
+        role != Role.EVENT_TIME
+            && !ALL_OR_NONE.contains(role)
+            && !sample.isWhole()
+            && files.stream().anyMatch(file -> file.dialect().columns().isEmpty());
+    if (mayTurnUp) {
+      awaited.add(role);
+    } else if (role == Role.EVENT_TIME || given.demands(role)) {
+      throw noSuchField(files, given, role);
+    } else {
+      mapping = mapping.without(role);
+    }
+  }
+
+  /** Why a field that has the role's name is probably something else; null if it seems right. */
+  private @Nullable String doubt(Role role, List<Sample.Seen> seen) {
+    List<String> texts =
+        seen.stream().filter(each -> !each.isEmpty()).map(Sample.Seen::text).toList();
+    if (ALL_OR_NONE.contains(role) && texts.size() * 2 < sample.of(Role.EVENT_TIME).size()) {
+      return "most records lack it";
+    }
+    if (role == Role.VALUE
+        && texts.stream().filter(FieldGuesser::isNumber).count() * 2 < texts.size()) {
+      return "it does not hold numbers";
+    }
+    return null;
+  }
+
+  private boolean isLooseGuess(Role role) {
+    String field = requireNonNull(fields.get(role));
+    return given.named(role).isEmpty() && !field.equals(RoleFields.ownName(role));
+  }
+
+  private static boolean isNumber(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return Digits.decimal(bytes, 0, bytes.length) != null;
+  }
+}

@@ -1,0 +1,164 @@
+package io.slackwater.tape.guess;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.Names;
+import io.slackwater.event.Role;
+import io.slackwater.message.Printable;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.message.Words;
+import io.slackwater.tape.Notices;
+import io.slackwater.time.DayOrder;
+import io.slackwater.time.Digits;
+import io.slackwater.time.EpochUnit;
+import io.slackwater.time.Timestamps;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Settles, from a sample, each time field's epoch unit and whether days or months come first. */
+final class TimeGuesser {
+  private static final Pattern ROUNDED = Pattern.compile("\\d\\.\\d{1,5}E\\+\\d\\d");
+  private static final Pattern COMPACT_DATE =
+      Pattern.compile("20\\d\\d[01]\\d[0-3]\\d[0-2]\\d[0-5]\\d(?:\\d{2}|\\d{5})?");
+  private static final double FLINK_MARKER_SIZE = 9e18;
+
+  private final Sample sample;
+  private final Map<Role, String> fields;
+  private final Consumer<String> notices;
+
+  TimeGuesser(Sample sample, Map<Role, String> fields, Consumer<String> notices) {
+    this.sample = sample;
+    this.fields = fields;
+    this.notices = notices;
+  }
+
+  FieldMapping settle(FieldMapping given) {
+    given.fieldsWithUnits().forEach(field -> requireTimeField(field, given));
+    FieldMapping mapping = given;
+    for (Role role : Role.TIMES) {
+      if (fields.containsKey(role)) {
+        mapping = withUnit(mapping, role, times(role));
+      }
+    }
+    return withDayOrder(mapping);
+  }
+
+  private List<Sample.Seen> times(Role role) {
+    return sample.of(role).stream().filter(seen -> !seen.isEmpty()).toList();
+  }
+
+  // The median, so that a few odd records decide nothing.
+  private FieldMapping withUnit(FieldMapping mapping, Role role, List<Sample.Seen> times) {
+    record Sized(Sample.Seen seen, double size) {}
+    List<Sized> numbers =
+        times.stream()
+            .map(seen -> new Sized(seen, size(seen.text())))
+            .filter(number -> number.size() > 0 && number.size() < FLINK_MARKER_SIZE)
+            .sorted(Comparator.comparingDouble(Sized::size))
+            .toList();
+    if (numbers.isEmpty()) {
+      return mapping;
+    }
+    Sized median = numbers.get(numbers.size() / 2);
+    Sample.Seen usual = median.seen();
+    Timestamps spelling = mapping.timestamps(role, usual.field());
+    if (times.stream().allMatch(seen -> ROUNDED.matcher(seen.text()).matches())) {
+      notices.accept(
+          usual.where() + " looks rounded by a spreadsheet. Export it with every digit.");
+    }
+    if (spelling.unit() != null) {
+      return mapping;
+    }
+    EpochUnit unit = EpochUnit.bySize(median.size());
+    if (unit == null) {
+      if (numbers.size() * 2 >= times.size()) {
+        requireReadable(usual, spelling);
+      }
+      return mapping;
+    }
+    if (spelling.pattern() == null && COMPACT_DATE.matcher(usual.text()).matches()) {
+      notices.accept(
+          usual.where()
+              + " is read as an epoch number. If it is a date, give --time-format yyyyMMddHHmmss.");
+    } else if (spelling.pattern() == null && unit != EpochUnit.MS) {
+      notices.accept("Guessed --time-unit " + Printable.of(usual.field()) + "=" + Words.of(unit));
+    }
+    return mapping.withUnit(usual.field(), unit);
+  }
+
+  private FieldMapping withDayOrder(FieldMapping mapping) {
+    Timestamps given = mapping.timestamps(Role.EVENT_TIME, "");
+    if (given.pattern() != null || given.dayOrder() != null) {
+      return mapping;
+    }
+    var proofs = new LinkedHashMap<DayOrder, Sample.Seen>();
+    for (Role role : Role.TIMES) {
+      for (Sample.Seen seen : fields.containsKey(role) ? times(role) : List.<Sample.Seen>of()) {
+        DayOrder order = DayOrder.shownBy(seen.text());
+        if (order != null) {
+          proofs.putIfAbsent(order, seen);
+        }
+      }
+    }
+    List<String> shown =
+        proofs.entrySet().stream()
+            .map(
+                proof ->
+                    proof.getValue().where()
+                        + " has the "
+                        + Words.of(proof.getKey()).replace('-', ' '))
+            .toList();
+    if (shown.size() > 1) {
+      throw Notices.refusal(
+          String.join(", but\n", shown)
+              + ". Say which is right with --day-order or --time-format.");
+    }
+    shown.forEach(proof -> notices.accept(proof + ", so all dates are read that way."));
+    return proofs.keySet().stream().findFirst().map(mapping::withDayOrder).orElse(mapping);
+  }
+
+  private void requireTimeField(String name, FieldMapping mapping) {
+    List<String> known =
+        Role.TIMES.stream()
+            .flatMap(
+                role ->
+                    Stream.of(
+                        fields.get(role),
+                        mapping.named(role).orElse(null),
+                        FieldMapping.keyOf(role).name()))
+            .filter(Objects::nonNull)
+            .toList();
+    if (known.stream().noneMatch(field -> Names.alike(field, name))) {
+      throw Notices.refusal(
+          "--time-unit: %s is not one of the time fields, which are %s."
+              .formatted(
+                  Printable.quoted(name),
+                  Notices.listed(
+                      Role.TIMES.stream().map(fields::get).filter(Objects::nonNull).toList())));
+    }
+  }
+
+  private static void requireReadable(Sample.Seen seen, Timestamps spelling) {
+    byte[] bytes = seen.text().getBytes(UTF_8);
+    try {
+      spelling.read(bytes, 0, bytes.length);
+    } catch (UnreadableException e) {
+      throw Notices.refusal(seen.where() + " " + e.reason());
+    }
+  }
+
+  /** 0 for text that is no number. */
+  private static double size(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    BigDecimal number = Digits.decimal(bytes, 0, bytes.length);
+    return number == null ? 0 : Math.abs(number.doubleValue());
+  }
+}

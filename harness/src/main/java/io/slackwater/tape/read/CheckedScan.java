@@ -1,0 +1,163 @@
+package io.slackwater.tape.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.decode.KafkaFields;
+import io.slackwater.event.Role;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.Provenance;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.format.Chunk;
+import io.slackwater.tape.format.Chunker;
+import io.slackwater.tape.format.TapeFile;
+import io.slackwater.tape.guess.FieldGuesser;
+import io.slackwater.tape.guess.ReadPlan;
+import io.slackwater.tape.order.ArrivalOrder;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A scan that learns all there is to know of a tape, and at the end reports it. */
+public final class CheckedScan implements AutoCloseable {
+  /** As many as one record may fill. A compressed file can hold terabytes of blank lines. */
+  public static final int MOST_BLANK_CHUNKS = Chunker.MOST_RECORD_BYTES / Chunk.USUAL_BYTES;
+
+  public static final String TOO_BLANK = "over 16 MB with no record, which is the limit.";
+
+  /** With this many rejected, and ten for each event, the rest is not worth reading. */
+  private static final long HOPELESS = 1_000_000;
+
+  private static final Comparator<String> NUMBERS_IN_ORDER =
+      Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+  private final ReadPlan plan;
+  private final Fingerprint fingerprint = new Fingerprint();
+  private final Scan scan;
+  private final Rejects rejects;
+  private final Warnings warnings;
+  private final ArrivalOrder order = new ArrivalOrder();
+  private final boolean checksOrder;
+  private final Map<Role, String> fields = new EnumMap<>(Role.class);
+  private final Set<String> partitions = new HashSet<>();
+  private long events;
+  private long timesOutOfRange;
+  private int blankChunks;
+
+  CheckedScan(ReadPlan plan, Tape.Ids ids, DoubleConsumer progress) {
+    this.plan = plan;
+    this.rejects = new Rejects(plan);
+    this.warnings = new Warnings(plan);
+    this.checksOrder =
+        plan.settings().order() == ReaderSettings.Order.ARRIVAL
+            && plan.fields().containsKey(Role.ARRIVAL_TIME);
+    fields.putAll(plan.fields());
+    if (plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
+      plan.files().forEach(file -> partitions.addAll(file.dialect().partitions()));
+    }
+    this.scan = new Scan(plan, ids, fingerprint, progress);
+  }
+
+  /** The next batch, or null at the end. */
+  public @Nullable Batch next() {
+    Batch batch = scan.next();
+    if (batch == null) {
+      return null;
+    }
+    rejects.add(batch);
+    warnings.add(batch);
+    events += batch.events.size();
+    timesOutOfRange += batch.timesOutOfRange;
+    partitions.addAll(batch.partitions);
+    batch.awaitedFields.forEach(fields::putIfAbsent);
+    blankChunks = batch.isBlank() ? blankChunks + 1 : 0;
+    if (checksOrder) {
+      order.check(batch);
+    }
+    requireWithinLimits(batch);
+    return batch;
+  }
+
+  long timesOutOfRange() {
+    return timesOutOfRange;
+  }
+
+  boolean needsSorting() {
+    return order.isBroken();
+  }
+
+  /** What is known so far. */
+  Layout layout() {
+    return new Layout(
+        Collections.unmodifiableSet(EnumSet.copyOf(fields.keySet())),
+        requireNonNull(fields.get(Role.EVENT_TIME)),
+        partitions.stream().sorted(NUMBERS_IN_ORDER).toList());
+  }
+
+  /** Whether a layout taken earlier still holds, and the tape is still in order. */
+  boolean bearsOut(Layout layout) {
+    return !needsSorting()
+        && partitions.size() == layout.partitions().size()
+        && fields.size() == layout.fields().size();
+  }
+
+  /** Call it at the end of the tape. It gives the notices, or refuses the tape. */
+  Provenance finish(List<String> files, Consumer<String> notices) {
+    for (Role role : plan.awaited()) {
+      if (plan.mapping().demands(role) && !fields.containsKey(role)) {
+        throw FieldGuesser.noSuchField(plan.files(), plan.mapping(), role);
+      }
+    }
+    warnings.giveForFiles(notices);
+    rejects.finish(events, notices);
+    if (events == 0) {
+      throw Notices.refusal(plan.name() + " has no events.");
+    }
+    warnings.giveForEvents(notices);
+    return new Provenance(
+        files,
+        plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
+        fingerprint.finish(),
+        rejects.count(),
+        Collections.unmodifiableMap(fields));
+  }
+
+  @Override
+  public void close() {
+    scan.close();
+    rejects.close();
+  }
+
+  private void requireWithinLimits(Batch batch) {
+    if (batch.fatal != null) {
+      throw Notices.refusal(
+          batch.file.at(batch.firstLine + batch.fatal.line()) + ": " + batch.fatal.reason());
+    }
+    if (Math.max(partitions.size(), order.channels()) > PolicySettings.MOST_PARTITIONS) {
+      throw Notices.refusal(
+          "%s has over %s partitions, which is the limit. Is %s the right field?\nName another with --partition, or give --partition none."
+              .formatted(
+                  plan.name(),
+                  Words.number(PolicySettings.MOST_PARTITIONS),
+                  Printable.quoted(fields.getOrDefault(Role.PARTITION, KafkaFields.PARTITION))));
+    }
+    if (blankChunks > MOST_BLANK_CHUNKS) {
+      throw Notices.refusal(batch.file.at(batch.firstLine) + ": " + TOO_BLANK);
+    }
+    if (rejects.count() > HOPELESS && rejects.count() > 10 * events) {
+      rejects.finish(events, notice -> {});
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package io.slackwater.tape.read;
+
+import io.slackwater.decode.TextCache;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.format.Chunk;
+import io.slackwater.tape.format.Chunker;
+import io.slackwater.tape.format.TapeFile;
+import io.slackwater.tape.guess.ReadPlan;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
+import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a tape's files, on all cores. Each thread in turn reads a chunk and takes the next
+ * place in a queue, then parses on its own, so batches come out in file order.
+ */
+final class Scan implements AutoCloseable {
+  private static final int MOST_THREADS = 16;
+  private static final long HEAP_PER_THREAD = 32 << 20;
+
+  private final ReadPlan plan;
+  private final Tape.Ids ids;
+  private final @Nullable Fingerprint fingerprint;
+  private final DoubleConsumer progress;
+  private final long totalBytes;
+  private final TextCache texts = new TextCache();
+  private final AtomicLong bytesRead = new AtomicLong();
+  private final List<Thread> threads = new ArrayList<>();
+  private final BlockingQueue<CompletableFuture<Optional<Batch>>> queue;
+
+  // These belong to the thread that holds the turn.
+  private final Object turn = new Object();
+  private int fileIndex;
+  private @Nullable Chunker chunker;
+  private volatile boolean stopped;
+
+  // These belong to the caller.
+  private @Nullable Batch previous;
+  private boolean ended;
+
+  Scan(ReadPlan plan, Tape.Ids ids, @Nullable Fingerprint fingerprint, DoubleConsumer progress) {
+    this.plan = plan;
+    this.ids = ids;
+    this.fingerprint = fingerprint;
+    this.progress = progress;
+    boolean sized = plan.files().stream().allMatch(file -> file.input().size() > 0);
+    this.totalBytes =
+        sized ? plan.files().stream().mapToLong(file -> file.input().size()).sum() : 0;
+    Runtime runtime = Runtime.getRuntime();
+    long affordable = Math.max(1, Math.min(MOST_THREADS, runtime.maxMemory() / HEAP_PER_THREAD));
+    int count = (int) Math.min(runtime.availableProcessors(), affordable);
+    this.queue = new ArrayBlockingQueue<>(4 * count);
+    for (int i = 0; i < count; i++) {
+      var thread = new Thread(this::work, "tape-reader-" + i);
+      thread.setDaemon(true);
+      threads.add(thread);
+    }
+    threads.forEach(Thread::start);
+  }
+
+  /** The next batch, or null at the end. */
+  @Nullable Batch next() {
+    Batch batch = ended ? null : take().orElse(null);
+    if (batch == null) {
+      ended = true;
+      return null;
+    }
+    batch.firstLine =
+        previous != null && previous.file.input().equals(batch.file.input())
+            ? previous.firstLine + previous.lines
+            : batch.file.firstLine();
+    previous = batch;
+    if (totalBytes > 0) {
+      progress.accept((double) bytesRead.get() / totalBytes);
+    }
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    stopped = true;
+    threads.forEach(Thread::interrupt);
+  }
+
+  private Optional<Batch> take() {
+    try {
+      CompletableFuture<Optional<Batch>> place;
+      // A thread that ran out of memory may not even have taken its place.
+      while ((place = queue.poll(1, TimeUnit.SECONDS)) == null) {
+        if (threads.stream().noneMatch(Thread::isAlive) && queue.isEmpty()) {
+          throw new OutOfMemoryError("The tape's readers have stopped.");
+        }
+      }
+      return place.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RunFailedException("Reading the tape was interrupted.", e);
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private void work() {
+    var worker = new Worker();
+    while (!stopped) {
+      var place = new CompletableFuture<Optional<Batch>>();
+      try {
+        worker.fill(place);
+      } catch (InterruptedException closed) {
+        break;
+      } catch (RuntimeException | Error e) {
+        stopped = true;
+        place.completeExceptionally(e);
+      }
+    }
+    synchronized (turn) {
+      closeFile();
+    }
+  }
+
+  private final class Worker {
+    private final Chunk chunk = new Chunk();
+    private @Nullable ChunkParser parser;
+
+    void fill(CompletableFuture<Optional<Batch>> place) throws InterruptedException {
+      TapeFile file;
+      synchronized (turn) {
+        if (stopped) {
+          return;
+        }
+        queue.put(place);
+        file = read(chunk);
+        if (file == null) {
+          stopped = true;
+          place.complete(Optional.empty());
+          return;
+        }
+        if (chunk.isOversize()) {
+          // Keeping the turn leaves only one huge record in memory at a time.
+          place.complete(Optional.of(parse(file)));
+          parser = null;
+          chunk.resize(Chunk.USUAL_BYTES);
+          return;
+        }
+      }
+      place.complete(Optional.of(parse(file)));
+    }
+
+    private Batch parse(TapeFile file) {
+      if (parser == null || !parser.file().input().equals(file.input())) {
+        parser = new ChunkParser(file, plan, ids, texts);
+      }
+      return parser.parse(chunk);
+    }
+  }
+
+  /** Fills the chunk and returns its file, or null at the end of the last. */
+  private @Nullable TapeFile read(Chunk chunk) {
+    for (; fileIndex < plan.files().size(); fileIndex++) {
+      TapeFile file = plan.files().get(fileIndex);
+      if (chunker == null) {
+        chunker = new Chunker(file, this::watched);
+      }
+      if (chunker.fill(chunk)) {
+        return file;
+      }
+      closeFile();
+    }
+    return null;
+  }
+
+  private void closeFile() {
+    if (chunker != null) {
+      chunker.close();
+      chunker = null;
+    }
+  }
+
+  private InputStream watched(InputStream raw) {
+    return new ProxyInputStream(
+        fingerprint == null ? raw : new CheckedInputStream(raw, fingerprint)) {
+      @Override
+      protected void afterRead(int count) {
+        bytesRead.addAndGet(Math.max(0, count));
+      }
+    };
+  }
+}

@@ -1,0 +1,83 @@
+package io.slackwater.tape.read;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.files.OutputFile;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.TapeRecord;
+import io.slackwater.tape.format.Formats;
+import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.guess.FieldGuesser;
+import io.slackwater.tape.guess.ReadPlan;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Opens tapes. */
+public final class Tapes {
+  static final Key INPUT_FORMAT =
+      new Key("input-format", "FORMAT", "One of " + Formats.names() + " (default: by content).");
+  static final Key ORDER =
+      new Key("order", "ORDER", "arrival (default) sorts the tape if it must; file does not.");
+  static final Key DECIMAL_MARK =
+      new Key("decimal-mark", "MARK", "point or comma, where a table's numbers do not show which.");
+  static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
+  private static final Key REJECTS =
+      new Key("rejects", "FILE", "Keep every unreadable record in this file.");
+
+  /** The settings that decide which events a file holds, and in what order. */
+  public static final List<Key> READING_KEYS = List.of(INPUT_FORMAT, ORDER, DECIMAL_MARK);
+
+  /** The reader's own settings. It also reads {@link FieldMapping#KEYS}. */
+  public static final List<Key> KEYS = Key.all(READING_KEYS, List.of(STRICT, REJECTS));
+
+  private Tapes() {}
+
+  /**
+   * The files as one tape. Only their openings are read here.
+   *
+   * @param files {@code -} is standard input
+   * @throws BadInputException if a file cannot be read, or its fields cannot be worked out
+   */
+  public static Tape open(
+      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
+    return openFiles(files, settings, stdin, listener);
+  }
+
+  /** Hands on every record with its content, in file order, whether it is readable or not. */
+  public static void records(
+      List<Path> files,
+      Settings settings,
+      InputStream stdin,
+      TapeListener listener,
+      Consumer<TapeRecord> consumer) {
+    try (FileTape tape = openFiles(files, settings, stdin, listener)) {
+      tape.plan().files().forEach(file -> TapeRecords.read(file, tape.mapping(), consumer));
+    }
+  }
+
+  /** The file for rejects, if one is asked for. It is refused if it is among {@code inputs}. */
+  public static Optional<OutputFile> rejectsFile(Settings settings, List<Path> inputs) {
+    return settings.path(REJECTS).map(path -> OutputFile.at(path, inputs));
+  }
+
+  private static FileTape openFiles(
+      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
+    ReaderSettings reader = ReaderSettings.from(settings, files);
+    FieldMapping mapping = FieldMapping.from(settings);
+    List<InputFile> inputs = InputFile.all(files, stdin);
+    Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
+    try {
+      ReadPlan plan = FieldGuesser.plan(inputs, mapping, reader, notices);
+      return new FileTape(inputs, plan, notices, listener::progress);
+    } catch (RuntimeException e) {
+      inputs.forEach(InputFile::close);
+      throw e;
+    }
+  }
+}

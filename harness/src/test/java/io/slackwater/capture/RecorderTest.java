@@ -1,0 +1,72 @@
+package io.slackwater.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.slackwater.kafka.KafkaClients;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.testbed.Await;
+import io.slackwater.testbed.Broker;
+import io.slackwater.testbed.Json;
+import io.slackwater.testbed.LocalBroker;
+import io.slackwater.testbed.Rig;
+import java.io.ByteArrayOutputStream;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Test;
+
+class RecorderTest {
+  @Test
+  void aBrokerThatGoesAwayEndsTheRecordingWithItsCauseAndAValidTape() throws Exception {
+    Broker broker = LocalBroker.shared().plain();
+    String topic = broker.newTopic(1);
+    Settings settings =
+        Rig.yaml(
+            "bootstrap-servers: " + broker.address(),
+            "kafka: {default.api.timeout.ms: 2000}",
+            "follow: true");
+    var following = new CompletableFuture<String>();
+    var tape = new ByteArrayOutputStream();
+    try (var recorder =
+        new Recorder(
+            KafkaClients.from(settings, new Variables(Map.of())),
+            topic,
+            Extent.from(settings),
+            InstantSource.system(),
+            new Notices(following))) {
+      var recording =
+          new FutureTask<>(
+              () -> {
+                recorder.writeTo(tape, null, () -> false);
+                return tape.toString(UTF_8);
+              });
+      new Thread(recording).start();
+      Await.until("it follows the topic", following::isDone);
+      broker.send(topic, 0, Rig.event("a", 1));
+      Await.until("the message is on the tape", () -> tape.toString(UTF_8).contains("a1"));
+
+      LocalBroker.shared().restartAfter(() -> Await.until("it gives up", recording::isDone));
+
+      assertThat(recording.get().lines().map(Json::parse)).hasSize(2);
+      assertThatThrownBy(() -> recorder.conclude("the tape"))
+          .isInstanceOf(RunFailedException.class)
+          .hasMessageContaining("Is the broker running there?");
+    }
+  }
+
+  private record Notices(CompletableFuture<String> first) implements TapeListener {
+    @Override
+    public void notice(String message) {
+      first.complete(message);
+    }
+
+    @Override
+    public void progress(double share) {}
+  }
+}

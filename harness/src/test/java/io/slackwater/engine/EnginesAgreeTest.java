@@ -1,0 +1,105 @@
+package io.slackwater.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slackwater.engine.flink.FlinkEngine;
+import io.slackwater.engine.sweep.SweepEngine;
+import io.slackwater.policy.OnLate;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Engine;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.ListTape;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.Playback;
+import io.slackwater.replay.Timeline;
+import io.slackwater.window.LocalDays;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EnginesAgreeTest {
+  private static final int POLICIES_PER_TAPE = 36;
+
+  private final Engine sweep = new SweepEngine();
+
+  static LongStream thirtySeeds() {
+    return LongStream.range(0, 30);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("thirtySeeds")
+  void onEveryFigureOfEveryWindow(long seed) {
+    var cases = new Cases(seed);
+    ListTape tape = cases.tape(-60);
+    Experiment experiment =
+        Experiment.of(cases.windows(), cases.policies(POLICIES_PER_TAPE)).at(cases.snapshot(tape));
+
+    List<Outcome> fromFlink =
+        FlinkEngine.embedded(seed % 6 == 0 ? 2 : 1).compare(tape, experiment).value();
+    List<Outcome> fromSweep = sweep.compare(tape, experiment).value();
+    List<Outcome> totalsOnly = sweep.compare(tape, experiment.withTotalsOnly(true)).value();
+
+    for (int i = 0; i < POLICIES_PER_TAPE; i++) {
+      String which =
+          "seed %d, %s, %s".formatted(seed, experiment.windows(), fromFlink.get(i).policy());
+      assertThat(fromSweep.get(i).windows())
+          .as(which)
+          .containsExactlyElementsOf(fromFlink.get(i).windows());
+      assertThat(fromSweep.get(i)).as(which).isEqualTo(fromFlink.get(i));
+      assertThat(totalsOnly.get(i).totals()).as(which).isEqualTo(fromFlink.get(i).totals());
+    }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {101, 102, 103, 104, 105, 106, 107, 108})
+  void onEveryPublicationAndItsOrder(long seed) {
+    var cases = new Cases(seed);
+    ListTape tape = cases.tape(-60);
+    Policy policy =
+        cases
+            .policies(1)
+            .get(0)
+            .withLag(Duration.ofMillis(1))
+            .withOnLate(OnLate.BACKFILL)
+            .withAllowedLateness(Duration.ofMillis(seed % 3 * 3));
+    Experiment experiment = Experiment.of(cases.windows(), List.of(policy));
+
+    Playback fromFlink =
+        FlinkEngine.embedded(1 + (int) (seed % 2)).replay(tape, experiment).value();
+    Playback fromSweep = sweep.replay(tape, experiment).value();
+
+    assertThat(fromSweep.results()).containsExactlyElementsOf(fromFlink.results());
+    assertThat(fromSweep).isEqualTo(fromFlink);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "America/New_York, 2025-11-01",
+    "America/Sao_Paulo, 2017-10-14",
+    "America/St_Johns, 2010-11-06",
+    "Pacific/Apia, 2011-12-28"
+  })
+  void onLocalDaysAroundAChangeOfClocks(ZoneId zone, LocalDate eve) {
+    var random = new Random(eve.toEpochDay());
+    Timeline timeline = Timeline.tape();
+    long from = eve.atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli();
+    for (int quarter = 0; quarter < 400; quarter++) {
+      timeline.events(from + (quarter - random.nextInt(8)) * 900_000L - random.nextInt(2));
+    }
+    Experiment experiment =
+        Experiment.of(
+            new LocalDays(1, zone),
+            List.of(Policy.ofLag(Duration.ZERO), Policy.ofLag(Duration.ofMinutes(30))));
+
+    assertThat(sweep.compare(timeline.done(), experiment))
+        .isEqualTo(FlinkEngine.embedded(1).compare(timeline.done(), experiment));
+  }
+}

@@ -1,0 +1,15 @@
+package io.slackwater.decode;
+
+import io.slackwater.event.Event;
+
+/** What a Kafka message turned out to be. */
+public sealed interface Decoded {
+  /** An event, whose position is the message's offset. */
+  record Read(Event event) implements Decoded {}
+
+  /** A message that could not be read as an event. */
+  record Rejected(String reason) implements Decoded {}
+
+  /** A message with no value. */
+  record Tombstone() implements Decoded {}
+}

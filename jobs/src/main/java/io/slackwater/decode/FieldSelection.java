@@ -1,0 +1,38 @@
+package io.slackwater.decode;
+
+import io.slackwater.time.Timestamps;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The fields to take from each record. */
+public interface FieldSelection {
+  /** How many cells a row has. */
+  int slots();
+
+  /** The cells that the field at this dotted path fills, {@code depth} levels into the record. */
+  @Nullable Binding bind(String path, int depth);
+
+  /** Whether a wanted field may lie inside this one. */
+  boolean leadsOn(String path);
+
+  /** These top-level fields, each in the slot of its index. */
+  static FieldSelection exactly(List<String> names) {
+    return new FieldSelection() {
+      @Override
+      public int slots() {
+        return names.size();
+      }
+
+      @Override
+      public @Nullable Binding bind(String path, int depth) {
+        int slot = names.indexOf(path);
+        return slot < 0 ? null : new Binding(path, slot, 0, false, Timestamps.USUAL, null);
+      }
+
+      @Override
+      public boolean leadsOn(String path) {
+        return false;
+      }
+    };
+  }
+}

@@ -1,0 +1,24 @@
+package io.slackwater.decode;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Kafka record, free of the client's types. The arrays are not copied.
+ *
+ * @param timestampMillis {@link Instants#NONE} if it has none
+ * @param value null for a tombstone
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record KafkaMessage(
+    String topic,
+    int partition,
+    long offset,
+    long timestampMillis,
+    byte @Nullable [] key,
+    byte @Nullable [] value,
+    List<Header> headers) {
+
+  /** Where a name is repeated, the last one counts. */
+  public record Header(String name, byte @Nullable [] value) {}
+}

@@ -1,0 +1,70 @@
+package io.slackwater.decode;
+
+import io.slackwater.time.Digits;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out one string for text that keeps coming back. It has a fixed size, and threads may share
+ * it: entries are immutable, and a lost write only costs another string.
+ */
+public final class TextCache {
+  private static final int BITS = 15;
+  private static final int LONGEST = 96;
+  private static final int PROBES = 3;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Entry(long head, int length, byte[] bytes, String text) {}
+
+  private final @Nullable Entry[] entries = new Entry[(1 << BITS) + PROBES];
+
+  String text(Field cell) {
+    byte[] bytes = cell.bytes();
+    int from = cell.from();
+    int to = cell.to();
+    int length = to - from;
+    if (length == 0) {
+      return "";
+    }
+    if (length > LONGEST) {
+      return cell.text();
+    }
+    long head = word(bytes, from, to);
+    long hash = head * 0x9e3779b97f4a7c15L;
+    for (int i = from + Long.BYTES; i < to; i += Long.BYTES) {
+      hash = (Long.rotateLeft(hash, 29) ^ word(bytes, i, to)) * 0x9e3779b97f4a7c15L;
+    }
+    int home = (int) (hash >>> (Long.SIZE - BITS));
+    for (int slot = home; slot < home + PROBES; slot++) {
+      Entry entry = entries[slot];
+      if (entry == null) {
+        return remember(slot, head, cell);
+      }
+      if (entry.head() == head
+          && entry.length() == length
+          && (length <= Long.BYTES || Arrays.equals(entry.bytes(), 0, length, bytes, from, to))) {
+        return entry.text();
+      }
+    }
+    return remember(home, head, cell);
+  }
+
+  private String remember(int slot, long head, Field cell) {
+    byte[] copy = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+    String text = cell.text();
+    entries[slot] = new Entry(head, copy.length, copy, text);
+    return text;
+  }
+
+  private static long word(byte[] bytes, int from, int to) {
+    int length = Math.min(Long.BYTES, to - from);
+    if (from + Long.BYTES <= bytes.length) {
+      return Digits.word(bytes, from) & (-1L >>> (Long.SIZE - Byte.SIZE * length));
+    }
+    long word = 0;
+    for (int i = length - 1; i >= 0; i--) {
+      word = word << Byte.SIZE | (bytes[from + i] & 0xff);
+    }
+    return word;
+  }
+}

@@ -1,0 +1,66 @@
+package io.slackwater.decode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
+
+/** Text from bytes that are probably UTF-8. */
+public final class TextEncoding {
+  private static final Charset WINDOWS = Charset.forName("windows-1252");
+
+  private TextEncoding() {}
+
+  /** The text; bytes that are not UTF-8 are read as Windows-1252, so that they stay distinct. */
+  public static String text(byte[] bytes, int from, int to) {
+    if (isValid(bytes, from, to)) {
+      return new String(bytes, from, to - from, UTF_8);
+    }
+    char[] text = new String(bytes, from, to - from, WINDOWS).toCharArray();
+    for (int i = 0; i < text.length; i++) {
+      if (text[i] == '\ufffd') {
+        text[i] = (char) (bytes[from + i] & 0xff);
+      }
+    }
+    return new String(text);
+  }
+
+  public static boolean isValid(byte[] bytes, int from, int to) {
+    int i = from;
+    while (i >= 0 && i < to) {
+      i = bytes[i] >= 0 ? i + 1 : afterSequence(bytes, i, to);
+    }
+    return i >= 0;
+  }
+
+  /** Where the sequence of several bytes at {@code at} ends, or -1 if it is malformed. */
+  public static int afterSequence(byte[] bytes, int at, int to) {
+    int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
+    if (length < 2 || length > 4 || at + length > to) {
+      return -1;
+    }
+    int codePoint = bytes[at] & (0x7f >> length);
+    for (int i = at + 1; i < at + length; i++) {
+      if ((bytes[i] & 0xc0) != 0x80) {
+        return -1;
+      }
+      codePoint = codePoint << 6 | (bytes[i] & 0x3f);
+    }
+    int least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+    boolean surrogate = codePoint >= 0xd800 && codePoint <= 0xdfff;
+    return codePoint < least || codePoint > Character.MAX_CODE_POINT || surrogate
+        ? -1
+        : at + length;
+  }
+
+  /** Whether the bytes hold control characters that text does not. */
+  public static boolean looksBinary(byte[] bytes, int from, int to) {
+    int controls = 0;
+    for (int i = from; i < to; i++) {
+      byte b = bytes[i];
+      if (b >= 0 && b < ' ' && b != '\t' && b != '\n' && b != '\r' && b != 0x1b) {
+        controls++;
+      }
+    }
+    return controls * 30 > to - from;
+  }
+}

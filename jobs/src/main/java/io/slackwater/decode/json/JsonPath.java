@@ -1,0 +1,94 @@
+package io.slackwater.decode.json;
+
+import io.slackwater.decode.Binding;
+import io.slackwater.decode.FieldSelection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A path in JSON records, and what is wanted there. Places are made as records reveal them. */
+final class JsonPath {
+  /** Records that use data as names would otherwise fill the memory. */
+  private static final int MOST_KEPT = 4096;
+
+  private static final int LONGEST_KEPT = 256;
+
+  /** Avro's type names, with which its JSON wraps a union's value, and MongoDB's. */
+  private static final Pattern WRAPPER =
+      Pattern.compile(
+          "string|int|long|float|double|boolean|bytes|array|map|\\w[\\w.-]*\\.[\\w-]+"
+              + "|\\$(?:date|oid|number\\w+)");
+
+  final @Nullable Binding binding;
+  final boolean leadsOn;
+  final boolean isWrapper;
+
+  /** How its member starts in JSON: its name in quotes, and a colon. */
+  final Literal opening;
+
+  // What the scanner met last time: first inside this place, and next after it.
+  @Nullable JsonPath firstMember;
+  @Nullable JsonPath nextMember;
+
+  private final FieldSelection wanted;
+  private final String path;
+  private final int depth;
+  private final JsonPath root;
+  private final Map<String, JsonPath> members = new HashMap<>();
+  private int kept;
+
+  JsonPath(FieldSelection wanted) {
+    this.wanted = wanted;
+    this.path = "";
+    this.depth = 0;
+    this.root = this;
+    this.binding = null;
+    this.leadsOn = true;
+    this.isWrapper = false;
+    this.opening = new Literal("");
+  }
+
+  private JsonPath(JsonPath parent, String name) {
+    this.wanted = parent.wanted;
+    this.path = parent.depth == 0 ? name : parent.path + "." + name;
+    this.depth = parent.depth + 1;
+    this.root = parent.root;
+    this.binding = wanted.bind(path, depth);
+    this.leadsOn = wanted.leadsOn(path);
+    this.opening = new Literal('"' + name + "\":");
+    this.isWrapper =
+        parent.depth > 0 && name.length() <= LONGEST_KEPT && WRAPPER.matcher(name).matches();
+  }
+
+  boolean isWanted() {
+    return binding != null || leadsOn;
+  }
+
+  /** As {@link #member}, and expects it after {@code previous} from now on. */
+  JsonPath memberAfter(@Nullable JsonPath previous, String name) {
+    JsonPath member = member(name);
+    if (!members.containsKey(name)) {
+      return member;
+    }
+    if (previous == null) {
+      firstMember = member;
+    } else {
+      previous.nextMember = member;
+    }
+    return member;
+  }
+
+  /** The place of a member, or of an array's element by its index. */
+  JsonPath member(String name) {
+    JsonPath member = members.get(name);
+    if (member == null) {
+      member = new JsonPath(this, name);
+      if (root.kept < MOST_KEPT && name.length() <= LONGEST_KEPT) {
+        root.kept++;
+        members.put(name, member);
+      }
+    }
+    return member;
+  }
+}

@@ -1,0 +1,71 @@
+package io.slackwater.file;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.KafkaMessage;
+import io.slackwater.decode.MessageDecoder;
+import io.slackwater.input.Incoming;
+import io.slackwater.output.Originals;
+import io.slackwater.time.Instants;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
+import org.apache.flink.core.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each line as a message, with the file's name as its topic and its number as its offset. */
+final class JsonLines extends SimpleStreamFormat<Incoming> {
+  private static final long serialVersionUID = 1L;
+
+  private final String name;
+  private final FieldMapping mapping;
+
+  JsonLines(String name, FieldMapping mapping) {
+    this.name = name;
+    this.mapping = mapping;
+  }
+
+  @Override
+  public Reader<Incoming> createReader(Configuration configuration, FSDataInputStream stream) {
+    var decoder = new MessageDecoder(mapping);
+    // This charset gives every byte back as it was.
+    var lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.ISO_8859_1));
+    return new Reader<>() {
+      private long number;
+
+      @Override
+      public @Nullable Incoming read() throws IOException {
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+          number++;
+          if (!line.isBlank()) {
+            var message =
+                new KafkaMessage(
+                    name,
+                    Originals.NO_PARTITION,
+                    number,
+                    Instants.NONE,
+                    null,
+                    line.getBytes(StandardCharsets.ISO_8859_1),
+                    List.of());
+            return Incoming.of(message, decoder.decode(message));
+          }
+        }
+        return null;
+      }
+
+      @Override
+      public void close() throws IOException {
+        lines.close();
+      }
+    };
+  }
+
+  @Override
+  public TypeInformation<Incoming> getProducedType() {
+    return Incoming.TYPE;
+  }
+}

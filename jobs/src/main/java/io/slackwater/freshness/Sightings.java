@@ -1,5 +1,0 @@
-package io.slackwater.freshness;
-
-/** Event times at which one task saw a feed's watermark rise, in order. */
-@SuppressWarnings("ArrayRecordComponent")
-public record Sightings(String feed, long[] eventTimesMillis) {}

@@ -1,0 +1,27 @@
+package io.slackwater.input;
+
+import io.slackwater.message.JobLog;
+import io.slackwater.policy.Policy;
+import java.util.function.Consumer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/** Where the job's records come from. */
+public interface Input {
+  /** The records, with the timestamps and watermarks of this policy. */
+  DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log);
+
+  /** What saved state has to agree with; null for an input that is never resumed with another. */
+  default @Nullable InputIdentity identity() {
+    return null;
+  }
+
+  /** Whether events come as they happen, so that their age by the wall clock means something. */
+  boolean isLive();
+
+  /** This input, once it is known to work under the policy. It may have learned its partitions. */
+  default Input checked(Policy policy, Consumer<String> notices) {
+    return this;
+  }
+}

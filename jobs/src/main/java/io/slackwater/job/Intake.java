@@ -1,0 +1,112 @@
+package io.slackwater.job;
+
+import io.slackwater.decode.KafkaMessage;
+import io.slackwater.input.Incoming;
+import io.slackwater.input.InputIdentity;
+import io.slackwater.message.JobLog;
+import io.slackwater.message.Printable;
+import io.slackwater.output.JsonText;
+import io.slackwater.output.Originals;
+import io.slackwater.output.OutputRecord;
+import io.slackwater.output.RunCounter;
+import io.slackwater.settings.StateJson;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets events through, turns unreadable records into dead letters, and counts tombstones. Its state
+ * says which input they came from.
+ */
+public final class Intake extends ProcessFunction<Incoming, Incoming>
+    implements CheckpointedFunction {
+  /** Holds {@code slackwater.dead-letter/1}. */
+  public static final OutputTag<OutputRecord> DEAD_LETTERS =
+      new OutputTag<>("dead-letters", TypeInformation.of(OutputRecord.class));
+
+  private static final long serialVersionUID = 1L;
+
+  private static final int LONGEST_REASON = 1000;
+
+  private final @Nullable InputIdentity identity;
+  private final boolean resumesAnyway;
+  private final JobLog log;
+  private transient Counter rejected;
+  private transient Counter tombstones;
+  private transient LongCounter readTally;
+  private transient LongCounter rejectedTally;
+
+  public Intake(@Nullable InputIdentity identity, boolean resumesAnyway, JobLog log) {
+    this.identity = identity;
+    this.resumesAnyway = resumesAnyway;
+    this.log = log;
+  }
+
+  @Override
+  public void initializeState(FunctionInitializationContext context) throws Exception {
+    if (identity == null) {
+      return;
+    }
+    ListState<String> state =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("input", Types.STRING));
+    Iterator<String> saved = state.get().iterator();
+    if (saved.hasNext()) {
+      identity.requireSameAs(StateJson.read(saved.next(), InputIdentity.class), resumesAnyway, log);
+    }
+    state.update(List.of(StateJson.write(identity)));
+  }
+
+  @Override
+  public void snapshotState(FunctionSnapshotContext context) {}
+
+  @Override
+  public void open(OpenContext context) {
+    MetricGroup metrics = getRuntimeContext().getMetricGroup().addGroup("slackwater");
+    rejected = metrics.counter("rejected");
+    tombstones = metrics.counter("tombstones");
+    readTally = RunCounter.READ.in(getRuntimeContext());
+    rejectedTally = RunCounter.REJECTED.in(getRuntimeContext());
+  }
+
+  @Override
+  public void processElement(Incoming incoming, Context context, Collector<Incoming> out) {
+    String reason = incoming.rejection();
+    if (incoming.isEvent()) {
+      readTally.add(1);
+
+      out.collect(incoming);
+    } else if (reason == null) {
+      tombstones.inc();
+    } else {
+      rejected.inc();
+      rejectedTally.add(1);
+      context.output(DEAD_LETTERS, deadLetter(incoming.message(), reason));
+    }
+  }
+
+  private static OutputRecord deadLetter(KafkaMessage message, String reason) {
+    JsonText.Fields fields =
+        json -> {
+          json.writeStringField("schema", "slackwater.dead-letter/1");
+          json.writeStringField("reason", Printable.shortened(reason, LONGEST_REASON));
+        };
+    return Originals.after(
+        JsonText.object(json -> Originals.writePlace(json, message)), fields, message);
+  }
+}

@@ -1,0 +1,212 @@
+package io.slackwater.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.JobLog;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.output.Output;
+import io.slackwater.output.OutputKind;
+import io.slackwater.output.OutputRecord;
+import io.slackwater.seam.TransactionalSink;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.TopicConfig;
+
+/**
+ * A topic for each outlet.
+ *
+ * @param jobName opens the transactional ids
+ * @param committedThrough the checkpoint up to which all output is known to be committed, or 0
+ */
+public record KafkaOutput(
+    KafkaClients clients,
+    Map<OutputKind, String> topics,
+    String jobName,
+    Delivery delivery,
+    Duration transactionTimeout,
+    long committedThrough)
+    implements Output {
+  public static final Key DELIVERY =
+      new Key("delivery", "MODE", "exactly-once (default) or at-least-once.");
+  public static final Key TRANSACTION_TIMEOUT =
+      new Key(
+          "transaction-timeout",
+          "DURATION",
+          "How long Kafka keeps a transaction open. Default: 15m.");
+  public static final List<Key> TOPIC_KEYS =
+      Stream.of(OutputKind.values()).map(OutputKind::topicKey).toList();
+
+  // The brokers' default transaction.max.timeout.ms. The connector's default, 1 h, is above it.
+  private static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+  private static final long LONGEST_TIMEOUT_MILLIS = Integer.MAX_VALUE;
+
+  /** Reads the output's keys. A topic that is not named is {@code stem}, a dot and its outlet. */
+  public static KafkaOutput from(
+      Settings settings, KafkaClients clients, String stem, String jobName) {
+    var topics = new EnumMap<OutputKind, String>(OutputKind.class);
+    for (OutputKind outlet : OutputKind.values()) {
+      Key key = outlet.topicKey();
+      String topic =
+          settings
+              .read(key, Topics::legal)
+              .orElseGet(() -> Topics.legal(stem + "." + Words.of(outlet)));
+      if (topics.containsValue(topic)
+          || settings.text(KafkaInput.TOPIC).equals(Optional.of(topic))) {
+        throw settings.problem(
+            key,
+            "the job already reads or writes "
+                + Printable.quoted(topic)
+                + ". Give each stream a topic of its own.");
+      }
+      topics.put(outlet, topic);
+    }
+    Duration timeout =
+        settings
+            .read(TRANSACTION_TIMEOUT, Durations::parsePositive)
+            .orElse(DEFAULT_TRANSACTION_TIMEOUT);
+    if (timeout.toMillis() > LONGEST_TIMEOUT_MILLIS) {
+      throw settings.problem(TRANSACTION_TIMEOUT, "Kafka's limit is 24d. Try 15m.");
+    }
+    var output =
+        new KafkaOutput(
+            clients,
+            topics,
+            jobName,
+            settings.choice(DELIVERY, Delivery.class).orElse(Delivery.EXACTLY_ONCE),
+            timeout,
+            0);
+    output.requireSafeProducer();
+    return output;
+  }
+
+  public KafkaOutput withCommittedThrough(long checkpointId) {
+    return new KafkaOutput(clients, topics, jobName, delivery, transactionTimeout, checkpointId);
+  }
+
+  @Override
+  public Sink<OutputRecord> sink(OutputKind outlet) {
+    // An alarm must get out even while checkpoints fail, and a repeated status does no harm.
+    boolean transactional = delivery == Delivery.EXACTLY_ONCE && outlet != OutputKind.FRESHNESS;
+    Properties properties = clients.producer();
+    properties.setProperty(
+        ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Long.toString(transactionTimeout.toMillis()));
+    KafkaSink<OutputRecord> sink =
+        KafkaSink.<OutputRecord>builder()
+            .setKafkaProducerConfig(properties)
+            .setDeliveryGuarantee(
+                transactional ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
+            .setTransactionalIdPrefix(jobName + "-" + Words.of(outlet))
+            .setRecordSerializer(new ToTopic(topicOf(outlet)))
+            .build();
+    return transactional
+        ? new TransactionalSink<>(
+            sink, transactionTimeout, new Commits(clients, committedThrough), new JobLog(jobName))
+        : sink;
+  }
+
+  @Override
+  public String placeOf(OutputKind outlet) {
+    return "topic " + topicOf(outlet);
+  }
+
+  @Override
+  public void prepare(Set<OutputKind> outlets, Consumer<String> notices) {
+    try (var brokers = new Brokers(clients)) {
+      List<OutputKind> missing =
+          outlets.stream().filter(outlet -> brokers.partitions(topicOf(outlet)).isEmpty()).toList();
+      if (delivery == Delivery.EXACTLY_ONCE) {
+        requireTransactions(brokers);
+      }
+      for (OutputKind outlet : missing) {
+        Map<String, String> settings =
+            outlet.latestWins()
+                ? Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)
+                : Map.of();
+        brokers.create(topicOf(outlet), Optional.empty(), settings);
+        notices.accept("Created " + placeOf(outlet) + (outlet.latestWins() ? ", compacted." : "."));
+      }
+    }
+  }
+
+  private String topicOf(OutputKind outlet) {
+    return requireNonNull(topics.get(outlet));
+  }
+
+  private void requireSafeProducer() {
+    Properties given = clients.producer();
+    String acks = given.getProperty(ProducerConfig.ACKS_CONFIG, "all").strip();
+    boolean idempotent =
+        (acks.equalsIgnoreCase("all") || acks.equals("-1"))
+            && !given
+                .getProperty(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "true")
+                .strip()
+                .equalsIgnoreCase("false")
+            && !given.getProperty(ProducerConfig.RETRIES_CONFIG, "1").strip().equals("0");
+    if (delivery == Delivery.EXACTLY_ONCE && !idempotent) {
+      throw new BadInputException(
+          "Exactly-once needs Kafka's defaults for acks, enable.idempotence and retries. Remove those properties, or set \"delivery: at-least-once\".");
+    }
+  }
+
+  private void requireTransactions(Brokers brokers) {
+    long limitMillis = brokers.brokerSetting("transaction.max.timeout.ms").orElse(Long.MAX_VALUE);
+    if (transactionTimeout.toMillis() > limitMillis) {
+      throw new BadInputException(
+          "transaction-timeout is %s, but the broker's transaction.max.timeout.ms allows %s. Lower the one, or raise the other."
+              .formatted(Durations.format(transactionTimeout), Durations.format(limitMillis)));
+    }
+    // The usual one-broker set-up: the producer would wait for a coordinator that never comes.
+    long replicas = brokers.brokerSetting("transaction.state.log.replication.factor").orElse(0L);
+    int running = brokers.nodes().size();
+    if (replicas > running && brokers.partitions("__transaction_state").isEmpty()) {
+      throw new BadInputException(
+          "Kafka has %s, but its transaction.state.log.replication.factor is %d, so it cannot start a transaction. Lower that and transaction.state.log.min.isr, or set \"delivery: at-least-once\"."
+              .formatted(Words.count(running, "broker"), replicas));
+    }
+  }
+
+  private record Commits(KafkaClients clients, long through) implements TransactionalSink.History {
+    @Override
+    public boolean wasCommitted(String transactionalId, long producerId, int epoch) {
+      // The connector ends each id with the number of its checkpoint.
+      if (Long.parseLong(transactionalId.substring(transactionalId.lastIndexOf('-') + 1))
+          <= through) {
+        return true;
+      }
+      try (var brokers = new Brokers(clients)) {
+        return brokers.committed(transactionalId, producerId, epoch);
+      }
+    }
+  }
+
+  private record ToTopic(String topic) implements KafkaRecordSerializationSchema<OutputRecord> {
+    // No timestamp: the connector's own schema would pass on event time, and retention would then
+    // delete results for old events at once.
+    @Override
+    public ProducerRecord<byte[], byte[]> serialize(
+        OutputRecord record, KafkaSinkContext context, Long eventTimeMillis) {
+      String value = record.value();
+      return new ProducerRecord<>(
+          topic, record.key().getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.slackwater.output;
+
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.api.connector.sink2.Sink;
+
+/** Where the job's records go. */
+public interface Output {
+  Sink<OutputRecord> sink(OutputKind outlet);
+
+  /** Where an outlet's records can be found, in words. */
+  String placeOf(OutputKind outlet);
+
+  /** Makes ready what the sinks need, and refuses what cannot work. */
+  default void prepare(Set<OutputKind> outlets, Consumer<String> notices) {}
+}

@@ -4,10 +4,13 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.slackwater.replay.Engine;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -60,6 +63,22 @@ class ArchitectureTest {
           .resideInAnyPackage(packages(ORDER.subList(i + 1, ORDER.size())))
           .check(SOURCE);
     }
+  }
+
+  @Test
+  void subPackagesFormNoCycle() {
+    slices().matching("io.slackwater.(**)").should().beFreeOfCycles().check(SOURCE);
+  }
+
+  @Test
+  void onlyTheCommandLinePicksAnEngine() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..engine..", "..cli..")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(JavaClass.Predicates.implement(Engine.class))
+        .check(SOURCE);
   }
 
   @Test

@@ -7,7 +7,6 @@ import io.slackwater.replay.OpenWindow;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
 import io.slackwater.replay.Rules;
-import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.TapeSummary;
 import java.time.Instant;
 import java.util.List;
@@ -27,18 +26,16 @@ public record Replay(
     List<LateEvent> late,
     List<OpenWindow> open) {
 
-  public static Replay of(Experiment experiment, Surveyed<Playback> run) {
-    Playback playback = run.value();
+  public static Replay of(Experiment experiment, TapeSummary tape, Playback playback) {
     return new Replay(
         "slackwater.replay/1",
-        run.tape(),
+        tape,
         experiment.windows().description(),
         experiment.rules(),
         PolicyView.of(experiment.policies().get(0)),
         playback.totals(),
         playback.watermark(),
-        Stall.find(
-            run.tape(), experiment, experiment.policy(), playback.totals(), playback.watermark()),
+        Stall.find(tape, experiment, experiment.policy(), playback.totals(), playback.watermark()),
         playback.results(),
         playback.late(),
         playback.open());

@@ -80,7 +80,7 @@ public record Stall(List<String> partitions, long pending, long received) {
     if (fastestMillis - policy.lag().toMillis() < windows.nextEndAfter(watermarkMillis)) {
       return List.of();
     }
-    long played = tape.partitions().stream().mapToLong(TapeSummary.Partition::events).sum();
+    long played = tape.eventsPlayed();
     boolean guarded = policy.partitioning().maxAhead() != null;
     return tape.partitions().stream()
         .filter(

@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Backlog {
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Map<TopicPartition, Lane> lanes = new HashMap<>();
-  private final Set<Lane> awaited = new HashSet<>();
-  private final PriorityQueue<Lane> ready =
+  private final Map<TopicPartition, PartitionBuffer> buffers = new HashMap<>();
+  private final Set<PartitionBuffer> awaited = new HashSet<>();
+  private final PriorityQueue<PartitionBuffer> ready =
       new PriorityQueue<>(
-          Comparator.<Lane>comparingLong(lane -> lane.fetched.getFirst().timestamp())
-              .thenComparingInt(lane -> lane.partition.partition()));
+          Comparator.<PartitionBuffer>comparingLong(buffer -> buffer.fetched.getFirst().timestamp())
+              .thenComparingInt(buffer -> buffer.partition.partition()));
 
   /** Reads each partition from the consumer's position up to its offset in {@code ends}. */
   Backlog(KafkaConsumer<byte[], byte[]> consumer, Map<TopicPartition, Long> ends) {
     this.consumer = consumer;
-    ends.forEach((partition, end) -> lanes.put(partition, new Lane(partition, end)));
-    lanes.values().forEach(this::file);
+    ends.forEach((partition, end) -> buffers.put(partition, new PartitionBuffer(partition, end)));
+    buffers.values().forEach(this::file);
   }
 
   boolean isDone() {
@@ -46,42 +46,43 @@ final class Backlog {
     if (!awaited.isEmpty() || ready.isEmpty()) {
       return null;
     }
-    Lane lane = ready.remove();
-    ConsumerRecord<byte[], byte[]> record = lane.fetched.removeFirst();
-    file(lane);
+    PartitionBuffer buffer = ready.remove();
+    ConsumerRecord<byte[], byte[]> record = buffer.fetched.removeFirst();
+    file(buffer);
     return record;
   }
 
   /** Waits at most this long for the partitions that have run dry. */
   void fetch(Duration wait) {
-    consumer.pause(lanes.keySet());
-    consumer.resume(awaited.stream().map(lane -> lane.partition).toList());
+    consumer.pause(buffers.keySet());
+    consumer.resume(awaited.stream().map(buffer -> buffer.partition).toList());
     for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
-      Lane lane = requireNonNull(lanes.get(new TopicPartition(record.topic(), record.partition())));
-      if (record.offset() < lane.end) {
-        lane.fetched.add(record);
+      PartitionBuffer buffer =
+          requireNonNull(buffers.get(new TopicPartition(record.topic(), record.partition())));
+      if (record.offset() < buffer.end) {
+        buffer.fetched.add(record);
       }
     }
-    List<Lane> asked = List.copyOf(awaited);
+    List<PartitionBuffer> asked = List.copyOf(awaited);
     awaited.clear();
     asked.forEach(this::file);
   }
 
   // By position, since a partition can end in transaction markers, which are never handed over.
-  private void file(Lane lane) {
-    if (!lane.fetched.isEmpty()) {
-      ready.add(lane);
-    } else if (consumer.position(lane.partition) < lane.end) {
-      awaited.add(lane);
+  private void file(PartitionBuffer buffer) {
+    if (!buffer.fetched.isEmpty()) {
+      ready.add(buffer);
+    } else if (consumer.position(buffer.partition) < buffer.end) {
+      awaited.add(buffer);
     }
   }
 
-  private static final class Lane {
+  private static final class PartitionBuffer {
     final TopicPartition partition;
     final long end;
     final Deque<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
 
-    Lane(TopicPartition partition, long end) {
+    PartitionBuffer(TopicPartition partition, long end) {
       this.partition = partition;
       this.end = end;
     }

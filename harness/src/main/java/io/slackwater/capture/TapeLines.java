@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class TapeLines {
   private final OutputStream out;
-  private final @Nullable FieldFilter privacy;
+  private final @Nullable FieldFilter filter;
 
-  /** With {@code privacy}, a message keeps only its mapped fields. */
-  TapeLines(OutputStream out, @Nullable FieldFilter privacy) {
+  /** With {@code filter}, a message keeps only its mapped fields. */
+  TapeLines(OutputStream out, @Nullable FieldFilter filter) {
     this.out = out;
-    this.privacy = privacy;
+    this.filter = filter;
   }
 
   void header(String topic, int partitions) throws IOException {
@@ -42,7 +42,7 @@ final class TapeLines {
   /** {@code arrivalMillis} is {@link Instants#NONE} for a message from the topic's past. */
   void message(ConsumerRecord<byte[], byte[]> record, long arrivalMillis) throws IOException {
     KafkaMessage whole = KafkaDecoding.message(record);
-    KafkaMessage message = privacy == null ? whole : privacy.reduce(whole);
+    KafkaMessage message = filter == null ? whole : filter.reduce(whole);
     line(
         json -> {
           json.writeStringField("topic", message.topic());
@@ -65,8 +65,8 @@ final class TapeLines {
 
   /** Call it after the last message. */
   void finish() {
-    if (privacy != null) {
-      privacy.finish();
+    if (filter != null) {
+      filter.finish();
     }
   }
 

@@ -8,6 +8,7 @@ import io.slackwater.kafka.KafkaClients;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.time.Instants;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +51,8 @@ public final class TapeProducer {
       throw new BadInputException(
           "This tape has no arrival times, and so no pace. Name --arrival-time, or use --speed max.");
     }
-    PartitionAssignment seating = PartitionAssignment.of(tape.layout().partitions());
-    prepareTopic(tape, seating);
+    PartitionAssignment assignment = PartitionAssignment.of(tape.layout().partitions());
+    prepareTopic(tape, assignment);
     Properties properties = clients.producer();
     // With several in flight, a new partition that refuses the first batch can refuse the rest for
     // ever.
@@ -65,7 +66,7 @@ public final class TapeProducer {
             awaitTurn(record, tape.events());
             var unused =
                 producer.send(
-                    toKafka(record.message(), seating.of(record)),
+                    toKafka(record.message(), assignment.of(record)),
                     (place, refusal) -> acknowledge(refusal));
             return failure.get() == null;
           });
@@ -80,7 +81,7 @@ public final class TapeProducer {
     return written.get();
   }
 
-  private void prepareTopic(TapeMessages tape, PartitionAssignment seating) {
+  private void prepareTopic(TapeMessages tape, PartitionAssignment assignment) {
     try (var brokers = new Brokers(clients)) {
       Optional<Integer> partitions = brokers.partitions(topic);
       Optional<Long> oldStamp = firstTimestamp(tape);
@@ -88,26 +89,26 @@ public final class TapeProducer {
         // Retention goes by the records' timestamps, and would delete an old dump within minutes.
         brokers.create(
             topic,
-            Optional.of(seating.count()),
+            Optional.of(assignment.count()),
             oldStamp.isPresent() ? Map.of(TopicConfig.RETENTION_MS_CONFIG, "-1") : Map.of());
         listener.notice(
             "Created topic %s with %s%s."
                 .formatted(
                     topic,
-                    Words.count(seating.count(), "partition"),
+                    Words.count(assignment.count(), "partition"),
                     oldStamp.isPresent() ? " and no time limit" : ""));
-      } else if (partitions.get() < seating.count()) {
+      } else if (partitions.get() < assignment.count()) {
         throw new BadInputException(
             "The tape needs %d partitions, but topic %s has %d. Name a new topic, or use --partition none."
-                .formatted(seating.count(), topic, partitions.get()));
+                .formatted(assignment.count(), topic, partitions.get()));
       } else {
         oldStamp.ifPresent(millis -> warnOfRetention(brokers, millis));
       }
-      int count = partitions.orElse(seating.count());
-      if (count > seating.numbers().size()) {
+      int count = partitions.orElse(assignment.count());
+      if (count > assignment.numbers().size()) {
         listener.notice(
             "Warning: the tape fills %d of the topic's %d partitions. The silent ones stall a job that has no idle-timeout."
-                .formatted(seating.numbers().size(), count));
+                .formatted(assignment.numbers().size(), count));
       }
     }
   }

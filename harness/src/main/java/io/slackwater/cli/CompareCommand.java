@@ -5,7 +5,7 @@ import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.ComparisonReport;
 import io.slackwater.report.Report;
 import io.slackwater.report.html.model.Pages;
@@ -42,31 +42,41 @@ final class CompareCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Experiment experiment = study.experiment().withTotalsOnly(study.settings().isOn(TOTALS_ONLY));
-      Optional<Share> maxLate = study.settings().read(MAX_LATE, Share::parse);
-      Engines engines = Engines.of(study.settings(), experiment);
-      Optional<ReportFile> report = ReportFile.askedOf(study, invocation);
-      Consumer<Report> printer = study.printer();
+    try (var context = new ScenarioContext(invocation)) {
+      Experiment experiment =
+          context.experiment().withTotalsOnly(context.settings().isOn(TOTALS_ONLY));
+      Optional<Share> maxLate = context.settings().read(MAX_LATE, Share::parse);
+      Engines engines = Engines.of(context.settings(), experiment);
+      Optional<ReportFile> report = ReportFile.askedOf(context, invocation);
+      Consumer<Report> printer = context.printer();
 
-      Surveyed<List<Outcome>> run = engines.main().compare(study.tape(), experiment);
-      Comparison comparison = Comparison.of(experiment, run, maxLate);
+      var tape =
+          new TapeDriver(report.isPresent() ? context.spooledTape() : context.tape(), experiment);
+      // The witness asks first, and so shares the main engine's pass.
+      var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
+      List<Outcome> outcomes = tape.await(engines.main().compare(tape, experiment));
+      Comparison comparison = Comparison.of(experiment, tape.summary(), outcomes, maxLate);
       printer.accept(new ComparisonReport(comparison));
-      comparison.firstStall().ifPresent(study::warnOf);
+      comparison.firstStall().ifPresent(context::warnOf);
       boolean agree =
-          engines.agree(
-              witness ->
-                  Disagreement.inOutcomes(
-                      run.value(), witness.compare(study.tape(), experiment).value()),
-              study::notice);
+          witnessed.isEmpty()
+              || Engines.agree(
+                  Disagreement.inOutcomes(outcomes, tape.await(witnessed.get())), context::notice);
       if (comparison.budget() != null) {
-        study.notice(comparison.budget().verdict());
+        context.notice(comparison.budget().verdict());
       }
       List<String> doubts = agree ? List.of() : List.of("The Flink and sweep engines disagree.");
       report.ifPresent(
           file ->
               file.write(
-                  namesOf(engines), origin -> Pages.of(study.tape(), comparison, doubts, origin)));
+                  namesOf(engines),
+                  origin ->
+                      Pages.of(
+                          Engines.forAnalysis(experiment).main(),
+                          tape,
+                          comparison,
+                          doubts,
+                          origin)));
       return ExitCode.checkPassed(agree && comparison.withinBudget());
     }
   }

@@ -3,6 +3,7 @@ package io.slackwater.cli;
 import io.slackwater.analysis.doctor.Diagnosis;
 import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.DiagnosisReport;
 import io.slackwater.report.Report;
 import java.util.List;
@@ -28,12 +29,14 @@ final class DoctorCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Experiment experiment = study.singleExperiment();
-      Consumer<Report> printer = study.printer();
-      Diagnosis diagnosis = Doctor.examine(study.tape(), experiment);
+    try (var context = new ScenarioContext(invocation)) {
+      Experiment experiment = context.singleExperiment();
+      Consumer<Report> printer = context.printer();
+      var tape = new TapeDriver(context.spooledTape(), experiment);
+      Diagnosis diagnosis =
+          tape.await(Doctor.examine(Engines.forAnalysis(experiment).main(), tape, experiment));
       printer.accept(new DiagnosisReport(diagnosis));
-      study.warnOf(diagnosis.stall());
+      context.warnOf(diagnosis.stall());
       return ExitCode.checkPassed(diagnosis.healthy());
     }
   }

@@ -5,16 +5,13 @@ import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
-import io.slackwater.message.Words;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Rules;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -37,6 +34,8 @@ record Engines(Engine main, Optional<Engine> witness) {
   static final List<Key> KEYS = List.of(ENGINE, PARALLELISM, CLUSTER);
 
   private static final int MOST_EMBEDDED_TASKS = 16;
+  private static final Engine SWEEP = new SweepEngine();
+  private static final Engine EMBEDDED_FLINK = FlinkEngine.embedded(1);
 
   private enum Choice {
     FLINK,
@@ -45,18 +44,16 @@ record Engines(Engine main, Optional<Engine> witness) {
   }
 
   static Engines of(Settings settings, Experiment experiment) {
-    boolean flinkRules = experiment.rules() == Rules.FLINK;
+    Optional<String> flinkRefusal = EMBEDDED_FLINK.refusal(experiment);
     Choice choice =
-        settings.choice(ENGINE, Choice.class).orElse(flinkRules ? Choice.FLINK : Choice.SWEEP);
-    if (!flinkRules && choice != Choice.SWEEP) {
-      throw settings.problem(
-          ENGINE,
-          "a DataStream job cannot follow "
-              + Words.of(experiment.rules())
-              + " rules. Use --engine sweep.");
+        settings
+            .choice(ENGINE, Choice.class)
+            .orElse(flinkRefusal.isEmpty() ? Choice.FLINK : Choice.SWEEP);
+    if (flinkRefusal.isPresent() && choice != Choice.SWEEP) {
+      throw settings.problem(ENGINE, flinkRefusal.get());
     }
-    if (choice != Choice.FLINK) {
-      SweepEngine.requireSupport(experiment.windows());
+    if (choice != Choice.FLINK && SWEEP.refusal(experiment).isPresent()) {
+      throw new BadInputException(SWEEP.refusal(experiment).orElseThrow());
     }
     if (choice == Choice.SWEEP && settings.has(CLUSTER)) {
       throw settings.problem(
@@ -64,20 +61,28 @@ record Engines(Engine main, Optional<Engine> witness) {
     }
     return switch (choice) {
       case FLINK -> new Engines(flink(settings), Optional.empty());
-      case SWEEP -> new Engines(new SweepEngine(), Optional.empty());
-      case BOTH -> new Engines(flink(settings), Optional.of(new SweepEngine()));
+      case SWEEP -> new Engines(SWEEP, Optional.empty());
+      case BOTH -> new Engines(flink(settings), Optional.of(SWEEP));
     };
   }
 
   /**
-   * Runs the witness if there is one, reports what {@code check} finds, and says whether they
-   * agree.
+   * For the commands that have no {@code --engine}: the sweep if it can, with Flink as its witness.
    */
-  boolean agree(Function<Engine, Optional<String>> check, Consumer<String> notices) {
-    if (witness.isEmpty()) {
-      return true;
-    }
-    Optional<String> disagreement = check.apply(witness.get());
+  static Engines forAnalysis(Experiment experiment) {
+    return SWEEP.refusal(experiment).isPresent()
+        ? new Engines(EMBEDDED_FLINK, Optional.empty())
+        : new Engines(
+            SWEEP, Optional.of(EMBEDDED_FLINK).filter(flink -> suitsProduction(experiment)));
+  }
+
+  /** The Flink engine runs production's pipeline. */
+  static boolean suitsProduction(Experiment experiment) {
+    return EMBEDDED_FLINK.refusal(experiment).isEmpty();
+  }
+
+  /** Reports what a witness found, and says whether the engines agree. */
+  static boolean agree(Optional<String> disagreement, Consumer<String> notices) {
     notices.accept(disagreement.orElse("The Flink and sweep engines agree."));
     return disagreement.isEmpty();
   }

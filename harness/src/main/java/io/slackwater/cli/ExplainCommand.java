@@ -7,6 +7,7 @@ import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.ExplanationReport;
 import io.slackwater.report.Report;
 import io.slackwater.settings.Key;
@@ -46,13 +47,15 @@ final class ExplainCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Subject subject = subject(study.settings(), invocation.flags());
-      Experiment experiment = study.singleExperiment();
-      Consumer<Report> printer = study.printer();
-      Explanation explanation = Explainer.explain(study.tape(), experiment, subject);
+    try (var context = new ScenarioContext(invocation)) {
+      Subject subject = subject(context.settings(), invocation.flags());
+      Experiment experiment = context.singleExperiment();
+      Consumer<Report> printer = context.printer();
+      var tape = new TapeDriver(context.spooledTape(), experiment);
+      Explanation explanation =
+          Explainer.explain(Engines.forAnalysis(experiment).main(), tape, experiment, subject);
       printer.accept(new ExplanationReport(explanation));
-      study.warnOf(explanation.stall());
+      context.warnOf(explanation.stall());
       return ExitCode.checkPassed(explanation.timeState().audit().ok());
     }
   }

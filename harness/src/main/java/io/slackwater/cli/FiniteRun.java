@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import io.slackwater.capture.TapeMessages;
 import io.slackwater.event.Role;
 import io.slackwater.file.FileInput;
 import io.slackwater.file.FolderOutput;
@@ -18,6 +17,7 @@ import io.slackwater.run.StateFolder;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Locations;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.TapeMessages;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +93,7 @@ final class FiniteRun {
             folder.get().startsWith(here) && !folder.get().equals(here)
                 ? here.relativize(folder.get())
                 : folder.get(),
-            job.outlets(),
+            job.outputKinds(),
             settings.paths(FileInput.TAPE));
     try (Scratch scratch = Scratch.folder()) {
       var parts = new FolderOutput(scratch.path().toString());

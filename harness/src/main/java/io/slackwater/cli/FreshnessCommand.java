@@ -8,6 +8,7 @@ import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.FreshnessReport;
 import io.slackwater.report.PrometheusText;
 import io.slackwater.report.Report;
@@ -61,15 +62,17 @@ final class FreshnessCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Settings settings = study.settings();
+    try (var context = new ScenarioContext(invocation)) {
+      Settings settings = context.settings();
       FreshnessRule rule = FreshnessRule.from(settings);
       Optional<Instant> now = now(settings, invocation.host().clock());
-      Consumer<Freshness> printer = printer(study, invocation);
+      Consumer<Freshness> printer = printer(context, invocation);
       Freshness freshness =
-          savedReport(study.tapeFiles())
+          savedReport(context.tapeFiles())
               .map(saved -> saved.judge(rule, now))
-              .orElseGet(() -> TapeFreshness.judge(study.tape(), rule, now));
+              .orElseGet(
+                  () ->
+                      TapeFreshness.judge(new TapeDriver(context.spooledTape(), rule), rule, now));
       printer.accept(freshness);
       return ExitCode.checkPassed(!freshness.alarm());
     }
@@ -85,11 +88,11 @@ final class FreshnessCommand implements Command {
         Instant.ofEpochMilli(settings.read(NOW, times::parse).orElseGet(clock::millis)));
   }
 
-  private static Consumer<Freshness> printer(ScenarioContext study, Invocation invocation) {
-    if (study.settings().choice(FORMAT, Output.class).equals(Optional.of(Output.PROMETHEUS))) {
+  private static Consumer<Freshness> printer(ScenarioContext context, Invocation invocation) {
+    if (context.settings().choice(FORMAT, Output.class).equals(Optional.of(Output.PROMETHEUS))) {
       return freshness -> invocation.print(out -> PrometheusText.write(freshness, out));
     }
-    Consumer<Report> printer = study.printer();
+    Consumer<Report> printer = context.printer();
     return freshness -> printer.accept(new FreshnessReport(freshness));
   }
 

@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import io.slackwater.capture.TapeMessages;
 import io.slackwater.file.FileInput;
 import io.slackwater.files.Scratch;
 import io.slackwater.kafka.KafkaInput;
@@ -10,6 +9,7 @@ import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.read.Tapes;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +35,7 @@ final class JobFiles {
     Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
     if (!files.isEmpty()) {
-      return TapeMessages.read(files, settings, invocation.host().in(), invocation.console());
+      return Tapes.originals(files, settings, invocation.host().in(), invocation.console());
     }
     if (!settings.has(Scenario.GENERATE)) {
       throw new BadInputException(
@@ -44,8 +44,7 @@ final class JobFiles {
 
     try (Scratch scratch = Scratch.folder()) {
       Path file = Scenario.generate(settings.section(Scenario.GENERATE), scratch, share -> {});
-      return TapeMessages.read(
-          List.of(file), settings, invocation.host().in(), invocation.console());
+      return Tapes.originals(List.of(file), settings, invocation.host().in(), invocation.console());
     }
   }
 

@@ -1,7 +1,6 @@
 package io.slackwater.cli;
 
 import io.slackwater.capture.Pace;
-import io.slackwater.capture.TapeMessages;
 import io.slackwater.capture.TapeProducer;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.file.FileInput;
@@ -11,6 +10,7 @@ import io.slackwater.message.Words;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.read.Tapes;
 import java.util.List;
 

@@ -4,7 +4,7 @@ import io.slackwater.analysis.Replay;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Playback;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.ReplayReport;
 import io.slackwater.report.Report;
 import java.util.List;
@@ -30,21 +30,22 @@ final class ReplayCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Experiment experiment = study.singleExperiment();
-      Engines engines = Engines.of(study.settings(), experiment);
-      Consumer<Report> printer = study.printer();
+    try (var context = new ScenarioContext(invocation)) {
+      Experiment experiment = context.singleExperiment();
+      Engines engines = Engines.of(context.settings(), experiment);
+      Consumer<Report> printer = context.printer();
 
-      Surveyed<Playback> run = engines.main().replay(study.tape(), experiment);
-      Replay replay = Replay.of(experiment, run);
+      var tape = new TapeDriver(context.tape(), experiment);
+      var witnessed = engines.witness().map(witness -> witness.replay(tape, experiment));
+      Playback playback = tape.await(engines.main().replay(tape, experiment));
+      Replay replay = Replay.of(experiment, tape.summary(), playback);
       printer.accept(new ReplayReport(replay));
-      study.warnOf(replay.stall());
+      context.warnOf(replay.stall());
       return ExitCode.checkPassed(
-          engines.agree(
-              witness ->
-                  Disagreement.inPlaybacks(
-                      run.value(), witness.replay(study.tape(), experiment).value()),
-              study::notice));
+          witnessed.isEmpty()
+              || Engines.agree(
+                  Disagreement.inPlaybacks(playback, tape.await(witnessed.get())),
+                  context::notice));
     }
   }
 }

@@ -12,15 +12,15 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The HTML report that {@code compare} and {@code tune} write on request. */
-record ReportFile(OutputFile file, ScenarioContext study, Invocation invocation) {
+record ReportFile(OutputFile file, ScenarioContext context, Invocation invocation) {
   static final Key KEY =
       new Key("report", "FILE", "Also write a report: one HTML page that works offline.");
 
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
   /** Call before the work, so that a file which cannot be written is reported at once. */
-  static Optional<ReportFile> askedOf(ScenarioContext study, Invocation invocation) {
-    return study.output(KEY).map(file -> new ReportFile(file, study, invocation));
+  static Optional<ReportFile> askedOf(ScenarioContext context, Invocation invocation) {
+    return context.output(KEY).map(file -> new ReportFile(file, context, invocation));
   }
 
   /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
@@ -33,9 +33,9 @@ record ReportFile(OutputFile file, ScenarioContext study, Invocation invocation)
             engine,
             Versions.slackwater(),
             Versions.flink(),
-            study.settings().text(SettingsFile.DESCRIPTION).orElse(null));
+            context.settings().text(SettingsFile.DESCRIPTION).orElse(null));
     file.write(HtmlReport.of(gather.apply(origin)));
-    study.notice("Wrote " + file.path() + ".");
+    context.notice("Wrote " + file.path() + ".");
   }
 
   /** As a shell would need it. */

@@ -84,6 +84,12 @@ final class ScenarioContext implements AutoCloseable {
     return tape;
   }
 
+  /** For a command that needs several passes. */
+  Tape spooledTape() {
+    tape().expectSeveralPasses();
+    return tape();
+  }
+
   List<Path> tapeFiles() {
     return scenario.tapes();
   }
@@ -202,7 +208,7 @@ final class ScenarioContext implements AutoCloseable {
 
   /** A written job file also has a max-ahead, which not every tape and engine can apply. */
   private List<NamedPolicy> withUsableGuard(List<NamedPolicy> policies, Rules rules) {
-    boolean otherEngine = rules != Rules.FLINK && scenario.flags().has(RULES);
+    boolean otherEngine = !rules.hasMaxAhead() && scenario.flags().has(RULES);
     if (!comesFromTheFile(PolicySettings.MAX_AHEAD)
         || (!otherEngine && tape().mapping().demands(Role.ARRIVAL_TIME))) {
       return policies;

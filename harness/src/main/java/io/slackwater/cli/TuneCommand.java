@@ -9,8 +9,9 @@ import io.slackwater.files.OutputFile;
 import io.slackwater.job.JobTemplate;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.Report;
 import io.slackwater.report.TuningReport;
 import io.slackwater.report.html.model.Pages;
@@ -63,55 +64,60 @@ final class TuneCommand implements Command {
 
   @Override
   public ExitCode run(Invocation invocation) {
-    try (var study = new ScenarioContext(invocation)) {
-      Settings settings = study.settings();
-      Experiment experiment = study.untunedExperiment();
+    try (var context = new ScenarioContext(invocation)) {
+      Settings settings = context.settings();
+      Experiment experiment = context.untunedExperiment();
       var goal =
           new Goal(
               settings.read(TARGET, Share::parse).orElse(Share.parse("99.9%")),
               settings.read(FINAL_TARGET, Share::parse).orElse(null),
               settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null));
-      Optional<OutputFile> jobFile = study.output(WRITE);
-      if (jobFile.isPresent() && experiment.rules() != Rules.FLINK) {
+      Optional<OutputFile> jobFile = context.output(WRITE);
+      if (jobFile.isPresent() && !Engines.suitsProduction(experiment)) {
         throw settings.problem(
             WRITE, "the production job follows flink rules. Paste the printed setting instead.");
       }
-      Optional<ReportFile> report = ReportFile.askedOf(study, invocation);
-      Consumer<Report> printer = study.printer();
+      Optional<ReportFile> report = ReportFile.askedOf(context, invocation);
+      Consumer<Report> printer = context.printer();
 
-      Tuning tuning = Tuner.tune(study.tape(), experiment, goal, !settings.isOn(NO_VERIFY));
+      Engines engines = Engines.forAnalysis(experiment);
+      Engine engine = engines.main();
+      Optional<Engine> witness = settings.isOn(NO_VERIFY) ? Optional.empty() : engines.witness();
+      var tape = new TapeDriver(context.spooledTape(), experiment);
+      Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal);
       printer.accept(new TuningReport(tuning));
-      study.warnOf(tuning.stall());
-      study.warnUnlessOnPage(tuning.warnings());
+      context.warnOf(tuning.stall());
+      context.warnUnlessOnPage(tuning.warnings());
       if (tuning.shortfall() != null) {
-        study.warnUnlessOnPage(List.of(tuning.conclusion()));
+        context.warnUnlessOnPage(List.of(tuning.conclusion().text()));
       }
       if (tuning.confirmation() != null && tuning.confirmation().disagreement() != null) {
-        study.notice(tuning.confirmation().disagreement());
+        context.notice(tuning.confirmation().disagreement());
       }
-      jobFile.ifPresent(file -> write(file, tuning, experiment, study));
-      String engine = experiment.windows().merges() ? "flink" : "sweep";
+      jobFile.ifPresent(file -> write(file, tuning, experiment, context));
+
       report.ifPresent(
-          file -> file.write(engine, origin -> Pages.of(study.tape(), tuning, origin)));
+          file -> file.write(engine.name(), origin -> Pages.of(engine, tape, tuning, origin)));
       return ExitCode.checkPassed(tuning.succeeded());
     }
   }
 
   private static void write(
-      OutputFile file, Tuning tuning, Experiment experiment, ScenarioContext study) {
+      OutputFile file, Tuning tuning, Experiment experiment, ScenarioContext context) {
     if (!tuning.succeeded() || tuning.rounded() == null) {
-      study.notice("There is no policy to recommend, so " + file.path() + " was not written.");
+      context.notice("There is no policy to recommend, so " + file.path() + " was not written.");
       return;
     }
     Policy policy =
         JobFile.guarded(
-            tuning.rounded().applyTo(experiment.policy()), tuning.tape(), study::notice);
-    List<Path> tapes = study.tapeFiles();
+            tuning.rounded().applyTo(experiment.policy()), tuning.tape(), context::notice);
+    List<Path> tapes = context.tapeFiles();
     Path tape =
         tapes.size() == 1 && Files.isRegularFile(tapes.get(0))
             ? tapes.get(0).toAbsolutePath().normalize()
             : null;
-    file.write(JobFile.of(tuning, policy, study.settings(), study.tape()) + JobTemplate.ends(tape));
-    study.notice("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));
+    file.write(
+        JobFile.of(tuning, policy, context.settings(), context.tape()) + JobTemplate.ends(tape));
+    context.notice("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));
   }
 }

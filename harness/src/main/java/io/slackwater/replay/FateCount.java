@@ -1,13 +1,12 @@
 package io.slackwater.replay;
 
+import it.unimi.dsi.fastutil.longs.Long2LongAVLTreeMap;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 
 /** Adds up the fates in a trace. It holds one number for each open window. */
 public final class FateCount implements Trace {
-  private final Map<String, NavigableMap<Long, Long>> pendingByLaneAndEnd = new HashMap<>();
+  private final Map<String, Long2LongAVLTreeMap> pendingByTaskAndEnd = new HashMap<>();
   private long accepted;
   private long corrected;
   private long late;
@@ -16,39 +15,38 @@ public final class FateCount implements Trace {
 
   @Override
   public void met(Step step) {
-    long lateBefore = late;
+
     for (Placement placement : step.placements()) {
       switch (placement.fate()) {
         case ACCEPTED -> {
           accepted++;
-          pendingIn(step.lane()).merge(placement.endMillis(), 1L, Long::sum);
+          pendingIn(step.task()).addTo(placement.endMillis(), 1);
         }
         case CORRECTED -> corrected++;
         case LATE -> late++;
       }
       backfilled += placement.backfilled() ? 1 : 0;
     }
-    partlyLate += late > lateBefore && late - lateBefore < step.placements().size() ? 1 : 0;
+    partlyLate += step.isPartlyLate() ? 1 : 0;
   }
 
   @Override
   public void rose(Rise rise) {
-    NavigableMap<Long, Long> pending = pendingIn(rise.lane());
-    while (!pending.isEmpty() && pending.firstKey() <= rise.closedThroughMillis()) {
-      pending.pollFirstEntry();
+    Long2LongAVLTreeMap pending = pendingIn(rise.task());
+    while (!pending.isEmpty() && pending.firstLongKey() <= rise.closedThroughMillis()) {
+      pending.remove(pending.firstLongKey());
     }
   }
 
   public Fates totals() {
     long pending =
-        pendingByLaneAndEnd.values().stream()
-            .flatMap(lane -> lane.values().stream())
-            .mapToLong(Long::longValue)
+        pendingByTaskAndEnd.values().stream()
+            .flatMapToLong(task -> task.values().longStream())
             .sum();
     return Fates.of(accepted, corrected, late, pending, backfilled, partlyLate);
   }
 
-  private NavigableMap<Long, Long> pendingIn(String lane) {
-    return pendingByLaneAndEnd.computeIfAbsent(lane, unused -> new TreeMap<>());
+  private Long2LongAVLTreeMap pendingIn(String task) {
+    return pendingByTaskAndEnd.computeIfAbsent(task, unused -> new Long2LongAVLTreeMap());
   }
 }

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Each feed's history, in bounded memory. */
 final class FeedSummaries {
@@ -16,7 +17,10 @@ final class FeedSummaries {
   private static final int SHORT_HISTORY_GAPS = 14;
 
   private final FreshnessRule rule;
-  private final Map<String, Feed> byName = new HashMap<>();
+  private final Map<String, FeedTally> byName = new HashMap<>();
+
+  private @Nullable FeedTally latest;
+  private String latestName = "";
 
   FeedSummaries(FreshnessRule rule) {
     this.rule = rule;
@@ -24,14 +28,7 @@ final class FeedSummaries {
 
   void observe(Event event) {
     String name = FreshnessRule.feedOf(event);
-    Feed feed = byName.get(name);
-    if (feed == null) {
-      int gaps =
-          byName.size() < FEEDS_WITH_FULL_HISTORY ? FeedHistory.USUAL_GAPS : SHORT_HISTORY_GAPS;
-      feed =
-          byName.computeIfAbsent(
-              byName.size() < TapeSummary.MOST_FEEDS ? name : OTHERS, unused -> new Feed(gaps));
-    }
+    FeedTally feed = latest != null && name.equals(latestName) ? latest : find(name);
     feed.events++;
     if (!rule.isFromTheFuture(event.eventTimeMillis(), event.arrivalTimeMillis())) {
       feed.history.observe(event.eventTimeMillis(), feed.gapsKept);
@@ -45,12 +42,26 @@ final class FeedSummaries {
         .toList();
   }
 
-  private static final class Feed {
+  private FeedTally find(String name) {
+    latestName = name;
+    latest = byName.get(name);
+    if (latest == null) {
+      int gaps =
+          byName.size() < FEEDS_WITH_FULL_HISTORY ? FeedHistory.USUAL_GAPS : SHORT_HISTORY_GAPS;
+      latest =
+          byName.computeIfAbsent(
+              byName.size() < TapeSummary.MOST_FEEDS ? name : OTHERS,
+              unused -> new FeedTally(gaps));
+    }
+    return latest;
+  }
+
+  private static final class FeedTally {
     final FeedHistory history = new FeedHistory();
     final int gapsKept;
     long events;
 
-    Feed(int gapsKept) {
+    FeedTally(int gapsKept) {
       this.gapsKept = gapsKept;
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 /** Stops a run that is filling the heap, before the collector grinds on for minutes. */
 final class HeapGuard {
   private static final double FULLEST = 0.9;
+  private static final int EVENTS_BETWEEN_LOOKS = 1 << 13;
 
   // Only the pool of long-lived objects has a usage threshold.
   private static final List<MemoryPoolMXBean> OLD_POOLS =
@@ -20,7 +21,11 @@ final class HeapGuard {
 
   private HeapGuard() {}
 
-  static void require(long events) {
+  /** Looks at the heap every few thousand events. */
+  static void require(long eventsBefore, long events) {
+    if (eventsBefore / EVENTS_BETWEEN_LOOKS == events / EVENTS_BETWEEN_LOOKS) {
+      return;
+    }
     for (MemoryPoolMXBean pool : OLD_POOLS) {
       MemoryUsage live = pool.getCollectionUsage();
       if (live != null && live.getMax() > 0 && live.getUsed() > FULLEST * live.getMax()) {

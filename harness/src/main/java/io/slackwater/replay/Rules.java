@@ -15,6 +15,21 @@ import java.util.Optional;
 public enum Rules {
   FLINK {
     @Override
+    public boolean takesLateEvents() {
+      return true;
+    }
+
+    @Override
+    public boolean hasMaxAhead() {
+      return true;
+    }
+
+    @Override
+    public String mention() {
+      return "";
+    }
+
+    @Override
     void requireSupport(WindowKind windows, Policy policy) {
       windows.requireSupport(policy);
     }
@@ -81,6 +96,20 @@ public enum Rules {
   /** Whether each partition has windows of its own, closed by its own time. */
   public boolean windowsEachPartitionApart() {
     return false;
+  }
+
+  /** Whether there is allowed lateness, and a side output for what comes later still. */
+  public boolean takesLateEvents() {
+    return false;
+  }
+
+  public boolean hasMaxAhead() {
+    return false;
+  }
+
+  /** A clause for reports, unless these are the usual rules. */
+  public String mention() {
+    return ", by " + Words.of(this) + " rules";
   }
 
   /** No window starts before this. */

@@ -31,10 +31,16 @@ public record TapeSummary(
     List<Feed> feeds,
     @JsonIgnore List<Partition> partitions,
     @JsonIgnore long mostAheadMillis,
+    @JsonIgnore long timesOutOfRange,
     @JsonIgnore Layout layout) {
 
   /** Feeds beyond this many are summed up as one more. */
   public static final int MOST_FEEDS = 100_000;
+
+  /** How many events came by the snapshot. */
+  public long eventsPlayed() {
+    return partitions.stream().mapToLong(Partition::events).sum();
+  }
 
   /**
    * One source, or one partition where there are no sources.

@@ -1,6 +1,7 @@
 package io.slackwater.replay;
 
 import io.slackwater.event.Event;
+import io.slackwater.time.Instants;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,23 @@ public interface Trace {
   /** The watermark rose. */
   default void rose(Rise rise) {}
 
+  /** A trace that tells this one, and then the other. */
+  default Trace andThen(Trace other) {
+    return new Trace() {
+      @Override
+      public void met(Step step) {
+        Trace.this.met(step);
+        other.met(step);
+      }
+
+      @Override
+      public void rose(Rise rise) {
+        Trace.this.rose(rise);
+        other.rose(rise);
+      }
+    };
+  }
+
   /** What became of an event in one window. */
   enum Fate {
     ACCEPTED,
@@ -23,19 +41,40 @@ public interface Trace {
   /**
    * One event's meeting with its windows.
    *
-   * @param lane its partition where the rules window each apart; else empty
+   * @param task its partition, where each has windows of its own as in Kafka Streams; else empty
    * @param nowMillis the arrival clock; {@link Instants#NONE} on a tape with no arrival times
-   * @param watermark the one that it met; null if there was none yet
+   * @param frontierMillis how far time had got; {@link Instants#NONE} if there was no watermark yet
+   * @param lagMillis how far behind that the watermark was
    * @param mover the event that had moved the watermark there
    * @param placements earliest window first
    */
   record Step(
       Event event,
-      String lane,
+      String task,
       long nowMillis,
-      @Nullable Instant watermark,
+      long frontierMillis,
+      long lagMillis,
       @Nullable Event mover,
-      List<Placement> placements) {}
+      List<Placement> placements) {
+    /** The one that the event met; null if there was none yet. */
+    public @Nullable Instant watermark() {
+      return frontierMillis == Instants.NONE
+          ? null
+          : Instant.ofEpochMilli(frontierMillis - lagMillis);
+    }
+
+    /** Whether some of its windows took it and others refused it. */
+    public boolean isPartlyLate() {
+      return placements.size() > 1
+          && placements.get(0).fate() == Fate.LATE
+          && placements.get(placements.size() - 1).fate() != Fate.LATE;
+    }
+
+    /** The same meeting, with one window alone. */
+    public Step only(Event shown, Placement placement) {
+      return new Step(shown, task, nowMillis, frontierMillis, lagMillis, mover, List.of(placement));
+    }
+  }
 
   /**
    * An event's fate in one window. For sessions, the window is the session that it ended up in, and
@@ -47,11 +86,11 @@ public interface Trace {
   /**
    * A move of the watermark.
    *
-   * @param closedThroughMillis each window of the lane that ends at or before this is now closed
+   * @param closedThroughMillis each window of the task that ends at or before this is now closed
    * @param mover the event whose time the frontier now stands at; null if the snapshot moved it
    */
   record Rise(
-      String lane,
+      String task,
       long nowMillis,
       Instant watermark,
       long closedThroughMillis,

@@ -9,29 +9,24 @@ import io.slackwater.tape.Layout;
 import io.slackwater.window.Cause;
 import io.slackwater.window.Totals;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sweep's ledger: turns a trace of fixed windows into publications and late events. */
+/** Turns a trace of fixed windows into publications and late events. */
 public final class TraceLedger implements Trace {
   private final Layout layout;
   private final long revisableMillis;
   private final Consumer<Publication> results;
   private final Consumer<LateEvent> late;
-  private final Map<String, Shelf> lanes = new TreeMap<>();
-  private final Map<Fate, Long> fates = new EnumMap<>(Fate.class);
-  private long backfilled;
-  private long partlyLate;
+  private final Map<String, Accounts> tasks = new TreeMap<>();
 
-  /** A lane's accounts, by window end and then key. */
-  private record Shelf(
+  /** A task's accounts, by window end and then key. */
+  private record Accounts(
       NavigableMap<Long, Map<String, Account>> open,
       NavigableMap<Long, Map<String, Account>> closed) {}
 
@@ -40,7 +35,7 @@ public final class TraceLedger implements Trace {
     final Instant start;
     final Instant end;
     Totals totals = Totals.NONE;
-    long events;
+
     Publication.@Nullable Earlier published;
 
     Account(String key, Placement window) {
@@ -61,20 +56,15 @@ public final class TraceLedger implements Trace {
   @Override
   public void met(Step step) {
     Event event = step.event();
-    List<Placement> placements = step.placements();
-    boolean partly =
-        placements.get(0).fate() == Fate.LATE
-            && placements.get(placements.size() - 1).fate() != Fate.LATE;
-    partlyLate += partly ? 1 : 0;
-    for (Placement placement : placements) {
-      fates.merge(placement.fate(), 1L, Long::sum);
+    for (Placement placement : step.placements()) {
+
       if (placement.fate() == Fate.ACCEPTED) {
-        enter(event, placement, shelf(step.lane()).open());
+        enter(event, placement, accountsOf(step.task()).open());
         continue;
       }
       Instant watermark = requireNonNull(step.watermark());
       if (placement.fate() == Fate.CORRECTED || placement.backfilled()) {
-        Account account = enter(event, placement, shelf(step.lane()).closed());
+        Account account = enter(event, placement, accountsOf(step.task()).closed());
         publish(
             account,
             placement.backfilled() ? Kind.BACKFILLED : Kind.CORRECTED,
@@ -82,7 +72,7 @@ public final class TraceLedger implements Trace {
             Cause.of(event));
       }
       if (placement.fate() == Fate.LATE) {
-        backfilled += placement.backfilled() ? 1 : 0;
+
         late.accept(
             LateEvent.of(
                 event,
@@ -91,29 +81,31 @@ public final class TraceLedger implements Trace {
                 watermark,
                 placement.neededLagMillis(),
                 placement.backfilled(),
-                partly));
+                step.isPartlyLate()));
       }
     }
   }
 
   @Override
   public void rose(Rise rise) {
-    Shelf shelf = shelf(rise.lane());
-    while (!shelf.open().isEmpty() && shelf.open().firstKey() <= rise.closedThroughMillis()) {
-      var window = requireNonNull(shelf.open().pollFirstEntry());
+    Accounts own = accountsOf(rise.task());
+    while (!own.open().isEmpty() && own.open().firstKey() <= rise.closedThroughMillis()) {
+      var window = requireNonNull(own.open().pollFirstEntry());
       new TreeMap<>(window.getValue())
           .values()
           .forEach(account -> publish(account, Kind.ON_TIME, rise.watermark(), null));
-      shelf.closed().put(window.getKey(), window.getValue());
+      own.closed().put(window.getKey(), window.getValue());
     }
-    while (!shelf.closed().isEmpty()
-        && shelf.closed().firstKey() + revisableMillis <= rise.closedThroughMillis()) {
-      shelf.closed().pollFirstEntry();
+    while (!own.closed().isEmpty()
+        && own.closed().firstKey() + revisableMillis <= rise.closedThroughMillis()) {
+      own.closed().pollFirstEntry();
     }
   }
 
   public List<OpenWindow> open() {
-    return openAccounts()
+    return tasks.values().stream()
+        .flatMap(own -> own.open().values().stream())
+        .flatMap(window -> window.values().stream())
         .map(
             account ->
                 new OpenWindow(
@@ -126,24 +118,8 @@ public final class TraceLedger implements Trace {
         .toList();
   }
 
-  public Fates totals() {
-    return Fates.of(
-        fates.getOrDefault(Fate.ACCEPTED, 0L),
-        fates.getOrDefault(Fate.CORRECTED, 0L),
-        fates.getOrDefault(Fate.LATE, 0L),
-        openAccounts().mapToLong(account -> account.events).sum(),
-        backfilled,
-        partlyLate);
-  }
-
-  private Stream<Account> openAccounts() {
-    return lanes.values().stream()
-        .flatMap(shelf -> shelf.open().values().stream())
-        .flatMap(window -> window.values().stream());
-  }
-
-  private Shelf shelf(String lane) {
-    return lanes.computeIfAbsent(lane, unused -> new Shelf(new TreeMap<>(), new TreeMap<>()));
+  private Accounts accountsOf(String task) {
+    return tasks.computeIfAbsent(task, unused -> new Accounts(new TreeMap<>(), new TreeMap<>()));
   }
 
   private static Account enter(
@@ -153,7 +129,7 @@ public final class TraceLedger implements Trace {
             .computeIfAbsent(window.endMillis(), end -> new HashMap<>())
             .computeIfAbsent(event.key(), key -> new Account(key, window));
     account.totals = account.totals.plus(event);
-    account.events++;
+
     return account;
   }
 

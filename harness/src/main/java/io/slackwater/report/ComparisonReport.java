@@ -7,7 +7,6 @@ import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Diff;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Rules;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
@@ -35,7 +34,7 @@ public record ComparisonReport(Comparison document) implements Report {
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(new Block.Headline(document.conclusion()));
+    page.add(new Block.Headline(document.conclusion().text()));
     page.add(policies());
     page.add(new Block.Footnote(legend()));
     document.firstStall().ifPresent(stall -> page.add(new Block.Warning(stall.message())));
@@ -116,8 +115,7 @@ public record ComparisonReport(Comparison document) implements Report {
 
   private String legend() {
     Experiment experiment = document.experiment();
-    String rules =
-        experiment.rules() == Rules.FLINK ? "" : ", by " + Words.of(experiment.rules()) + " rules";
+    String rules = experiment.rules().mention();
     String pairs =
         experiment.windows().overlaps()
             ? " Counts are of event-window pairs; partly late counts events."

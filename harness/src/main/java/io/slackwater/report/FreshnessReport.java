@@ -143,8 +143,8 @@ public record FreshnessReport(Freshness document) implements Report {
     page.add(new Block.Heading("Audit: " + Words.count(listing.count(), "row") + " " + what));
     page.add(
         Table.of(listing.rows().stream().limit(MOST_ROWS).toList())
-            .count("line", RowAudit.Row::line)
-            .text("feed", RowAudit.Row::feed)
+            .count("line", RowAudit.Entry::line)
+            .text("feed", RowAudit.Entry::feed)
             .text("id", row -> Objects.requireNonNullElse(row.id(), Table.NO_DATA))
             .figure("event time", row -> times.instant(row.eventTime()))
             .figure(gap, row -> Times.span(row.gapMs()))

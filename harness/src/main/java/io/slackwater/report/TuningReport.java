@@ -22,7 +22,7 @@ public record TuningReport(Tuning document) implements Report {
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(new Block.Headline(document.conclusion()));
+    page.add(new Block.Headline(document.conclusion().text()));
     if (document.stall() != null) {
       return page;
     }

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The output of a job that ran to its end, as one file for each outlet. They replace those of an
- * earlier run, where Flink's own part files would be added to them.
+ * The output of a job that ran to its end, as one file for each kind of output. They replace those
+ * of an earlier run, where Flink's own part files would be added to them.
  */
 public final class ResultFiles {
   private static final Comparator<Path> WRITING_ORDER =
@@ -30,32 +30,31 @@ public final class ResultFiles {
   private final Map<OutputKind, OutputFile> files = new EnumMap<>(OutputKind.class);
 
   /** Makes the folder, and checks that none of the files would replace one of {@code inputs}. */
-  public ResultFiles(Path folder, Set<OutputKind> outlets, List<Path> inputs) {
+  public ResultFiles(Path folder, Set<OutputKind> outputKinds, List<Path> inputs) {
     try {
       Files.createDirectories(folder);
     } catch (IOException e) {
       throw new BadInputException(
           folder + " cannot be made a folder. Choose another with --output.", e);
     }
-    outlets.forEach(
-        outlet ->
-            files.put(outlet, OutputFile.at(folder.resolve(Words.of(outlet) + ".jsonl"), inputs)));
+    outputKinds.forEach(
+        kind -> files.put(kind, OutputFile.at(folder.resolve(Words.of(kind) + ".jsonl"), inputs)));
   }
 
   /** Joins the parts that the job wrote. */
   public void gather(Output parts) {
     files.forEach(
-        (outlet, file) ->
+        (kind, file) ->
             file.write(
                 out -> {
-                  for (Path part : partsIn(Path.of(parts.placeOf(outlet)))) {
+                  for (Path part : partsIn(Path.of(parts.placeOf(kind)))) {
                     Files.copy(part, out);
                   }
                 }));
   }
 
-  public String placeOf(OutputKind outlet) {
-    return requireNonNull(files.get(outlet)).path().toString();
+  public String placeOf(OutputKind kind) {
+    return requireNonNull(files.get(kind)).path().toString();
   }
 
   private static List<Path> partsIn(Path folder) throws IOException {

@@ -1,5 +1,6 @@
 package io.slackwater.scenario;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.files.Scratch;
 import io.slackwater.settings.Settings;
@@ -31,8 +32,13 @@ record GeneratedTape(Tape file, Scratch scratch) implements Tape {
   }
 
   @Override
-  public <R> R play(Ids ids, Function<Reading, R> pass) {
-    return file.play(ids, pass);
+  public <R> R play(EventDetail detail, Function<Reading, R> pass) {
+    return file.play(detail, pass);
+  }
+
+  @Override
+  public void expectSeveralPasses() {
+    file.expectSeveralPasses();
   }
 
   @Override
@@ -44,7 +50,12 @@ record GeneratedTape(Tape file, Scratch scratch) implements Tape {
   public Provenance provenance() {
     Provenance read = file.provenance();
     return new Provenance(
-        List.of("generated"), read.format(), read.fingerprint(), read.rejected(), read.fields());
+        List.of("generated"),
+        read.format(),
+        read.fingerprint(),
+        read.rejected(),
+        read.timesOutOfRange(),
+        read.fields());
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.util.Map;
  * @param files as the user named them; {@code -} is standard input
  * @param fingerprint of the bytes, opening with the algorithm's name and a colon
  * @param rejected records that could not be read as events
+ * @param timesOutOfRange those of them whose time is outside the years 0 to 9999
  * @param fields the field that filled each role, whether named or guessed
  */
 public record Provenance(
@@ -17,4 +18,5 @@ public record Provenance(
     String format,
     String fingerprint,
     long rejected,
+    long timesOutOfRange,
     Map<Role, String> fields) {}

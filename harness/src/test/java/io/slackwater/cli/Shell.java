@@ -21,6 +21,7 @@ public final class Shell {
         Cli.ROOT.resolve("harness/src/main/bin").toString(),
         (path, bin) -> bin + File.pathSeparator + path);
     environment.put("SLACKWATER_LIB", Cli.ROOT.resolve("harness/target/lib").toString());
+    environment.put("XDG_CACHE_HOME", Cli.ROOT.resolve("harness/target/cache").toString());
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("JAVA_OPTS", "-Djava.io.tmpdir=" + tmp + " " + javaOptions);
     return builder;

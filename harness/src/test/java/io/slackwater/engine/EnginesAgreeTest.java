@@ -43,9 +43,9 @@ class EnginesAgreeTest {
         Experiment.of(cases.windows(), cases.policies(POLICIES_PER_TAPE)).at(cases.snapshot(tape));
 
     List<Outcome> fromFlink =
-        FlinkEngine.embedded(seed % 6 == 0 ? 2 : 1).compare(tape, experiment).value();
-    List<Outcome> fromSweep = sweep.compare(tape, experiment).value();
-    List<Outcome> totalsOnly = sweep.compare(tape, experiment.withTotalsOnly(true)).value();
+        Run.compare(FlinkEngine.embedded(seed % 6 == 0 ? 2 : 1), tape, experiment);
+    List<Outcome> fromSweep = Run.compare(sweep, tape, experiment);
+    List<Outcome> totalsOnly = Run.compare(sweep, tape, experiment.withTotalsOnly(true));
 
     for (int i = 0; i < POLICIES_PER_TAPE; i++) {
       String which =
@@ -72,9 +72,8 @@ class EnginesAgreeTest {
             .withAllowedLateness(Duration.ofMillis(seed % 3 * 3));
     Experiment experiment = Experiment.of(cases.windows(), List.of(policy));
 
-    Playback fromFlink =
-        FlinkEngine.embedded(1 + (int) (seed % 2)).replay(tape, experiment).value();
-    Playback fromSweep = sweep.replay(tape, experiment).value();
+    Playback fromFlink = Run.replay(FlinkEngine.embedded(1 + (int) (seed % 2)), tape, experiment);
+    Playback fromSweep = Run.replay(sweep, tape, experiment);
 
     assertThat(fromSweep.results()).containsExactlyElementsOf(fromFlink.results());
     assertThat(fromSweep).isEqualTo(fromFlink);
@@ -99,7 +98,7 @@ class EnginesAgreeTest {
             new LocalDays(1, zone),
             List.of(Policy.ofLag(Duration.ZERO), Policy.ofLag(Duration.ofMinutes(30))));
 
-    assertThat(sweep.compare(timeline.done(), experiment))
-        .isEqualTo(FlinkEngine.embedded(1).compare(timeline.done(), experiment));
+    assertThat(Run.compare(sweep, timeline.done(), experiment))
+        .isEqualTo(Run.compare(FlinkEngine.embedded(1), timeline.done(), experiment));
   }
 }

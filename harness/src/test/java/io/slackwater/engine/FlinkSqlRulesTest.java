@@ -10,9 +10,9 @@ import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
-import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.Timeline;
 import io.slackwater.replay.WindowOutcome;
+import io.slackwater.tape.Layout;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
 import io.slackwater.window.WindowKind;
@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.flink.configuration.Configuration;
@@ -62,12 +63,16 @@ class FlinkSqlRulesTest {
         Experiment.of(windows, List.of(Policy.ofLag(Duration.ofMillis(lag))))
             .withRules(Rules.FLINK_SQL);
 
-    Surveyed<List<Outcome>> run =
-        new SweepEngine().compare(Timeline.tape().events(times).done(), experiment);
+    List<Outcome> run =
+        Run.compare(new SweepEngine(), Timeline.tape().events(times).done(), experiment);
 
-    Outcome outcome = run.value().get(0);
+    Outcome outcome = run.get(0);
     String sql =
-        Snippet.allFor(experiment, experiment.policy(), Duration.ofMillis(lag), run.tape().layout())
+        Snippet.allFor(
+                experiment,
+                experiment.policy(),
+                Duration.ofMillis(lag),
+                new Layout(Set.of(), "event_time", List.of()))
             .get(0)
             .text();
     assertThat(outcome.totals().late()).isPositive();

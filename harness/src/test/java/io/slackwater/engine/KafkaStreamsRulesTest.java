@@ -60,7 +60,7 @@ class KafkaStreamsRulesTest {
     Experiment experiment =
         Experiment.of(windows, List.of(Policy.ofLag(grace))).withRules(Rules.KAFKA_STREAMS);
 
-    Outcome outcome = new SweepEngine().compare(new ListTape(events), experiment).value().get(0);
+    Outcome outcome = Run.compare(new SweepEngine(), new ListTape(events), experiment).get(0);
 
     var counted = new HashMap<Instant, Long>();
     // Each partition is a task of its own, and the driver runs one task.

@@ -209,8 +209,8 @@ class RuleTest {
     Tape tape = cases.tape(0);
     Experiment experiment = Experiment.of(Tumbling.of(millis(8)), cases.policies(6));
 
-    assertThat(FlinkEngine.embedded(2).compare(tape, experiment))
-        .isEqualTo(FlinkEngine.embedded(1).compare(tape, experiment));
+    assertThat(Run.compare(FlinkEngine.embedded(2), tape, experiment))
+        .isEqualTo(Run.compare(FlinkEngine.embedded(1), tape, experiment));
   }
 
   private static List<Fates> totals(Tape tape, Policy... policies) {
@@ -220,8 +220,8 @@ class RuleTest {
   }
 
   private static List<Outcome> outcomes(Tape tape, Experiment experiment) {
-    List<Outcome> fromFlink = FlinkEngine.embedded(1).compare(tape, experiment).value();
-    assertThat(new SweepEngine().compare(tape, experiment).value()).isEqualTo(fromFlink);
+    List<Outcome> fromFlink = Run.compare(FlinkEngine.embedded(1), tape, experiment);
+    assertThat(Run.compare(new SweepEngine(), tape, experiment)).isEqualTo(fromFlink);
     return fromFlink;
   }
 

@@ -67,10 +67,10 @@ class SessionsTest {
     ListTape tape = new Cases(seed).tape(0);
     Experiment experiment =
         Experiment.of(new Sessions(Duration.ofMillis(4)), List.of(policy(seed * 6)));
-    Outcome outcome = FlinkEngine.embedded(2).compare(tape, experiment).value().get(0);
+    Outcome outcome = Run.compare(FlinkEngine.embedded(2), tape, experiment).get(0);
     var steps = new ArrayList<Trace.Placement>();
 
-    Tracer.<Trace>trace(tape, experiment, layout -> step -> steps.addAll(step.placements()));
+    Run.trace(tape, experiment, layout -> step -> steps.addAll(step.placements()));
 
     assertThat(outcome.totals().received()).isEqualTo(tape.events().size());
     assertThat(outcome.totals().corrected()).isPositive();
@@ -91,9 +91,10 @@ class SessionsTest {
   }
 
   private static Playback replay(Tape tape, long allowedLatenessMillis) {
-    return FlinkEngine.embedded(1)
-        .replay(tape, Experiment.of(SESSIONS, List.of(policy(allowedLatenessMillis))))
-        .value();
+    return Run.replay(
+        FlinkEngine.embedded(1),
+        tape,
+        Experiment.of(SESSIONS, List.of(policy(allowedLatenessMillis))));
   }
 
   private static Policy policy(long allowedLatenessMillis) {

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.slackwater.capture.FieldFilter;
 import io.slackwater.decode.Decoded;
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
+import io.slackwater.input.Incoming;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.scenario.generate.TapeSpec;
@@ -19,6 +23,7 @@ import io.slackwater.settings.SettingsFile;
 import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
@@ -29,8 +34,6 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** What must hold of each parser's result, whatever its input. */
@@ -72,13 +75,13 @@ final class Checks {
   }
 
   static void message(byte[] input) {
-    var decoder = new MessageDecoder(MAPPING);
+    var decoder = new MessageDecoder(MAPPING, JsonDecoder::new);
     Decoded decoded = assertDoesNotThrow(() -> decoder.decode(withValue(input)));
     if (decoded instanceof Decoded.Rejected rejected) {
       throw new BadInputException(rejected.reason());
     }
     assertThat(decoder.decode(withValue(input))).isEqualTo(decoded);
-    assertThat(decoder.decode(withValue(decoder.mappedFieldsOnly(withValue(input)))))
+    assertThat(decoder.decode(new FieldFilter(MAPPING, notice -> {}).reduce(withValue(input))))
         .isEqualTo(decoded);
   }
 
@@ -88,21 +91,11 @@ final class Checks {
         input.length % 2 == 0 && new String(input, UTF_8).matches("(?s).*(\"h\"|\th:).*");
     Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
     List<Path> stdin = List.of(Path.of("-"));
-    var decoded = new ArrayList<Decoded>();
-    Tapes.records(
-        stdin,
-        settings,
-        new ByteArrayInputStream(input),
-        DEAF,
-        record -> decoded.add(record.decoded()));
-    // Playing starts threads, which costs far more than the parsing does.
-    if (Arrays.hashCode(input) % 8 != 0) {
-      return;
-    }
+    List<Incoming> records = Played.originals(input, settings);
     try (Tape tape = Tapes.open(stdin, settings, new ByteArrayInputStream(input), DEAF)) {
-      long events = tape.play(Tape.Ids.KEEP, Checks::countSoundEvents);
-      assertThat(decoded.stream().filter(Decoded.Read.class::isInstance).count()).isEqualTo(events);
-      assertThat(decoded.stream().filter(Decoded.Rejected.class::isInstance).count())
+      long events = tape.play(EventDetail.ALL, Checks::countSoundEvents);
+      assertThat(records.stream().filter(Incoming::isEvent).count()).isEqualTo(events);
+      assertThat(records.stream().filter(record -> record.rejection() != null).count())
           .isEqualTo(tape.provenance().rejected());
     }
   }
@@ -117,7 +110,7 @@ final class Checks {
 
   private static long countSoundEvents(Reading reading) {
     long count = 0;
-    for (Event event = reading.next(); event != null; event = reading.next()) {
+    for (Event event : Played.all(reading)) {
       assertThat(event.position()).isEqualTo(count++);
       assertThat(event.eventTimeMillis()).isBetween(Instants.EARLIEST, Instants.LATEST);
       assertThat(event.arrivalTimeMillis() != Instants.NONE)

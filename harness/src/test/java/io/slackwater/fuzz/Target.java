@@ -3,6 +3,7 @@ package io.slackwater.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slackwater.decode.json.ScannerCheck;
 import io.slackwater.message.BadInputException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,6 +30,14 @@ enum Target {
       "{\"id\":\"e\\u00e9\",\"ts\":1767225601500,\"value\":-1.5e2,\"key\":null,\"retract\":true}",
       "{\"ts\":{\"long\":1767225601},\"a\":[{\"b\":\"x\"}],\"watermark\":\"2026-01-01\"}",
       "{\"ts\":1767225601,\"a\":\"{\\\"0\\\":{\\\"b\\\":1}}\"}"),
+  SCANNER(
+      ScannerCheck::againstJackson,
+"""
+{"id":"e\\u00e9","ts":1767225601500,"a":{"b":"é","c":[1,{"d":null}]},"value":-1.5e2}
+{"id":"e2","ts":1767225601501,"a":{"b":true,"c":[]},"value":0}
+{"id":"e3", "a_rather_long_member_name": {}, "ts": null}
+{"id":"e4", "a_rather_long_member_name": "\\"", "ts": 1}
+"""),
   DUMPS(
       Checks::tape,
       """

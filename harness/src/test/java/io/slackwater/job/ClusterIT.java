@@ -180,9 +180,9 @@ class ClusterIT {
     }
   }
 
-  private static List<JsonNode> written(String outlet) throws IOException {
+  private static List<JsonNode> written(String kind) throws IOException {
     var records = new ArrayList<JsonNode>();
-    try (Stream<Path> parts = Files.list(folder.resolve("out").resolve(outlet))) {
+    try (Stream<Path> parts = Files.list(folder.resolve("out").resolve(kind))) {
       for (Path part : parts.toList()) {
         records.addAll(Json.lines(part));
       }

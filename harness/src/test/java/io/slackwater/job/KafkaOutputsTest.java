@@ -126,8 +126,8 @@ class KafkaOutputsTest {
 
   @Test
   void outputForOldEventsIsStampedNowSoThatRetentionKeepsIt() {
-    for (String outlet : List.of(".results", ".late", ".dead-letters")) {
-      assertThat(rig.broker.read(rig.topic + outlet))
+    for (String kind : List.of(".results", ".late", ".dead-letters")) {
+      assertThat(rig.broker.read(rig.topic + kind))
           .isNotEmpty()
           .allMatch(record -> record.timestamp() >= startedMillis);
     }

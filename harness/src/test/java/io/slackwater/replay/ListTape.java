@@ -1,5 +1,6 @@
 package io.slackwater.replay;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
@@ -15,11 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** A tape held in memory, for tests. */
 public record ListTape(List<Event> events) implements Tape {
   @Override
-  public <R> R play(Ids ids, Function<Reading, R> pass) {
+  public <R> R play(EventDetail detail, Function<Reading, R> pass) {
     Set<Role> roles = EnumSet.allOf(Role.class);
     if (events.get(0).arrivalTimeMillis() == Instants.NONE) {
       roles.remove(Role.ARRIVAL_TIME);
@@ -29,7 +31,10 @@ public record ListTape(List<Event> events) implements Tape {
             roles,
             "event_time",
             events.stream().map(Event::partition).distinct().sorted().toList());
-    Iterator<Event> rest = events.iterator();
+    Iterator<List<Event>> rest =
+        IntStream.iterate(0, from -> from < events.size(), from -> from + 50)
+            .mapToObj(from -> events.subList(from, Math.min(events.size(), from + 50)))
+            .iterator();
     return pass.apply(
         new Reading() {
           @Override
@@ -38,7 +43,7 @@ public record ListTape(List<Event> events) implements Tape {
           }
 
           @Override
-          public Event next() {
+          public List<Event> next() {
             return rest.hasNext() ? rest.next() : null;
           }
         });
@@ -51,7 +56,7 @@ public record ListTape(List<Event> events) implements Tape {
 
   @Override
   public Provenance provenance() {
-    return new Provenance(List.of("memory"), "list", "hash:" + events.hashCode(), 0, Map.of());
+    return new Provenance(List.of("memory"), "list", "hash:" + events.hashCode(), 0, 0, Map.of());
   }
 
   @Override

@@ -85,13 +85,13 @@ public final class Rig {
   }
 
   /** What an output topic holds now. */
-  public List<JsonNode> output(String outlet) {
-    return broker.values(topic + "." + outlet);
+  public List<JsonNode> output(String kind) {
+    return broker.values(topic + "." + kind);
   }
 
   /** What an output topic holds, once that is at least {@code count} records. */
-  public List<JsonNode> await(String outlet, int count) {
-    return broker.awaitValues(topic + "." + outlet, count);
+  public List<JsonNode> await(String kind, int count) {
+    return broker.awaitValues(topic + "." + kind, count);
   }
 
   public static Settings yaml(String... lines) {

@@ -1,6 +1,7 @@
 package io.slackwater.decode;
 
 import io.slackwater.event.Event;
+import io.slackwater.message.UnreadableException;
 
 /** What a Kafka message turned out to be. */
 public sealed interface Decoded {
@@ -8,7 +9,11 @@ public sealed interface Decoded {
   record Read(Event event) implements Decoded {}
 
   /** A message that could not be read as an event. */
-  record Rejected(String reason) implements Decoded {}
+  record Rejected(String reason) implements Decoded {
+    public static Rejected of(UnreadableException fault) {
+      return new Rejected(fault.reason().replace('\n', ' '));
+    }
+  }
 
   /** A message with no value. */
   record Tombstone() implements Decoded {}

@@ -4,6 +4,7 @@ import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
+import io.slackwater.message.UnreadableException.Code;
 import io.slackwater.message.Words;
 import io.slackwater.time.Digits;
 import io.slackwater.time.Instants;
@@ -12,9 +13,9 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Turns the row's present record into an event. */
-public final class EventMaker {
-  /** For a key, partition, source or id, each of which may be held in memory many times over. */
-  public static final int MOST_TEXT_BYTES = 64 << 10;
+final class EventMaker {
+  // Escaped, and written in both a record's key and its value, this much stays under Kafka's 1 MiB.
+  private static final int LONGEST_KEY_AND_ID = 65_536;
 
   private static final Pattern WHOLE_WITH_POINT = Pattern.compile("[0-9]+\\.0");
   private static final BigDecimal NO_WATERMARK = BigDecimal.valueOf(Long.MIN_VALUE / 2);
@@ -23,6 +24,7 @@ public final class EventMaker {
   private final FieldMapping mapping;
   private final Fields row;
   private final TextCache texts;
+  private final boolean keepKeys;
   private final boolean keepIds;
   private final boolean needsArrival;
   private final boolean needsPartition;
@@ -35,11 +37,12 @@ public final class EventMaker {
   private final Field watermark;
   private final Field retract;
 
-  public EventMaker(FieldMapping mapping, Fields row, TextCache texts, boolean keepIds) {
+  EventMaker(FieldMapping mapping, Fields row, TextCache texts, EventDetail detail) {
     this.mapping = mapping;
     this.row = row;
     this.texts = texts;
-    this.keepIds = keepIds;
+    this.keepKeys = detail != EventDetail.TIMES;
+    this.keepIds = detail == EventDetail.ALL;
     this.needsArrival = mapping.demands(Role.ARRIVAL_TIME);
     this.needsPartition = mapping.demands(Role.PARTITION);
     this.arrival = RoleFields.cell(row, Role.ARRIVAL_TIME);
@@ -52,7 +55,7 @@ public final class EventMaker {
     this.retract = RoleFields.cell(row, Role.RETRACT);
   }
 
-  public Event make(long position, long line) throws UnreadableException {
+  Event make(long position, long line) throws UnreadableException {
     long eventTime = required(Role.EVENT_TIME, RoleFields.cell(row, Role.EVENT_TIME)).time();
     if (needsArrival) {
       required(Role.ARRIVAL_TIME, arrival);
@@ -60,19 +63,27 @@ public final class EventMaker {
     if (needsPartition) {
       required(Role.PARTITION, partition);
     }
-    bounded(id);
+    if (key.length() + id.length() > LONGEST_KEY_AND_ID) {
+      requireShortKeyAndId();
+    }
     return new Event(
         eventTime,
         arrival.isMissing() ? Instants.NONE : arrival.time(),
         watermark.isMissing() ? Instants.NONE : watermark(watermark),
-        texts.text(bounded(key)),
+        keepKeys ? texts.text(key) : "",
         partition(),
         texts.text(bounded(source)),
         keepIds ? id.text() : "",
-        value.isMissing() ? BigDecimal.ZERO : number(value),
+        value.isMissing() || (!keepKeys && value.isWhole()) ? BigDecimal.ZERO : number(value),
         !retract.isMissing() && isTrue(retract),
         position,
         line);
+  }
+
+  private void requireShortKeyAndId() throws UnreadableException {
+    if (bounded(id).text().length() + bounded(key).text().length() > LONGEST_KEY_AND_ID) {
+      throw new UnreadableException("its key and id together are over 65,536 characters long.");
+    }
   }
 
   private Field required(Role role, Field cell) throws UnreadableException {
@@ -83,19 +94,20 @@ public final class EventMaker {
   }
 
   private UnreadableException lacks(Role role, Field cell) {
-    String what = "no " + Words.of(role).replace('-', ' ');
-    if (cell.isPresent()) {
-      return new UnreadableException(what + ": " + Printable.quoted(cell.field()) + " is empty.");
-    }
+    String why =
+        cell.isPresent()
+            ? Printable.quoted(cell.field()) + " is empty."
+            : mapping
+                .named(role)
+                .map(name -> "it has no " + Printable.quoted(name) + ".")
+                .orElse("it has no event_time, nor just one of ts, time and timestamp.");
     return new UnreadableException(
-        mapping
-            .named(role)
-            .map(name -> what + ": it has no " + Printable.quoted(name) + ".")
-            .orElse(what + ": it has no event_time, nor just one of ts, time and timestamp."));
+        role == Role.PARTITION ? Code.OTHER : Code.NO_TIME,
+        "no " + Words.of(role).replace('-', ' ') + ": " + why);
   }
 
   private static Field bounded(Field cell) throws UnreadableException {
-    if (cell.to() - cell.from() > MOST_TEXT_BYTES) {
+    if (cell.length() > Field.MOST_TEXT_BYTES) {
       throw new UnreadableException(cell + " is over 64 KB long.");
     }
     return cell;
@@ -105,9 +117,7 @@ public final class EventMaker {
 
     String name = texts.text(bounded(partition));
     // A data frame turns partition 3 into 3.0, which --partition-count would take for another.
-    return partition.to() - partition.from() > 2
-            && name.endsWith(".0")
-            && WHOLE_WITH_POINT.matcher(name).matches()
+    return partition.length() > 2 && name.endsWith(".0") && WHOLE_WITH_POINT.matcher(name).matches()
         ? name.substring(0, name.length() - 2)
         : name;
   }
@@ -115,7 +125,7 @@ public final class EventMaker {
   private static long watermark(Field cell) throws UnreadableException {
 
     // Flink's first and last watermarks are the ends of long.
-    BigDecimal number = cell.to() - cell.from() >= 19 ? cell.number() : null;
+    BigDecimal number = cell.length() >= 19 ? cell.number() : null;
     if (number != null && number.compareTo(NO_WATERMARK) <= 0) {
       return Instants.NONE;
     }
@@ -128,7 +138,7 @@ public final class EventMaker {
       byte first = cell.bytes()[cell.from()];
       boolean numeric = first == '-' || (first >= '0' && first <= '9');
       String limit = numeric ? " of at most " + Digits.MOST_DIGITS + " digits" : "";
-      throw new UnreadableException(cell + " is not a number" + limit + ".");
+      throw new UnreadableException(Code.NOT_A_NUMBER, cell + " is not a number" + limit + ".");
     }
     return number;
   }

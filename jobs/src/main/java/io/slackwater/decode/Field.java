@@ -3,18 +3,24 @@ package io.slackwater.decode;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
+import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Timestamps;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** One field of the record being read, as a slice of UTF-8. It holds until the next record. */
 public final class Field {
-  /** What a field holds. The text of a structure is its JSON. */
+  /** What a field holds. A structure is spelled as JSON, and a time in epoch milliseconds. */
   public enum Kind {
     NULL,
     SINGLE,
+    TIME,
     STRUCTURE
   }
+
+  /** For a key, partition, source or id, each of which may be held in memory many times over. */
+  public static final int MOST_TEXT_BYTES = 64 << 10;
 
   private static final int ABSENT = Integer.MAX_VALUE;
 
@@ -22,6 +28,7 @@ public final class Field {
   private static final int EMPTY = 10_000;
 
   private static final int LONGEST_SHOWN = 400;
+  private static final Timestamps MILLIS = new Timestamps(ZoneOffset.UTC, null, EpochUnit.MS, null);
 
   private Binding binding = new Binding("", 0, ABSENT, true, Timestamps.USUAL, null);
   private int rank = ABSENT;
@@ -106,6 +113,14 @@ public final class Field {
     return to;
   }
 
+  int length() {
+    return to - from;
+  }
+
+  boolean isWhole() {
+    return Digits.whole(bytes, from, to) != Digits.NOT_WHOLE;
+  }
+
   public String text() {
     return TextEncoding.text(bytes, from, to);
   }
@@ -116,7 +131,7 @@ public final class Field {
 
   public long time() throws UnreadableException {
     try {
-      return binding.timestamps().read(bytes, from, to);
+      return (kind == Kind.TIME ? MILLIS : binding.timestamps()).read(bytes, from, to);
     } catch (UnreadableException e) {
       throw e.about(toString());
     }

@@ -145,9 +145,7 @@ public final class FieldMapping implements Serializable {
 
   /** How to read the times in {@code field}, which fills {@code role}. */
   public Timestamps timestamps(Role role, String field) {
-    if (field.equals(KafkaFields.TIMESTAMP) || field.equals(KafkaFields.ARRIVAL)) {
-      return new Timestamps(zone, null, EpochUnit.MS, dayOrder);
-    }
+
     EpochUnit unit =
         Stream.of(field, names.getOrDefault(role, field), keyOf(role).name())
             .flatMap(name -> fieldsWithUnits().stream().filter(given -> Names.alike(given, name)))

@@ -2,6 +2,7 @@ package io.slackwater.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The wanted fields of one record. It is filled again for each, and belongs to one thread. */
 public final class Fields {
   private static final int SPARE_BYTES = 1 << 12;
+  private static final int LONGEST_WHOLE = 20;
 
   private final FieldSelection wanted;
   private final Field[] cells;
@@ -33,7 +35,7 @@ public final class Fields {
   }
 
   public List<Field> cells() {
-    return List.of(cells);
+    return Arrays.asList(cells);
   }
 
   /** Gives a field's text to the cells that it claims. The bytes are not copied. */
@@ -43,11 +45,23 @@ public final class Fields {
     }
   }
 
-  public void offer(@Nullable Binding binding, String text) {
-    if (binding != null) {
-      byte[] bytes = text.getBytes(UTF_8);
-      offer(binding, Field.Kind.SINGLE, bytes, 0, bytes.length);
+  public void offerText(@Nullable Binding binding, byte @Nullable [] text) {
+    if (text != null) {
+      offer(binding, Field.Kind.SINGLE, text, 0, text.length);
     }
+  }
+
+  public void offerText(@Nullable Binding binding, String text) {
+    offerText(binding, binding == null ? null : text.getBytes(UTF_8));
+  }
+
+  public void offerWhole(@Nullable Binding binding, long number) {
+    offerDigits(binding, Field.Kind.SINGLE, number);
+  }
+
+  /** For a field that is a time by its type, so that no unit or pattern applies to it. */
+  public void offerTime(@Nullable Binding binding, long millis) {
+    offerDigits(binding, Field.Kind.TIME, millis);
   }
 
   /** Sets aside room in {@link #spare} until the next record, and returns where it starts. */
@@ -68,5 +82,12 @@ public final class Fields {
 
   public FieldSelection wanted() {
     return wanted;
+  }
+
+  private void offerDigits(@Nullable Binding binding, Field.Kind kind, long number) {
+    if (binding != null) {
+      int start = reserve(LONGEST_WHOLE);
+      offer(binding, kind, spare, start, NumberOutput.outputLong(number, spare, start));
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.slackwater.decode;
 
+import io.slackwater.time.Instants;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,11 @@ public record KafkaMessage(
     byte @Nullable [] key,
     byte @Nullable [] value,
     List<Header> headers) {
+
+  /** A record that never was in Kafka has its file for a topic, and its line for an offset. */
+  public static KafkaMessage ofFile(String file, long line, byte @Nullable [] value) {
+    return new KafkaMessage(file, -1, line, Instants.NONE, null, value, List.of());
+  }
 
   /** Where a name is repeated, the last one counts. */
   public record Header(String name, byte @Nullable [] value) {}

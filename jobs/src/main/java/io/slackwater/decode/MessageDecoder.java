@@ -1,91 +1,113 @@
 package io.slackwater.decode;
 
-import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
+import io.slackwater.message.UnreadableException.Code;
+import io.slackwater.time.Instants;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads Kafka messages with JSON values. Each is judged alone: guessed fields and epoch units come
- * from that message, so nothing depends on what was read before. One thread may use it at a time.
+ * Turns bytes into fields, and fields into an event, for production and for a replay alike. Each
+ * message is judged alone, so nothing depends on what was read before. It belongs to one thread.
  */
 public final class MessageDecoder {
-  private final Fields row;
-  private final KafkaFields envelope;
+  private final RoleFields roles;
+  private final Fields fields;
+  private final ValueDecoder values;
   private final EventMaker events;
+  private final boolean needsValue;
+  private @Nullable KafkaFields kafkaFields;
 
-  public MessageDecoder(FieldMapping mapping) {
-    var roles = new RoleFields(mapping);
-    this.row = new Fields(roles);
-    this.envelope = new KafkaFields(roles, row);
-    this.events = new EventMaker(mapping, row, new TextCache(), true);
+  public MessageDecoder(FieldMapping mapping, ValueDecoder.Format format) {
+    this(new RoleFields(mapping), format, new TextCache(), EventDetail.ALL);
   }
 
-  /** Never throws. */
-  public Decoded decode(KafkaMessage message) {
-    if (message.value() == null) {
-      return new Decoded.Tombstone();
-    }
-    try {
-      fill(message);
-      return new Decoded.Read(events.make(message.offset(), 0));
-    } catch (UnreadableException e) {
-      return new Decoded.Rejected(e.reason().replace('\n', ' '));
-    }
+  public MessageDecoder(
+      RoleFields roles, ValueDecoder.Format format, TextCache texts, EventDetail detail) {
+    this.roles = roles;
+    this.fields = new Fields(roles);
+    this.values = format.open(fields);
+    this.events = new EventMaker(roles.mapping(), fields, texts, detail);
+    this.needsValue = roles.needsValue();
   }
 
   /**
-   * The field that fills each role in this message: a dotted path in its value, or a {@code kafka.}
-   * name. It is empty if the value cannot be parsed.
+   * Reads a message and makes its event, whose position is its offset.
+   *
+   * @throws RetriableException if the message may well be readable later
    */
-  public Map<Role, String> fields(KafkaMessage message) {
-    var fields = new EnumMap<Role, String>(Role.class);
+  public Decoded decode(KafkaMessage message) {
     try {
-      fill(message);
+      return read(message, Instants.NONE)
+          ? new Decoded.Read(event(message.offset(), 0))
+          : new Decoded.Tombstone();
     } catch (UnreadableException e) {
-      return fields;
+      return Decoded.Rejected.of(e);
     }
-    for (Role role : Role.values()) {
-      Field cell = RoleFields.cell(row, role);
-      if (cell.isPresent()) {
-        fields.put(role, cell.field());
+  }
+
+  /** Fills the fields from a message, and returns false if it is a tombstone. */
+  public boolean read(KafkaMessage message, long arrivalMillis) throws UnreadableException {
+    byte[] value = message.value();
+    if (value == null) {
+      fields.clear();
+      return false;
+    }
+    try {
+      readValue(value, 0, value.length);
+    } catch (UnreadableException e) {
+      fields.clear();
+      // A value that no role needs may be anything.
+      if (needsValue) {
+        throw aboutValue(e, value);
       }
     }
+    if (kafkaFields == null) {
+      kafkaFields = new KafkaFields(roles);
+    }
+    kafkaFields.offer(message, arrivalMillis, fields);
+    return true;
+  }
+
+  /** Fills the fields from a value that has no message around it. */
+  public void readValue(byte[] bytes, int from, int to) throws UnreadableException {
+    fields.clear();
+    values.decode(bytes, from, to);
+  }
+
+  /** See {@link ValueDecoder#decodeFamiliar}. */
+  public int readFamiliarValue(byte[] bytes, int from, int limit) {
+    fields.clear();
+    return values.decodeFamiliar(bytes, from, limit);
+  }
+
+  /** The event that the fields now describe. */
+  public Event event(long position, long line) throws UnreadableException {
+    return events.make(position, line);
+  }
+
+  public RoleFields roles() {
+    return roles;
+  }
+
+  /** Those of the latest record. A table, which has no values to decode, fills them itself. */
+  public Fields fields() {
     return fields;
   }
 
-  /**
-   * A JSON value that holds only the message's mapped fields, and that decodes to the same event.
-   * Each member is named by its field's whole path. It is null for a tombstone, and an empty object
-   * for a value that cannot be parsed.
-   */
-  public byte @Nullable [] mappedFieldsOnly(KafkaMessage message) {
-    if (message.value() == null) {
-      return null;
-    }
-    try {
-      fill(message);
-    } catch (UnreadableException e) {
-      row.clear();
-    }
-    return JsonDecoder.write(row.cells().stream().filter(KafkaFields::isInValue).toList());
+  /** The field that fills this role in the latest record. */
+  public Field field(Role role) {
+    return RoleFields.cell(fields, role);
   }
 
-  private void fill(KafkaMessage message) throws UnreadableException {
-    byte[] value = Objects.requireNonNullElse(message.value(), new byte[0]);
-    envelope.value(value, 0, value.length);
-    envelope.partition(message.partition());
-    envelope.offset(message.offset());
-    envelope.timestamp(message.timestampMillis());
-    byte[] key = message.key();
-    if (key != null) {
-      envelope.key(key, 0, key.length);
+  private static UnreadableException aboutValue(UnreadableException fault, byte[] value) {
+    if (value.length > 0 && (value[0] == 0 || TextEncoding.looksBinary(value, 0, value.length))) {
+      return new UnreadableException(
+          Code.BINARY_VALUE, "the value is binary, perhaps Avro or Protobuf, and not JSON.");
     }
-    if (envelope.wantsHeaders()) {
-      message.headers().forEach(header -> envelope.header(header.name(), header.value()));
-    }
+    return new UnreadableException(
+        fault.code() == Code.NOT_JSON ? Code.VALUE_NOT_JSON : fault.code(),
+        "the value is " + fault.reason());
   }
 }

@@ -48,19 +48,23 @@ public final class RoleFields implements FieldSelection {
     }
   }
 
+  FieldMapping mapping() {
+    return mapping;
+  }
+
   /** The name that fills a role with no guessing: {@code event_time}. */
   public static String ownName(Role role) {
     return role.name().toLowerCase(Locale.ROOT);
   }
 
   /** The cell that fills this role in the row's present record. */
-  public static Field cell(Fields row, Role role) {
+  static Field cell(Fields row, Role role) {
     Field own = row.cell(role.ordinal());
     if (role != Role.EVENT_TIME || own.isPresent()) {
       return own;
     }
     Field lone = own;
-    for (int slot = FIRST_TIME_SLOT; slot < FIRST_TIME_SLOT + TIME_NAMES.size(); slot++) {
+    for (int slot = FIRST_TIME_SLOT; slot < row.cells().size(); slot++) {
       if (row.cell(slot).isPresent()) {
         if (lone.isPresent()) {
           return own;
@@ -82,7 +86,7 @@ public final class RoleFields implements FieldSelection {
 
   @Override
   public int slots() {
-    return FIRST_TIME_SLOT + TIME_NAMES.size();
+    return FIRST_TIME_SLOT + (mapping.named(Role.EVENT_TIME).isEmpty() ? TIME_NAMES.size() : 0);
   }
 
   @Override

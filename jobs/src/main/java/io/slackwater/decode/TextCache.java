@@ -14,7 +14,7 @@ public final class TextCache {
   private static final int PROBES = 3;
 
   @SuppressWarnings("ArrayRecordComponent")
-  private record Entry(long head, int length, byte[] bytes, String text) {}
+  private record Entry(long head, long next, int length, byte[] bytes, String text) {}
 
   private final @Nullable Entry[] entries = new Entry[(1 << BITS) + PROBES];
 
@@ -30,29 +30,32 @@ public final class TextCache {
       return cell.text();
     }
     long head = word(bytes, from, to);
-    long hash = head * 0x9e3779b97f4a7c15L;
-    for (int i = from + Long.BYTES; i < to; i += Long.BYTES) {
+    long next = length > Long.BYTES ? word(bytes, from + Long.BYTES, to) : 0;
+    long hash = (Long.rotateLeft(head * 0x9e3779b97f4a7c15L, 29) ^ next) * 0x9e3779b97f4a7c15L;
+    for (int i = from + 2 * Long.BYTES; i < to; i += Long.BYTES) {
       hash = (Long.rotateLeft(hash, 29) ^ word(bytes, i, to)) * 0x9e3779b97f4a7c15L;
     }
     int home = (int) (hash >>> (Long.SIZE - BITS));
     for (int slot = home; slot < home + PROBES; slot++) {
       Entry entry = entries[slot];
       if (entry == null) {
-        return remember(slot, head, cell);
+        return remember(slot, head, next, cell);
       }
       if (entry.head() == head
+          && entry.next() == next
           && entry.length() == length
-          && (length <= Long.BYTES || Arrays.equals(entry.bytes(), 0, length, bytes, from, to))) {
+          && (length <= 2 * Long.BYTES
+              || Arrays.equals(entry.bytes(), 0, length, bytes, from, to))) {
         return entry.text();
       }
     }
-    return remember(home, head, cell);
+    return remember(home, head, next, cell);
   }
 
-  private String remember(int slot, long head, Field cell) {
+  private String remember(int slot, long head, long next, Field cell) {
     byte[] copy = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
     String text = cell.text();
-    entries[slot] = new Entry(head, copy.length, copy, text);
+    entries[slot] = new Entry(head, next, copy.length, copy, text);
     return text;
   }
 

@@ -2,13 +2,38 @@ package io.slackwater.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.slackwater.time.Digits;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Text from bytes that are probably UTF-8. */
+/** Text that is not UTF-8 is read as Windows-1252, here and nowhere else. */
 public final class TextEncoding {
   private static final Charset WINDOWS = Charset.forName("windows-1252");
 
+  private static final Pattern BETWEEN_QUOTES = Pattern.compile("(?s)(?:[^\"\\\\]++|\\\\.?)++");
+
   private TextEncoding() {}
+
+  /** A file's JSON in UTF-8. Each string is settled alone, so a binary one spoils no other. */
+  public static byte[] json(byte[] bytes, int from, int to) {
+    return BETWEEN_QUOTES
+        .matcher(new String(bytes, from, to - from, StandardCharsets.ISO_8859_1))
+        .replaceAll(
+            part -> Matcher.quoteReplacement(text(bytes, from + part.start(), from + part.end())))
+        .getBytes(UTF_8);
+  }
+
+  /** Files that were joined keep their marks, and a console producer sends them on. */
+  public static int afterByteOrderMark(byte[] bytes, int from, int to) {
+    boolean marked =
+        to - from >= 3
+            && bytes[from] == (byte) 0xef
+            && bytes[from + 1] == (byte) 0xbb
+            && bytes[from + 2] == (byte) 0xbf;
+    return marked ? from + 3 : from;
+  }
 
   /** The text; bytes that are not UTF-8 are read as Windows-1252, so that they stay distinct. */
   public static String text(byte[] bytes, int from, int to) {
@@ -26,6 +51,9 @@ public final class TextEncoding {
 
   public static boolean isValid(byte[] bytes, int from, int to) {
     int i = from;
+    while (i + Long.BYTES <= to && (Digits.word(bytes, i) & 0x8080808080808080L) == 0) {
+      i += Long.BYTES;
+    }
     while (i >= 0 && i < to) {
       i = bytes[i] >= 0 ? i + 1 : afterSequence(bytes, i, to);
     }

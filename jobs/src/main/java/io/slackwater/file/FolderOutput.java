@@ -18,7 +18,8 @@ import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
 
 /**
- * JSON Lines files, in a folder for each outlet. A file appears when its checkpoint completes.
+ * JSON Lines files, in a folder for each kind of output. A file appears when its checkpoint
+ * completes.
  *
  * @param folder a path, or a URI of one of Flink's file systems
  */
@@ -31,8 +32,8 @@ public record FolderOutput(String folder) implements Output {
   public static final String NONE = "kafka";
 
   @Override
-  public Sink<OutputRecord> sink(OutputKind outlet) {
-    return FileSink.forRowFormat(new Path(placeOf(outlet)), new Lines())
+  public Sink<OutputRecord> sink(OutputKind kind) {
+    return FileSink.forRowFormat(new Path(placeOf(kind)), new Lines())
         .withBucketAssigner(new BasePathBucketAssigner<>())
         .withRollingPolicy(OnCheckpointRollingPolicy.build())
         .withOutputFileConfig(OutputFileConfig.builder().withPartSuffix(".jsonl").build())
@@ -40,8 +41,8 @@ public record FolderOutput(String folder) implements Output {
   }
 
   @Override
-  public String placeOf(OutputKind outlet) {
-    return folder + "/" + Words.of(outlet);
+  public String placeOf(OutputKind kind) {
+    return folder + "/" + Words.of(kind);
   }
 
   private static final class Lines implements Encoder<OutputRecord> {

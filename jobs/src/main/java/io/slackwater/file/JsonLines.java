@@ -3,14 +3,13 @@ package io.slackwater.file;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.input.Incoming;
-import io.slackwater.output.Originals;
-import io.slackwater.time.Instants;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
@@ -31,7 +30,7 @@ final class JsonLines extends SimpleStreamFormat<Incoming> {
 
   @Override
   public Reader<Incoming> createReader(Configuration configuration, FSDataInputStream stream) {
-    var decoder = new MessageDecoder(mapping);
+    var decoder = new MessageDecoder(mapping, JsonDecoder::new);
     // This charset gives every byte back as it was.
     var lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.ISO_8859_1));
     return new Reader<>() {
@@ -42,15 +41,12 @@ final class JsonLines extends SimpleStreamFormat<Incoming> {
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
           number++;
           if (!line.isBlank()) {
-            var message =
-                new KafkaMessage(
-                    name,
-                    Originals.NO_PARTITION,
-                    number,
-                    Instants.NONE,
-                    null,
-                    line.getBytes(StandardCharsets.ISO_8859_1),
-                    List.of());
+            byte[] bytes = line.getBytes(StandardCharsets.ISO_8859_1);
+            byte[] json =
+                TextEncoding.isValid(bytes, 0, bytes.length)
+                    ? bytes
+                    : TextEncoding.json(bytes, 0, bytes.length);
+            var message = KafkaMessage.ofFile(name, number, line.equals("null") ? null : json);
             return Incoming.of(message, decoder.decode(message));
           }
         }

@@ -36,7 +36,7 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
   private final FreshnessRule rule;
   private final long beatMillis;
   private transient ListState<SavedFeed> saved;
-  private transient Map<String, Feed> feeds;
+  private transient Map<String, WatchedFeed> feeds;
   private transient MetricGroup gauges;
   private transient Counter unwatched;
   private transient long nextBeatMillis;
@@ -93,8 +93,8 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
   }
 
   @Override
-  protected void onRecord(FeedRises sightings, long unused) {
-    String name = sightings.feed();
+  protected void onRecord(FeedRises rises, long unused) {
+    String name = rises.feed();
     if (feeds.size() >= MOST_FEEDS && !feeds.containsKey(name)) {
       if (unwatched.getCount() == 0) {
         LOG.warn(
@@ -105,7 +105,7 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
       return;
     }
     FeedHistory history = feedNamed(name).history;
-    for (long millis : sightings.eventTimesMillis()) {
+    for (long millis : rises.eventTimesMillis()) {
       history.observe(millis, FeedHistory.USUAL_GAPS);
     }
   }
@@ -131,7 +131,7 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
     if (beat) {
       nextBeatMillis = now + beatMillis;
     }
-    for (Feed feed : feeds.values()) {
+    for (WatchedFeed feed : feeds.values()) {
       if (beat || feed.mayHaveChanged(now)) {
         FeedStatus status = rule.judge(feed.name, feed.history, now);
         boolean changed = status.alarm() != feed.alarm;
@@ -144,13 +144,13 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
     }
   }
 
-  private Feed feedNamed(String name) {
-    Feed feed = feeds.get(name);
+  private WatchedFeed feedNamed(String name) {
+    WatchedFeed feed = feeds.get(name);
     return feed != null ? feed : watch(new SavedFeed(name, new FeedHistory(), false));
   }
 
-  private Feed watch(SavedFeed known) {
-    var feed = new Feed(known);
+  private WatchedFeed watch(SavedFeed known) {
+    var feed = new WatchedFeed(known);
     feeds.put(feed.name, feed);
     MetricGroup group = gauges.addGroup("feed", feed.name);
     group.gauge(
@@ -167,13 +167,13 @@ public final class FeedWatch extends Operator<FeedRises, FeedReport> {
     return getProcessingTimeService().getCurrentProcessingTime();
   }
 
-  private final class Feed {
+  private final class WatchedFeed {
     final String name;
     final FeedHistory history;
     volatile boolean alarm;
     @Nullable Long intervalMillis;
 
-    Feed(SavedFeed known) {
+    WatchedFeed(SavedFeed known) {
       name = known.name();
       history = known.history();
       alarm = known.alarm();

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 public final class Incoming implements Timed {
   public static final TypeInformation<Incoming> TYPE = new IncomingType();
 
-  // Escaped, and written in both a record's key and its value, this much stays under Kafka's 1 MiB.
-  private static final int LONGEST_KEY_AND_ID = 65_536;
-
   // After the shuffle it stays packed, since only a late event is ever asked for it.
   private final Supplier<KafkaMessage> message;
   private final @Nullable Event event;
@@ -31,9 +28,7 @@ public final class Incoming implements Timed {
   public static Incoming of(KafkaMessage original, Decoded decoded) {
     Supplier<KafkaMessage> message = () -> original;
     if (decoded instanceof Decoded.Read read) {
-      return read.event().key().length() + read.event().id().length() > LONGEST_KEY_AND_ID
-          ? new Incoming(message, null, "its key and id together are over 65,536 characters long.")
-          : new Incoming(message, read.event(), null);
+      return new Incoming(message, read.event(), null);
     }
     return new Incoming(
         message, null, decoded instanceof Decoded.Rejected rejected ? rejected.reason() : null);

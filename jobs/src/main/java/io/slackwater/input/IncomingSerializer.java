@@ -1,18 +1,17 @@
 package io.slackwater.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import static io.slackwater.event.EventCodec.readBytes;
+import static io.slackwater.event.EventCodec.readText;
+import static io.slackwater.event.EventCodec.writeBytes;
+import static io.slackwater.event.EventCodec.writeText;
 
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
-import io.slackwater.event.Event;
-import io.slackwater.time.Instants;
+import io.slackwater.event.EventCodec;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncomingSerializer extends TypeSerializer<Incoming> {
   private static final long serialVersionUID = 1L;
-  private static final int LONG_DIGITS = 18;
-  private static final int SHORT_LENGTHS = 254;
 
   private transient @Nullable DataOutputSerializer packing;
 
@@ -48,7 +45,8 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     out.write(packing.getSharedBuffer(), 0, packing.length());
     out.writeBoolean(incoming.isEvent());
     if (incoming.isEvent()) {
-      write(incoming.event(), out);
+      out.writeLong(incoming.event().position());
+      EventCodec.write(incoming.event(), out);
     } else {
       writeText(Objects.requireNonNullElse(incoming.rejection(), ""), out);
     }
@@ -60,7 +58,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     in.readFully(packed);
     Supplier<KafkaMessage> message = () -> unpack(packed);
     if (in.readBoolean()) {
-      return new Incoming(message, readEvent(in), null);
+      return new Incoming(message, EventCodec.read(in, in.readLong()), null);
     }
     String rejection = readText(in);
     return new Incoming(message, null, rejection.isEmpty() ? null : rejection);
@@ -104,85 +102,6 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     return headers;
   }
 
-  private static void write(Event event, DataOutput out) throws IOException {
-    out.writeLong(event.eventTimeMillis());
-    out.writeLong(event.arrivalTimeMillis());
-    out.writeLong(event.recordedWatermarkMillis());
-    writeText(event.key(), out);
-    writeText(event.partition(), out);
-    writeText(event.source(), out);
-    writeText(event.id(), out);
-    write(event.value(), out);
-    out.writeBoolean(event.retraction());
-    out.writeLong(event.position());
-    out.writeLong(event.line());
-  }
-
-  private static Event readEvent(DataInput in) throws IOException {
-    return new Event(
-        in.readLong(),
-        in.readLong(),
-        in.readLong(),
-        readText(in),
-        readText(in),
-        readText(in),
-        readText(in),
-        readDecimal(in),
-        in.readBoolean(),
-        in.readLong(),
-        in.readLong());
-  }
-
-  private static void write(BigDecimal number, DataOutput out) throws IOException {
-    boolean small = number.precision() <= LONG_DIGITS;
-    out.writeBoolean(small);
-    if (small) {
-      out.writeLong(number.scaleByPowerOfTen(number.scale()).longValue());
-    } else {
-      writeBytes(number.unscaledValue().toByteArray(), out);
-    }
-    out.writeInt(number.scale());
-  }
-
-  private static BigDecimal readDecimal(DataInput in) throws IOException {
-    return in.readBoolean()
-        ? BigDecimal.valueOf(in.readLong(), in.readInt())
-        : new BigDecimal(new BigInteger(requireNonNull(readBytes(in))), in.readInt());
-  }
-
-  private static void writeText(String text, DataOutput out) throws IOException {
-    writeBytes(text.isEmpty() ? null : text.getBytes(UTF_8), out);
-  }
-
-  private static String readText(DataInput in) throws IOException {
-    byte[] bytes = readBytes(in);
-    return bytes == null ? "" : new String(bytes, UTF_8);
-  }
-
-  private static void writeBytes(byte @Nullable [] bytes, DataOutput out) throws IOException {
-    int length = bytes == null ? -1 : bytes.length;
-    out.writeByte(Math.min(length, SHORT_LENGTHS) + 1);
-    if (length >= SHORT_LENGTHS) {
-      out.writeInt(length);
-    }
-    if (bytes != null) {
-      out.write(bytes);
-    }
-  }
-
-  private static byte @Nullable [] readBytes(DataInput in) throws IOException {
-    int length = in.readUnsignedByte() - 1;
-    if (length < 0) {
-      return null;
-    }
-    if (length == SHORT_LENGTHS) {
-      length = in.readInt();
-    }
-    byte[] bytes = new byte[length];
-    in.readFully(bytes);
-    return bytes;
-  }
-
   @Override
   public Incoming deserialize(Incoming reuse, DataInputView in) throws IOException {
     return deserialize(in);
@@ -215,8 +134,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   @Override
   public Incoming createInstance() {
-    return Incoming.of(
-        new KafkaMessage("", 0, 0, Instants.NONE, null, null, List.of()), new Decoded.Tombstone());
+    return Incoming.of(KafkaMessage.ofFile("", 0, null), new Decoded.Tombstone());
   }
 
   @Override

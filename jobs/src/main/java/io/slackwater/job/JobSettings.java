@@ -195,7 +195,7 @@ public record JobSettings(
       return this;
     }
     Input checked = input.checked(policy, notices);
-    output.prepare(outlets(), notices);
+    output.prepare(outputKinds(), notices);
     return between(checked, output);
   }
 
@@ -220,7 +220,7 @@ public record JobSettings(
   }
 
   /** The streams that this job writes. */
-  public Set<OutputKind> outlets() {
+  public Set<OutputKind> outputKinds() {
     return input.isLive()
         ? EnumSet.allOf(OutputKind.class)
         : EnumSet.complementOf(EnumSet.of(OutputKind.FRESHNESS));

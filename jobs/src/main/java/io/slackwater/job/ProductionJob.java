@@ -72,7 +72,7 @@ public final class ProductionJob {
         OutputKind.LATE,
         job);
     write(events.getSideOutput(Intake.DEAD_LETTERS), OutputKind.DEAD_LETTERS, job);
-    if (job.outlets().contains(OutputKind.FRESHNESS)) {
+    if (job.outputKinds().contains(OutputKind.FRESHNESS)) {
       DataStream<FeedReport> reports =
           FeedWatch.over(events, Incoming::event, job.freshness(), job.freshnessBeat());
       write(
@@ -83,11 +83,11 @@ public final class ProductionJob {
   }
 
   // At the parallelism of its input, so that the records of one key stay in order.
-  private static void write(DataStream<OutputRecord> records, OutputKind outlet, JobSettings job) {
+  private static void write(DataStream<OutputRecord> records, OutputKind kind, JobSettings job) {
     records
-        .sinkTo(job.output().sink(outlet))
-        .name(Words.of(outlet))
-        .uid("slackwater-" + Words.of(outlet) + "-sink")
+        .sinkTo(job.output().sink(kind))
+        .name(Words.of(kind))
+        .uid("slackwater-" + Words.of(kind) + "-sink")
         .setParallelism(records.getParallelism());
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.input.Incoming;
 import io.slackwater.time.Instants;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class KafkaDecoding implements KafkaRecordDeserializationSchema<Inc
 
   @Override
   public void open(DeserializationSchema.InitializationContext context) {
-    decoder = new MessageDecoder(mapping);
+    decoder = new MessageDecoder(mapping, JsonDecoder::new);
   }
 
   @Override

@@ -32,7 +32,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
 
 /**
- * A topic for each outlet.
+ * A topic for each kind of output.
  *
  * @param jobName opens the transactional ids
  * @param committedThrough the checkpoint up to which all output is known to be committed, or 0
@@ -59,16 +59,16 @@ public record KafkaOutput(
   private static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
   private static final long LONGEST_TIMEOUT_MILLIS = Integer.MAX_VALUE;
 
-  /** Reads the output's keys. A topic that is not named is {@code stem}, a dot and its outlet. */
+  /** Reads the output's keys. A topic that is not named is {@code stem}, a dot and its kind. */
   public static KafkaOutput from(
       Settings settings, KafkaClients clients, String stem, String jobName) {
     var topics = new EnumMap<OutputKind, String>(OutputKind.class);
-    for (OutputKind outlet : OutputKind.values()) {
-      Key key = outlet.topicKey();
+    for (OutputKind kind : OutputKind.values()) {
+      Key key = kind.topicKey();
       String topic =
           settings
               .read(key, Topics::legal)
-              .orElseGet(() -> Topics.legal(stem + "." + Words.of(outlet)));
+              .orElseGet(() -> Topics.legal(stem + "." + Words.of(kind)));
       if (topics.containsValue(topic)
           || settings.text(KafkaInput.TOPIC).equals(Optional.of(topic))) {
         throw settings.problem(
@@ -77,7 +77,7 @@ public record KafkaOutput(
                 + Printable.quoted(topic)
                 + ". Give each stream a topic of its own.");
       }
-      topics.put(outlet, topic);
+      topics.put(kind, topic);
     }
     Duration timeout =
         settings
@@ -103,9 +103,9 @@ public record KafkaOutput(
   }
 
   @Override
-  public Sink<OutputRecord> sink(OutputKind outlet) {
+  public Sink<OutputRecord> sink(OutputKind kind) {
     // An alarm must get out even while checkpoints fail, and a repeated status does no harm.
-    boolean transactional = delivery == Delivery.EXACTLY_ONCE && outlet != OutputKind.FRESHNESS;
+    boolean transactional = delivery == Delivery.EXACTLY_ONCE && kind != OutputKind.FRESHNESS;
     Properties properties = clients.producer();
     properties.setProperty(
         ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Long.toString(transactionTimeout.toMillis()));
@@ -114,8 +114,8 @@ public record KafkaOutput(
             .setKafkaProducerConfig(properties)
             .setDeliveryGuarantee(
                 transactional ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
-            .setTransactionalIdPrefix(jobName + "-" + Words.of(outlet))
-            .setRecordSerializer(new ToTopic(topicOf(outlet)))
+            .setTransactionalIdPrefix(jobName + "-" + Words.of(kind))
+            .setRecordSerializer(new ToTopic(topicOf(kind)))
             .build();
     return transactional
         ? new TransactionalSink<>(
@@ -124,31 +124,31 @@ public record KafkaOutput(
   }
 
   @Override
-  public String placeOf(OutputKind outlet) {
-    return "topic " + topicOf(outlet);
+  public String placeOf(OutputKind kind) {
+    return "topic " + topicOf(kind);
   }
 
   @Override
-  public void prepare(Set<OutputKind> outlets, Consumer<String> notices) {
+  public void prepare(Set<OutputKind> outputKinds, Consumer<String> notices) {
     try (var brokers = new Brokers(clients)) {
       List<OutputKind> missing =
-          outlets.stream().filter(outlet -> brokers.partitions(topicOf(outlet)).isEmpty()).toList();
+          outputKinds.stream().filter(kind -> brokers.partitions(topicOf(kind)).isEmpty()).toList();
       if (delivery == Delivery.EXACTLY_ONCE) {
         requireTransactions(brokers);
       }
-      for (OutputKind outlet : missing) {
+      for (OutputKind kind : missing) {
         Map<String, String> settings =
-            outlet.latestWins()
+            kind.latestWins()
                 ? Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)
                 : Map.of();
-        brokers.create(topicOf(outlet), Optional.empty(), settings);
-        notices.accept("Created " + placeOf(outlet) + (outlet.latestWins() ? ", compacted." : "."));
+        brokers.create(topicOf(kind), Optional.empty(), settings);
+        notices.accept("Created " + placeOf(kind) + (kind.latestWins() ? ", compacted." : "."));
       }
     }
   }
 
-  private String topicOf(OutputKind outlet) {
-    return requireNonNull(topics.get(outlet));
+  private String topicOf(OutputKind kind) {
+    return requireNonNull(topics.get(kind));
   }
 
   private void requireSafeProducer() {

@@ -68,6 +68,9 @@ abstract sealed class Ledger<T, A>
         asked.stream()
             .filter(window -> arrival.misses(window.getEnd(), allowedLatenessMillis))
             .toList();
+    if (missed.isEmpty()) {
+      throw arrival.disagreement("refused");
+    }
     for (TimeWindow window : missed) {
       late.inc();
       if (policy.onLate() == OnLate.DROP) {

@@ -3,7 +3,7 @@ package io.slackwater.message;
 import org.jspecify.annotations.Nullable;
 
 /** The input was fine, but a broker, a disk or Flink failed. */
-public final class RunFailedException extends RuntimeException {
+public class RunFailedException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public RunFailedException(String message) {

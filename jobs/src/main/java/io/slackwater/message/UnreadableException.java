@@ -1,38 +1,57 @@
 package io.slackwater.message;
 
-/** One record cannot be read. It has no stack trace, since a stream may hold millions of them. */
+/**
+ * One record can never be read, so it is rejected. It has no stack trace, since a stream may hold
+ * millions of them.
+ */
 public final class UnreadableException extends Exception {
   private static final long serialVersionUID = 1L;
 
+  /** What is wrong, for code to act on. The more basic faults come first. */
+  public enum Code {
+    BINARY_VALUE,
+    VALUE_NOT_JSON,
+    NOT_A_TIME,
+    TIME_OUT_OF_RANGE,
+    NOT_A_NUMBER,
+    NO_TIME,
+    NOT_JSON,
+    OTHER,
+    /** Past a limit, or in need of a setting. A replay stops here; production never does. */
+    STOPS_TAPE
+  }
+
+  private final Code code;
   private final String reason;
-  private final boolean stopsTape;
 
   public UnreadableException(String reason) {
-    this(reason, false);
+    this(Code.OTHER, reason);
   }
 
-  private UnreadableException(String reason, boolean stopsTape) {
+  public UnreadableException(Code code, String reason) {
     super(reason, null, false, false);
+    this.code = code;
     this.reason = reason;
-    this.stopsTape = stopsTape;
   }
 
-  /** A record that is past a limit, or that needs a setting which the user must choose. */
   public static UnreadableException stoppingTape(String reason) {
-    return new UnreadableException(reason, true);
+    return new UnreadableException(Code.STOPS_TAPE, reason);
+  }
+
+  public Code code() {
+    return code;
   }
 
   public String reason() {
     return reason;
   }
 
-  /** Whether a replay stops here. Production never does. */
   public boolean stopsTape() {
-    return stopsTape;
+    return code == Code.STOPS_TAPE;
   }
 
   /** The same fault, with {@code subject} in front of its reason. */
   public UnreadableException about(String subject) {
-    return new UnreadableException(subject + " " + reason, stopsTape);
+    return new UnreadableException(code, subject + " " + reason);
   }
 }

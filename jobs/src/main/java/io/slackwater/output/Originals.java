@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Quotes an input record inside an output record. */
 public final class Originals {
-  /** The partition of a record that never was in Kafka. */
-  public static final int NO_PARTITION = -1;
 
   private static final int EXCERPT_BYTES = 4096;
 

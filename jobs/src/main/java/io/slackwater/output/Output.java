@@ -6,11 +6,11 @@ import org.apache.flink.api.connector.sink2.Sink;
 
 /** Where the job's records go. */
 public interface Output {
-  Sink<OutputRecord> sink(OutputKind outlet);
+  Sink<OutputRecord> sink(OutputKind kind);
 
-  /** Where an outlet's records can be found, in words. */
-  String placeOf(OutputKind outlet);
+  /** Where the records of this kind can be found, in words. */
+  String placeOf(OutputKind kind);
 
   /** Makes ready what the sinks need, and refuses what cannot work. */
-  default void prepare(Set<OutputKind> outlets, Consumer<String> notices) {}
+  default void prepare(Set<OutputKind> outputKinds, Consumer<String> notices) {}
 }

@@ -16,6 +16,7 @@ public final class Digits {
   /** On either side of the point. Every double fits, and an exact sum of them stays cheap. */
   public static final int MOST_DIGITS = 400;
 
+  private static final long ZEROS = 0x3030303030303030L;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final Pattern DECIMAL =
@@ -30,25 +31,33 @@ public final class Digits {
 
   /** The top bit is set in the first byte of the word that is no digit, and in none before it. */
   public static long nonDigits(long word) {
-    return ((word + 0x4646464646464646L) | (word - 0x3030303030303030L)) & 0x8080808080808080L;
+    return ((word + 0x4646464646464646L) | (word - ZEROS)) & 0x8080808080808080L;
   }
 
   /** Up to 19 digits with no sign, or {@link #NOT_WHOLE}. */
   public static long whole(byte[] bytes, int from, int to) {
+    int length = to - from;
+    if (length <= 0 || length > 2 * Long.BYTES || from + Long.BYTES > bytes.length) {
+      return wholeByDigit(bytes, from, to);
+    }
+    // The digits before the last eight, or all of a short number, padded with zeros in front.
+    int padding = Byte.SIZE * (-length & 7);
+    long first = word(bytes, from) << padding | (ZEROS & ~(-1L << padding));
+    if (length <= Long.BYTES) {
+      return nonDigits(first) == 0 ? eightDigits(first) : NOT_WHOLE;
+    }
+    long last = word(bytes, to - Long.BYTES);
+    return (nonDigits(first) | nonDigits(last)) == 0
+        ? eightDigits(first) * 100_000_000 + eightDigits(last)
+        : NOT_WHOLE;
+  }
+
+  private static long wholeByDigit(byte[] bytes, int from, int to) {
     if (to <= from || to - from > 19) {
       return NOT_WHOLE;
     }
     long number = 0;
-    int i = from;
-    if (to - from >= Long.BYTES) {
-      long word = word(bytes, from);
-      if (nonDigits(word) != 0) {
-        return NOT_WHOLE;
-      }
-      number = eightDigits(word);
-      i += Long.BYTES;
-    }
-    for (; i < to; i++) {
+    for (int i = from; i < to; i++) {
       int digit = bytes[i] - '0';
       if (digit < 0 || digit > 9) {
         return NOT_WHOLE;

@@ -26,9 +26,6 @@ public record Timestamps(
   /** No settings: UTC, and units by size. */
   public static final Timestamps USUAL = new Timestamps(ZoneOffset.UTC, null, null, null);
 
-  /** The reason given for a time that is well spelled, but too early or too late. */
-  public static final String OUT_OF_RANGE = "is outside the years 0 to 9999.";
-
   private static final int LONGEST_TEXT = 200;
 
   /**
@@ -52,7 +49,8 @@ public record Timestamps(
       millis = unusual(text, from, to);
     }
     if (millis < Instants.EARLIEST || millis > Instants.LATEST) {
-      throw new UnreadableException(OUT_OF_RANGE);
+      throw new UnreadableException(
+          UnreadableException.Code.TIME_OUT_OF_RANGE, "is outside the years 0 to 9999.");
     }
     return millis;
   }
@@ -107,6 +105,7 @@ public record Timestamps(
 
   private UnreadableException notATime() {
     return new UnreadableException(
+        UnreadableException.Code.NOT_A_TIME,
         pattern == null
             ? "is not a time in ISO-8601 or an epoch number."
             : "is not a time in the --time-format given.");

@@ -1,5 +1,6 @@
 package io.slackwater.window;
 
+import io.slackwater.time.Instants;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
@@ -36,5 +37,14 @@ public record Arrival<T>(
     return watermarkMillis == Long.MIN_VALUE
         ? 0
         : Math.max(0, watermarkMillis + lagMillis - endMillis + 2);
+  }
+
+  /**
+   * Ends a job in which Flink and the rule above part, since its counts would be wrong in silence.
+   */
+  public IllegalStateException disagreement(String verdict) {
+    return new IllegalStateException(
+        "Flink %s an event of %s at watermark %d, against the rule that Slackwater counts by. Please report this."
+            .formatted(verdict, Instants.iso(eventTimeMillis), watermarkMillis));
   }
 }

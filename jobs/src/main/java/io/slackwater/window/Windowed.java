@@ -6,8 +6,6 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.windowing.triggers.Trigger;
-import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +36,13 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
                 arrivalType,
                 new Gate<>(windows, policy, measure.key(), lateTag, supervision))
             .uid(scope + "gate");
-    Trigger<Object, TimeWindow> trigger = windows.trigger(policy.allowedLateness());
+    SlidingTrigger sliding =
+        windows instanceof Sliding each ? new SlidingTrigger(each, policy.allowedLateness()) : null;
     TypeInformation<Pane<A>> paneType = Pane.type(measure.aggregateType());
     SingleOutputStreamOperator<Firing<A>> firings =
         DataStreamUtils.reinterpretAsKeyedStream(arrivals, Arrival::key, Types.STRING)
             .window(windows.assigner())
-            .trigger(windows.overlaps() ? new SkippingClosed(trigger) : trigger)
+            .trigger(sliding == null ? windows.trigger(policy.allowedLateness()) : sliding)
             .allowedLateness(policy.allowedLateness())
             .sideOutputLateData(lateTag)
             .aggregate(
@@ -54,8 +53,14 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
                 Firing.type(measure.aggregateType()))
             .name("Windows")
             .uid(scope + "windows");
-    return new Windowed<>(
-        firings,
-        windows.overlaps() ? arrivals.getSideOutput(lateTag) : firings.getSideOutput(lateTag));
+    DataStream<Arrival<T>> refused = firings.getSideOutput(lateTag);
+    if (sliding == null) {
+      return new Windowed<>(firings, refused);
+    }
+    refused
+        .flatMap((arrival, nothing) -> sliding.checkRefused(arrival), Types.VOID)
+        .name("Check refusals")
+        .uid(scope + "refusals");
+    return new Windowed<>(firings, arrivals.getSideOutput(lateTag));
   }
 }

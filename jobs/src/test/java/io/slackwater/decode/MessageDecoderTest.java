@@ -2,11 +2,13 @@ package io.slackwater.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.event.Event;
-import io.slackwater.event.Role;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
 import java.util.List;
@@ -22,7 +24,7 @@ final class MessageDecoderTest {
     for (int i = 0; i < settings.length; i += 2) {
       given = given.with(new Key(settings[i], "X", ""), settings[i + 1]);
     }
-    return new MessageDecoder(FieldMapping.from(given));
+    return new MessageDecoder(FieldMapping.from(given), JsonDecoder::new);
   }
 
   private static KafkaMessage message(String value) {
@@ -150,18 +152,34 @@ final class MessageDecoderTest {
   }
 
   @Test
-  void keepingOnlyMappedFieldsKeepsTheEvent() {
-    MessageDecoder decoder = decoder("event-time", "after.at");
-    KafkaMessage whole =
-        message("{'after':{'at':1767225601,'card':'4111'},'id':'007','value':1.50}");
+  void anotherFormatsTypedTimeNeedsNoUnit() {
+    FieldMapping mapping = FieldMapping.from(Settings.EMPTY).withUnit("ts", EpochUnit.S);
+    var decoder =
+        new MessageDecoder(
+            mapping,
+            fields ->
+                (bytes, from, to) -> {
+                  fields.offerTime(fields.wanted().bind("ts", 1), -bytes[from]);
+                  fields.offerWhole(fields.wanted().bind("value", 1), Long.MIN_VALUE);
+                });
 
-    byte[] kept = decoder.mappedFieldsOnly(whole);
+    Event event = ((Decoded.Read) decoder.decode(message(new byte[] {7}))).event();
 
-    assertThat(new String(kept, UTF_8))
-        .isEqualTo("{\"after.at\":1767225601,\"id\":\"007\",\"value\":1.50}");
-    assertThat(decoder.decode(message(kept))).isEqualTo(decoder.decode(whole));
-    assertThat(decoder.fields(whole))
-        .containsEntry(Role.EVENT_TIME, "after.at")
-        .containsEntry(Role.KEY, "kafka.key");
+    assertThat(event.eventTimeMillis()).isEqualTo(-7);
+    assertThat(event.value()).isEqualTo(BigDecimal.valueOf(Long.MIN_VALUE));
+  }
+
+  @Test
+  void aFailureThatCanBeRetriedMakesNoDeadLetter() {
+    var down = new RetriableException("The registry is down.", null);
+    var decoder =
+        new MessageDecoder(
+            FieldMapping.from(Settings.EMPTY),
+            fields ->
+                (bytes, from, to) -> {
+                  throw down;
+                });
+
+    assertThatThrownBy(() -> decoder.decode(message("{}"))).isSameAs(down);
   }
 }

@@ -1,6 +1,7 @@
 package io.slackwater.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.slackwater.event.Event;
@@ -124,6 +125,11 @@ class FixedLedgerTest {
 
     assertThat(held).isEqualTo(backfillMillis > 200);
     assertThat(ledger.numKeyedStateEntries()).isZero();
+  }
+
+  @Test
+  void anEventThatFlinkRefusedWhileItsWindowSeemsOpenFailsTheJob() {
+    assertThatThrownBy(() -> late(8)).hasMessageContaining("Flink refused an event");
   }
 
   private void closeWithTwoEvents() throws Exception {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Share;
 import io.slackwater.analysis.Stall;
@@ -14,7 +15,6 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
-import io.slackwater.replay.Surveyed;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Comparison(
     String schema,
-    String conclusion,
+    Conclusion conclusion,
     TapeSummary tape,
     String window,
     Rules rules,
@@ -71,16 +71,15 @@ public record Comparison(
   }
 
   public static Comparison of(
-      Experiment experiment, Surveyed<List<Outcome>> run, Optional<Share> maxLate) {
-    List<Outcome> outcomes = run.value();
+      Experiment experiment, TapeSummary tape, List<Outcome> outcomes, Optional<Share> maxLate) {
     List<Entry> entries =
-        outcomes.stream().map(outcome -> entry(experiment, run.tape(), outcome)).toList();
+        outcomes.stream().map(outcome -> entry(experiment, tape, outcome)).toList();
     boolean byWindow = !experiment.totalsOnly() && !experiment.windows().merges();
-    var conclusion = new Conclusion(experiment, entries);
+    var wording = new ComparisonWording(experiment, entries);
     return new Comparison(
         "slackwater.compare/1",
-        conclusion.sentence(),
-        run.tape(),
+        wording.conclusion(),
+        tape,
         experiment.windows().description(),
         experiment.rules(),
         entries,
@@ -90,7 +89,7 @@ public record Comparison(
             .toList(),
         maxLate.map(share -> budget(share, entries)).orElse(null),
         experiment,
-        conclusion.focus());
+        wording.focus());
   }
 
   /** The stall of the first policy that has one. */

@@ -28,13 +28,13 @@ final class BackfillBurstCheck implements Check {
   }
 
   @Override
-  public void see(ObservedEvent sighting, boolean explained) {
+  public void see(ObservedEvent observed, boolean explained) {
     if (explained) {
       return;
     }
     for (Runs each : runs) {
-      if (sighting.delayMillis() > oldMillis) {
-        each.addOld(sighting);
+      if (observed.delayMillis() > oldMillis) {
+        each.addOld(observed);
       } else {
         each.addFresh();
       }
@@ -48,36 +48,36 @@ final class BackfillBurstCheck implements Check {
             .map(each -> each.bursts(oldMillis).stream().filter(this::isPlain).toList())
             .max(
                 Comparator.comparingLong(
-                    found -> found.stream().mapToLong(run -> run.toll.lost()).sum()))
+                    found -> found.stream().mapToLong(run -> run.tally.lost()).sum()))
             .orElseThrow();
-    var toll = new FaultTally();
-    bursts.forEach(run -> toll.add(run.toll));
-    if (toll.lost() == 0) {
+    var tally = new FaultTally();
+    bursts.forEach(run -> tally.add(run.tally));
+    if (tally.lost() == 0) {
       return Optional.empty();
     }
     Policy policy = profile.policy();
-    long needed = toll.neededLagMillis();
+    long needed = tally.neededLagMillis();
     return Optional.of(
         new DraftFinding(
             "backfill-burst",
             Finding.Severity.ERROR,
             "%s came in %s%s, up to %s old."
                 .formatted(
-                    Words.count(toll.events(), "event"),
+                    Words.count(tally.events(), "event"),
                     bursts.size() == 1 ? "a burst" : Words.count(bursts.size(), "burst"),
-                    Phrases.from(profile, toll.feeds()),
-                    Durations.roughly(toll.greatestDelayMillis())),
+                    Phrases.from(profile, tally.feeds()),
+                    Durations.roughly(tally.greatestDelayMillis())),
             "A lag that waits for them makes every result that slow. Fold them in as revisions, or send replays through a job of their own.",
-            toll.feeds(),
+            tally.feeds(),
             bursts.stream()
-                .sorted(Comparator.comparingLong(run -> -run.toll.events()))
+                .sorted(Comparator.comparingLong(run -> -run.tally.events()))
                 .limit(MOST_SHOWN)
                 .map(this::evidence)
                 .toList(),
             new Cost(
                 "%s lost as late. Accepting them all would take a lag of %s."
-                    .formatted(Phrases.eventsAre(toll.lost()), Durations.roughly(needed)),
-                toll.lost(),
+                    .formatted(Phrases.eventsAre(tally.lost()), Durations.roughly(needed)),
+                tally.lost(),
                 null),
             List.of(
                 Remedy.backfill(policy, needed),
@@ -87,18 +87,18 @@ final class BackfillBurstCheck implements Check {
 
   /** Without arrival times, a stretch of deep disorder can look like a thin burst. */
   private boolean isPlain(Runs.Run run) {
-    long youngest = run.toll.leastDelayMillis();
-    boolean allOld = youngest > 2 * oldMillis && 4 * youngest > run.toll.greatestDelayMillis();
-    return profile.timed() || run.toll.events() >= 0.9 * run.length() || allOld;
+    long youngest = run.tally.leastDelayMillis();
+    boolean allOld = youngest > 2 * oldMillis && 4 * youngest > run.tally.greatestDelayMillis();
+    return profile.timed() || run.tally.events() >= 0.9 * run.length() || allOld;
   }
 
   private String evidence(Runs.Run run) {
-    ObservedEvent first = run.toll.first();
+    ObservedEvent first = run.tally.first();
     return "From %s, %s that were %s old came %s."
         .formatted(
             Phrases.line(first.event()),
-            Words.count(run.toll.events(), "event"),
-            Phrases.range(run.toll.leastDelayMillis(), run.toll.greatestDelayMillis()),
+            Words.count(run.tally.events(), "event"),
+            Phrases.range(run.tally.leastDelayMillis(), run.tally.greatestDelayMillis()),
             profile.timed()
                 ? "within %s; the usual delay is %s"
                     .formatted(

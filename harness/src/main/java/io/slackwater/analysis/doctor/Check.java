@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 interface Check {
 
   /** Whether this fault accounts for the event's time or for its fate. */
-  default boolean explains(ObservedEvent sighting) {
+  default boolean explains(ObservedEvent observed) {
     return false;
   }
 
@@ -24,10 +24,10 @@ interface Check {
   }
 
   /** Hears every event, and whether it or its loss has been put down to a cause. */
-  default void see(ObservedEvent sighting, boolean explained) {}
+  default void see(ObservedEvent observed, boolean explained) {}
 
   /** What it found, given what was put down to it. */
-  Optional<DraftFinding> conclude(FaultTally toll, Ending ending);
+  Optional<DraftFinding> conclude(FaultTally tally, Ending ending);
 
   /** How things stand at the snapshot. */
   record Ending(

@@ -11,26 +11,33 @@ import io.slackwater.replay.Trace;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows each event of a trace to the checks, and keeps each check's toll. */
+/** Shows each event of a trace to the checks, and keeps each check's tally. */
 final class CheckRunner implements Trace {
   /** Past this many windows, cures are measured without their waits. */
   private static final int MOST_TIMED_WINDOWS = 20_000;
 
   private final DelayProfile profile;
-  private final List<Case> cases;
+  private final Case[] cases;
   private final Neighbours<Step> neighbours;
   private final FateCount fates = new FateCount();
   private final LongOpenHashSet windowEnds = new LongOpenHashSet();
   private long clockMillis = Instants.NONE;
 
-  private record Case(Check check, FaultTally toll) {}
+  /** All that is kept of the checks, so that their memory is free for the next pass. */
+  record Checked(Check.Ending ending, List<DraftFinding> drafts, boolean fewWindows) {}
+
+  private record Case(Check check, FaultTally tally) {}
 
   CheckRunner(DelayProfile profile, List<Check> checks) {
     this.profile = profile;
-    this.cases = checks.stream().map(check -> new Case(check, new FaultTally())).toList();
+    this.cases =
+        checks.stream().map(check -> new Case(check, new FaultTally())).toArray(Case[]::new);
     this.neighbours = new Neighbours<>(Step::event, this::tellsTheTime, this::showEstimated);
   }
 
@@ -41,7 +48,9 @@ final class CheckRunner implements Trace {
     }
     fates.met(step);
     if (hasFewWindows()) {
-      step.placements().forEach(placement -> windowEnds.add(placement.endMillis()));
+      for (int i = 0; i < step.placements().size(); i++) {
+        windowEnds.add(step.placements().get(i).endMillis());
+      }
     }
     if (profile.timed()) {
       clockMillis = step.nowMillis();
@@ -56,25 +65,29 @@ final class CheckRunner implements Trace {
     fates.rose(rise);
   }
 
-  boolean hasFewWindows() {
+  private boolean hasFewWindows() {
     return windowEnds.size() <= MOST_TIMED_WINDOWS;
   }
 
-  Check.Ending finish(@Nullable Instant watermark) {
+  /** {@code others} are the findings that need no events put down to them. */
+  Checked finish(@Nullable Instant watermark, Stream<Optional<DraftFinding>> others) {
     neighbours.finish();
     Experiment experiment = profile.experiment();
     Fates totals = fates.totals();
-    return new Check.Ending(
-        profile.timed() ? Math.max(clockMillis, experiment.atMillis()) : clockMillis,
-        watermark,
-        totals,
-        Stall.find(profile.tape(), experiment, profile.policy(), totals, watermark));
-  }
-
-  List<DraftFinding> suspicions(Check.Ending ending) {
-    return cases.stream()
-        .flatMap(each -> each.check().conclude(each.toll(), ending).stream())
-        .toList();
+    var ending =
+        new Check.Ending(
+            profile.timed() ? Math.max(clockMillis, experiment.atMillis()) : clockMillis,
+            watermark,
+            totals,
+            Stall.find(profile.tape(), experiment, profile.policy(), totals, watermark));
+    return new Checked(
+        ending,
+        Stream.concat(
+                Arrays.stream(cases).map(each -> each.check().conclude(each.tally(), ending)),
+                others)
+            .flatMap(Optional::stream)
+            .toList(),
+        hasFewWindows());
   }
 
   private void showEstimated(Step step, long delayMillis) {
@@ -88,32 +101,32 @@ final class CheckRunner implements Trace {
   }
 
   private void show(Step step, long delayMillis) {
-    var sighting = new ObservedEvent(step, clockMillis, delayMillis);
+    var observed = new ObservedEvent(step, clockMillis, delayMillis);
     Case cause = null;
-    for (int i = 0; i < cases.size() && cause == null; i++) {
-      cause = cases.get(i).check().explains(sighting) ? cases.get(i) : null;
+    for (int i = 0; i < cases.length && cause == null; i++) {
+      cause = cases[i].check().explains(observed) ? cases[i] : null;
     }
     if (cause != null) {
-      cause.toll().addEvent(sighting);
+      cause.tally().addEvent(observed);
     } else if (!profile.timed()) {
       // A long run of old events hides among its neighbours, but not from the clock.
       long eventMillis = step.event().eventTimeMillis();
       clockMillis = Math.max(clockMillis, eventMillis);
-      sighting = new ObservedEvent(step, clockMillis, clockMillis - eventMillis);
+      observed = new ObservedEvent(step, clockMillis, clockMillis - eventMillis);
     }
-    boolean charged = sighting.lost() && charge(sighting, cause);
+    boolean charged = observed.lost() && charge(observed, cause);
     for (Case each : cases) {
-      each.check().see(sighting, cause != null || charged);
+      each.check().see(observed, cause != null || charged);
     }
   }
 
   /** Puts a loss down to a check, and says whether any took it. */
-  private boolean charge(ObservedEvent sighting, @Nullable Case cause) {
-    Event mover = profile.policy().clock() == Clock.EVENT ? sighting.step().mover() : null;
+  private boolean charge(ObservedEvent observed, @Nullable Case cause) {
+    Event mover = profile.policy().clock() == Clock.EVENT ? observed.step().mover() : null;
     for (Case each : cases) {
-      if ((each.equals(cause) && sighting.delayMillis() >= 0)
+      if ((each.equals(cause) && observed.delayMillis() >= 0)
           || (mover != null && each.check().pushed(mover, delayOf(mover)))) {
-        each.toll().addLoss(sighting);
+        each.tally().addLoss(observed);
         return true;
       }
     }

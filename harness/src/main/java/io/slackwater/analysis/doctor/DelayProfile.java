@@ -1,27 +1,27 @@
 package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.IdScope;
+import io.slackwater.decode.EventDetail;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.Observer;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.TapeSummary;
-import io.slackwater.tape.Tape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * What is usual on a tape, learnt in a first pass so that the checks can tell what is not.
  *
  * @param usual the delays of the feeds whose clocks look right
  * @param offsets by feed, for those whose clocks do not
- * @param timesOutOfRange records rejected for a time beyond any calendar
  */
 record DelayProfile(
     Experiment experiment,
@@ -29,8 +29,7 @@ record DelayProfile(
     ArrivalClock arrivals,
     Delays usual,
     Map<String, Offset> offsets,
-    IdScope ids,
-    long timesOutOfRange) {
+    IdScope ids) {
 
   /** Feeds beyond this many are not checked for an offset. */
   private static final int MOST_FEEDS = 10_000;
@@ -38,33 +37,33 @@ record DelayProfile(
   private static final long ALWAYS_MATTERS_MILLIS = 5_000;
   private static final long NEVER_MATTERS_MILLIS = 1_000;
 
-  static DelayProfile of(Tape tape, Experiment experiment) {
-    Surveyed<Pass> first =
-        Survey.play(
-            tape,
-            Tape.Ids.KEEP,
-            experiment,
-            survey -> new Pass(survey, survey.layout().has(Role.ARRIVAL_TIME)));
-    Pass pass = first.value();
-    ArrivalClock arrivals = ArrivalClock.of(first.tape(), pass.events, pass.withNoDelay);
-    if (arrivals == ArrivalClock.COPIED || arrivals == ArrivalClock.FROZEN) {
-      pass =
-          Survey.play(tape, Tape.Ids.KEEP, experiment, survey -> new Pass(survey, false)).value();
-    }
-    var offsets =
-        new Offsets(
-            pass.feeds,
-            pass.all.delays(),
-            arrivals == ArrivalClock.SOUND,
-            leastThatMatters(experiment));
-    return new DelayProfile(
-        experiment,
-        first.tape(),
-        arrivals,
-        offsets.usual(),
-        offsets.find(pass.spanMillis()),
-        pass.ids,
-        tape.timesOutOfRange());
+  static CompletableFuture<DelayProfile> of(TapeDriver tape, Experiment experiment) {
+    return tape.observe(EventDetail.ALL, layout -> new Pass(layout.has(Role.ARRIVAL_TIME)))
+        .thenCompose(
+            first -> {
+              ArrivalClock arrivals =
+                  ArrivalClock.of(tape.summary(), first.events, first.withNoDelay);
+              CompletableFuture<Pass> delays =
+                  arrivals == ArrivalClock.COPIED || arrivals == ArrivalClock.FROZEN
+                      ? tape.observe(EventDetail.ALL, layout -> new Pass(false))
+                      : CompletableFuture.completedFuture(first);
+              return delays.thenApply(
+                  pass -> {
+                    var offsets =
+                        new Offsets(
+                            pass.feeds,
+                            pass.all.delays(),
+                            arrivals == ArrivalClock.SOUND,
+                            leastThatMatters(experiment));
+                    return new DelayProfile(
+                        experiment,
+                        tape.summary(),
+                        arrivals,
+                        offsets.usual(),
+                        offsets.find(pass.spanMillis()),
+                        pass.ids);
+                  });
+            });
   }
 
   Policy policy() {
@@ -98,7 +97,7 @@ record DelayProfile(
         Math.min(ALWAYS_MATTERS_MILLIS, experiment.policy().lag().toMillis()));
   }
 
-  private static final class Pass {
+  private static final class Pass implements Observer<Pass> {
     final Map<String, FeedDelays> feeds = new HashMap<>();
     final DelaySample all = new DelaySample(4_096);
     final IdScope ids = new IdScope();
@@ -106,11 +105,18 @@ record DelayProfile(
     long withNoDelay;
     private final LongSummaryStatistics arrivals = new LongSummaryStatistics();
 
-    Pass(Survey survey, boolean timed) {
-      var neighbours =
-          new Neighbours<Event>(
-              event -> event, event -> !TimeUnitCheck.isIn1970(event.eventTimeMillis()), this::add);
-      for (Event event = survey.next(); event != null; event = survey.next()) {
+    private final Neighbours<Event> neighbours =
+        new Neighbours<>(
+            event -> event, event -> !TimeUnitCheck.isIn1970(event.eventTimeMillis()), this::add);
+    private final boolean timed;
+
+    Pass(boolean timed) {
+      this.timed = timed;
+    }
+
+    @Override
+    public void observe(List<Event> batch) {
+      for (Event event : batch) {
         events++;
         withNoDelay += event.arrivalTimeMillis() == event.eventTimeMillis() ? 1 : 0;
         ids.sample(event);
@@ -120,7 +126,12 @@ record DelayProfile(
           neighbours.add(event);
         }
       }
+    }
+
+    @Override
+    public Pass finish() {
       neighbours.finish();
+      return this;
     }
 
     long spanMillis() {

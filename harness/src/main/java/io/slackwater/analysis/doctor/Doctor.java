@@ -1,12 +1,16 @@
 package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.PolicyView;
-import io.slackwater.engine.Tracer;
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.tape.Tape;
+import io.slackwater.replay.TapeDriver;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.Tracer;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Finds what is wrong with a stream's time, what that costs, and what cures it. */
 public final class Doctor {
@@ -20,51 +24,58 @@ public final class Doctor {
           FutureTimestampCheck::new,
           IdlenessLossCheck::new,
           BackfillBurstCheck::new,
-          StalledPartitionCheck::new,
-          DuplicateIdsCheck::new,
-          NoArrivalClockCheck::new);
+          StalledPartitionCheck::new);
 
   private Doctor() {}
 
-  /** Examines the experiment's first policy. */
-  public static Diagnosis examine(Tape tape, Experiment experiment) {
-    DelayProfile profile = DelayProfile.of(tape, experiment);
-    Visit visit = visit(tape, profile);
-    List<Remedy> remedies =
-        visit.suspicions().stream().flatMap(each -> each.remedies().stream()).toList();
-    var trial = new RemedyReplay(tape, experiment, remedies, visit.fewWindows());
+  /**
+   * Examines the experiment's first policy, in three passes: what is usual, what is not, and cures.
+   */
+  public static CompletableFuture<Diagnosis> examine(
+      Engine engine, TapeDriver tape, Experiment experiment) {
+    return DelayProfile.of(tape, experiment)
+        .thenCompose(profile -> check(profile, engine.tracer(tape, experiment)))
+        .thenCompose(
+            checked ->
+                RemedyReplay.of(engine, tape, experiment, checked)
+                    .thenApply(
+                        remedies -> diagnosis(tape.summary(), experiment, checked, remedies)));
+  }
+
+  private static CompletableFuture<CheckRunner.Checked> check(DelayProfile profile, Tracer tracer) {
+    return tracer
+        .trace(
+            layout ->
+                new CheckRunner(
+                    profile, CHECKS.stream().map(check -> check.apply(profile)).toList()))
+        .thenCombine(
+            tracer.trace(layout -> new DuplicateIdsCheck(profile)),
+            (checks, ids) ->
+                checks
+                    .trace()
+                    .finish(
+                        checks.end().watermark(),
+                        Stream.of(
+                            ids.trace().conclude(), new NoArrivalClockCheck(profile).conclude())));
+  }
+
+  private static Diagnosis diagnosis(
+      TapeSummary tape, Experiment experiment, CheckRunner.Checked checked, RemedyReplay remedies) {
     return new Diagnosis(
         "slackwater.doctor/1",
-        profile.tape(),
+        tape,
         experiment.windows().description(),
         experiment.rules(),
         PolicyView.of(experiment.policies().get(0)),
-        visit.ending().totals(),
-        visit.ending().watermark(),
-        visit.ending().stall(),
-        visit.suspicions().stream()
-            .map(each -> each.with(trial.cure(each.remedies())))
+        checked.ending().totals(),
+        checked.ending().watermark(),
+        checked.ending().stall(),
+        checked.drafts().stream()
+            .map(each -> each.with(remedies.cure(each.remedies())))
             .sorted(
                 Comparator.comparing(Finding::severity)
                     .thenComparingLong(finding -> finding.cost().events())
                     .reversed())
             .toList());
-  }
-
-  /** All that is kept of an examination, so that its memory is free for the trial. */
-  private record Visit(Check.Ending ending, List<DraftFinding> suspicions, boolean fewWindows) {}
-
-  private static Visit visit(Tape tape, DelayProfile profile) {
-    Tracer.Traced<CheckRunner> traced =
-        Tracer.trace(
-                tape,
-                profile.experiment(),
-                layout ->
-                    new CheckRunner(
-                        profile, CHECKS.stream().map(check -> check.apply(profile)).toList()))
-            .value();
-    CheckRunner examination = traced.trace();
-    Check.Ending ending = examination.finish(traced.end().watermark());
-    return new Visit(ending, examination.suspicions(ending), examination.hasFewWindows());
   }
 }

@@ -8,11 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Ids that come more than once. Windows count every copy. */
-final class DuplicateIdsCheck implements Check {
+/**
+ * Ids that come more than once. Windows count every copy.
+ *
+ * <p>It explains no event, so it has a trace of its own, which can run on another core.
+ */
+final class DuplicateIdsCheck implements Trace {
+  private static final int BATCH = 256;
+
   private final DelayProfile profile;
   private final SeenIds ids;
   private final FaultTally repeats = new FaultTally();
+  private final List<Step> waiting = new ArrayList<>();
   private long restamped;
   private long counted;
 
@@ -22,21 +29,31 @@ final class DuplicateIdsCheck implements Check {
   }
 
   @Override
-  public void see(ObservedEvent sighting, boolean explained) {
-    long before = ids.note(sighting.event());
-    if (before != Instants.NONE) {
-      repeats.addEvent(sighting);
-      restamped += before == sighting.event().eventTimeMillis() ? 0 : 1;
-      counted +=
-          sighting.step().placements().stream()
-                  .anyMatch(each -> each.fate() != Trace.Fate.LATE || each.backfilled())
-              ? 1
-              : 0;
+  public void met(Step step) {
+    if (!step.placements().isEmpty() && waiting.add(step) && waiting.size() == BATCH) {
+      noteWaiting();
     }
   }
 
-  @Override
-  public Optional<DraftFinding> conclude(FaultTally unused, Ending ending) {
+  private void noteWaiting() {
+    long[] before = ids.note(waiting.stream().map(Step::event).toList());
+    for (int i = 0; i < before.length; i++) {
+      if (before[i] != Instants.NONE) {
+        Step step = waiting.get(i);
+        repeats.addEvent(new ObservedEvent(step, step.nowMillis(), 0));
+        restamped += before[i] == step.event().eventTimeMillis() ? 0 : 1;
+        counted +=
+            step.placements().stream()
+                    .anyMatch(each -> each.fate() != Fate.LATE || each.backfilled())
+                ? 1
+                : 0;
+      }
+    }
+    waiting.clear();
+  }
+
+  Optional<DraftFinding> conclude() {
+    noteWaiting();
     if (repeats.events() == 0) {
       return Optional.empty();
     }

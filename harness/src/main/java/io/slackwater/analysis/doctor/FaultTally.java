@@ -21,20 +21,20 @@ final class FaultTally {
   private long lost;
   private long neededLagMillis;
 
-  void addEvent(ObservedEvent sighting) {
-    first = first == null ? sighting : first;
+  void addEvent(ObservedEvent observed) {
+    first = first == null ? observed : first;
     events++;
-    leastDelayMillis = Math.min(leastDelayMillis, sighting.delayMillis());
-    greatestDelayMillis = Math.max(greatestDelayMillis, sighting.delayMillis());
-    addTo(FreshnessRule.feedOf(sighting.event()), 1);
+    leastDelayMillis = Math.min(leastDelayMillis, observed.delayMillis());
+    greatestDelayMillis = Math.max(greatestDelayMillis, observed.delayMillis());
+    addTo(FreshnessRule.feedOf(observed.event()), 1);
   }
 
-  void addLoss(ObservedEvent sighting) {
+  void addLoss(ObservedEvent observed) {
     lost++;
-    neededLagMillis = Math.max(neededLagMillis, sighting.worst().neededLagMillis());
+    neededLagMillis = Math.max(neededLagMillis, observed.worst().neededLagMillis());
   }
 
-  /** Takes in a toll from later on the tape. */
+  /** Takes in a tally from later on the tape. */
   void add(FaultTally later) {
     first = first == null ? later.first : first;
     events += later.events;

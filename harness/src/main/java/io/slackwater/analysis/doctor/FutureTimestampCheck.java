@@ -2,7 +2,6 @@ package io.slackwater.analysis.doctor;
 
 import io.slackwater.event.Event;
 import io.slackwater.policy.Clock;
-import io.slackwater.replay.Rules;
 import io.slackwater.replay.TapeSummary;
 import java.time.Duration;
 import java.util.List;
@@ -24,8 +23,8 @@ final class FutureTimestampCheck implements Check {
   }
 
   @Override
-  public boolean explains(ObservedEvent sighting) {
-    return pushed(sighting.event(), sighting.delayMillis());
+  public boolean explains(ObservedEvent observed) {
+    return pushed(observed.event(), observed.delayMillis());
   }
 
   @Override
@@ -34,34 +33,34 @@ final class FutureTimestampCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
-    if (toll.events() == 0) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+    if (tally.events() == 0) {
       return Optional.empty();
     }
-    long leastLead = -toll.greatestDelayMillis();
+    long leastLead = -tally.greatestDelayMillis();
     return Optional.of(
         new DraftFinding(
             "future-timestamp",
-            toll.severity(),
+            tally.severity(),
             "%s stamped %s ahead of %s%s."
                 .formatted(
-                    Phrases.eventsAre(toll.events()),
-                    Phrases.range(leastLead, -toll.leastDelayMillis()),
+                    Phrases.eventsAre(tally.events()),
+                    Phrases.range(leastLead, -tally.leastDelayMillis()),
                     profile.timed() ? "arrival" : "the events around",
-                    Phrases.from(profile, toll.feeds())),
+                    Phrases.from(profile, tally.feeds())),
             "Mend the producer's clock. " + guardAdvice(leastLead),
-            toll.feeds(),
-            List.of("The first, " + Phrases.example(toll.first().event()) + "."),
-            toll.lost() > 0
+            tally.feeds(),
+            List.of("The first, " + Phrases.example(tally.first().event()) + "."),
+            tally.lost() > 0
                 ? new Cost(
                     "%s lost as late, behind a watermark that came from the future."
-                        .formatted(Phrases.eventsAre(toll.lost())),
-                    toll.lost(),
+                        .formatted(Phrases.eventsAre(tally.lost())),
+                    tally.lost(),
                     null)
                 : new Cost(
                     "Nothing is lost on this tape, but %s counted in the wrong window."
-                        .formatted(Phrases.eventsAre(toll.events())),
-                    toll.events(),
+                        .formatted(Phrases.eventsAre(tally.events())),
+                    tally.events(),
                     null),
             Remedy.maxAhead(profile, leastLead)));
   }
@@ -80,7 +79,7 @@ final class FutureTimestampCheck implements Check {
     if (profile.policy().clock() != Clock.EVENT || Remedy.isGuarded(profile.policy(), leadMillis)) {
       return "This policy already keeps such times from moving the watermark.";
     }
-    if (profile.experiment().rules() != Rules.FLINK) {
+    if (!profile.experiment().rules().hasMaxAhead()) {
       return "A watermark never falls and this engine has no guard, so filter such events out before it.";
     }
     return "A watermark never falls, so guard it with --max-ahead"

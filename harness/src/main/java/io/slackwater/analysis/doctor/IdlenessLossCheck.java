@@ -1,6 +1,5 @@
 package io.slackwater.analysis.doctor;
 
-import io.slackwater.policy.Policy;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
 import java.time.Duration;
@@ -33,38 +32,39 @@ final class IdlenessLossCheck implements Check {
 
   /** Whether the partition's own watermark would have let the event in. */
   @Override
-  public boolean explains(ObservedEvent sighting) {
-    if (timeout == null || !sighting.lost()) {
+  public boolean explains(ObservedEvent observed) {
+    if (timeout == null || !observed.lost()) {
       return false;
     }
-    Policy policy = profile.policy();
-    Partition own = partitions.get(sighting.event().partition());
+    Partition own = partitions.get(observed.event().partition());
     return own == null
         || own.greatestMillis
-            < sighting.worst().endMillis() + policy.lag().plus(policy.revisableFor()).toMillis();
+            < observed.worst().endMillis()
+                + observed.step().lagMillis()
+                + profile.policy().revisableFor().toMillis();
   }
 
   @Override
-  public void see(ObservedEvent sighting, boolean explained) {
+  public void see(ObservedEvent observed, boolean explained) {
     if (timeout == null) {
       return;
     }
-    boolean lost = explains(sighting);
-    long nowMillis = sighting.step().nowMillis();
+    boolean lost = explains(observed);
+    long nowMillis = observed.step().nowMillis();
     firstArrivalMillis = firstArrivalMillis == Instants.NONE ? nowMillis : firstArrivalMillis;
     Partition own =
-        partitions.computeIfAbsent(sighting.event().partition(), name -> new Partition());
+        partitions.computeIfAbsent(observed.event().partition(), name -> new Partition());
     long silence =
         nowMillis - (own.greatestMillis == Instants.NONE ? firstArrivalMillis : own.spokeMillis);
     own.longestSilenceMillis = Math.max(own.longestSilenceMillis, silence);
     own.spokeMillis = nowMillis;
-    own.greatestMillis = Math.max(own.greatestMillis, sighting.event().eventTimeMillis());
+    own.greatestMillis = Math.max(own.greatestMillis, observed.event().eventTimeMillis());
     own.lost += lost ? 1 : 0;
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
-    if (timeout == null || toll.lost() == 0) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+    if (timeout == null || tally.lost() == 0) {
       return Optional.empty();
     }
     List<Map.Entry<String, Partition>> hit =
@@ -89,11 +89,11 @@ final class IdlenessLossCheck implements Check {
             List.of(
                 "The longest silence there was %s.".formatted(Durations.roughly(silence)),
                 "The first, %s. Its own partition's watermark would have let it in."
-                    .formatted(Phrases.example(toll.first().event()))),
-            new Cost(Phrases.eventsAre(toll.lost()) + " lost as late.", toll.lost(), null),
+                    .formatted(Phrases.example(tally.first().event()))),
+            new Cost(Phrases.eventsAre(tally.lost()) + " lost as late.", tally.lost(), null),
             List.of(
                 Remedy.idleTimeout(
                     profile.policy(), Math.max(silence, timeout.toMillis()) + 1, false),
-                Remedy.allowedLateness(profile.policy(), toll.neededLagMillis()))));
+                Remedy.allowedLateness(profile.policy(), tally.neededLagMillis()))));
   }
 }

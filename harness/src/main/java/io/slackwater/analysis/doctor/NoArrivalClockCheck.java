@@ -6,15 +6,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Arrival times that are missing, or that say nothing of when events came. */
-final class NoArrivalClockCheck implements Check {
+final class NoArrivalClockCheck {
   private final DelayProfile profile;
 
   NoArrivalClockCheck(DelayProfile profile) {
     this.profile = profile;
   }
 
-  @Override
-  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
+  Optional<DraftFinding> conclude() {
     TapeSummary tape = profile.tape();
     String record =
         "Stamp arrivals where they are received: set the topic to LogAppendTime, or record it as it is written.";

@@ -36,9 +36,9 @@ abstract class OffsetCheck implements Check {
   abstract List<Remedy> waits(long neededLagMillis);
 
   @Override
-  public final boolean explains(ObservedEvent sighting) {
-    Offset offset = offsets.get(FreshnessRule.feedOf(sighting.event()));
-    return offset != null && offset.accountsFor(sighting.delayMillis());
+  public final boolean explains(ObservedEvent observed) {
+    Offset offset = offsets.isEmpty() ? null : offsets.get(FreshnessRule.feedOf(observed.event()));
+    return offset != null && offset.accountsFor(observed.delayMillis());
   }
 
   @Override
@@ -51,8 +51,8 @@ abstract class OffsetCheck implements Check {
   }
 
   @Override
-  public final Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
-    if (toll.events() == 0) {
+  public final Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+    if (tally.events() == 0) {
       return Optional.empty();
     }
     List<Offset> found =
@@ -65,11 +65,11 @@ abstract class OffsetCheck implements Check {
     Offset worst = found.get(0);
     boolean alike = found.stream().allMatch(each -> each.inWords().equals(worst.inWords()));
     var evidence = new ArrayList<>(found.stream().limit(MOST_SHOWN).map(this::evidence).toList());
-    evidence.add("The first, " + Phrases.example(toll.first().event()) + ".");
+    evidence.add("The first, " + Phrases.example(tally.first().event()) + ".");
     return Optional.of(
         new DraftFinding(
             code(),
-            toll.severity(),
+            tally.severity(),
             "The times of %s run %s%s, %s."
                 .formatted(
                     Phrases.feeds(profile, feeds),
@@ -79,18 +79,18 @@ abstract class OffsetCheck implements Check {
             advice(isEveryFeed()),
             feeds,
             evidence,
-            cost(toll, worst.behindMillis()),
-            isEveryFeed() && toll.lost() == 0 ? List.of() : remedies(toll, found)));
+            cost(tally, worst.behindMillis()),
+            isEveryFeed() && tally.lost() == 0 ? List.of() : remedies(tally, found)));
   }
 
-  private List<Remedy> remedies(FaultTally toll, List<Offset> found) {
+  private List<Remedy> remedies(FaultTally tally, List<Offset> found) {
     var remedies = new ArrayList<Remedy>();
     if (found.stream().allMatch(each -> each.behindMillis() < 0)) {
       remedies.addAll(
           Remedy.maxAhead(profile, -found.get(found.size() - 1).delays().percentile(90)));
     }
-    if (toll.lost() > 0) {
-      remedies.addAll(waits(toll.neededLagMillis()));
+    if (tally.lost() > 0) {
+      remedies.addAll(waits(tally.neededLagMillis()));
     }
     return remedies;
   }
@@ -112,12 +112,12 @@ abstract class OffsetCheck implements Check {
                 : "; the usual delay is " + Durations.roughly(profile.usual().median()));
   }
 
-  private Cost cost(FaultTally toll, long offsetMillis) {
-    String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(toll.events()));
-    if (toll.lost() > 0) {
+  private Cost cost(FaultTally tally, long offsetMillis) {
+    String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(tally.events()));
+    if (tally.lost() > 0) {
       return new Cost(
-          "%s lost as late. %s.".formatted(Phrases.eventsAre(toll.lost()), shifted),
-          toll.lost(),
+          "%s lost as late. %s.".formatted(Phrases.eventsAre(tally.lost()), shifted),
+          tally.lost(),
           null);
     }
     String text = "Nothing is lost, but " + shifted + ", and so may be in the wrong window.";
@@ -125,9 +125,9 @@ abstract class OffsetCheck implements Check {
     return offsetMillis > 0 && !isEveryFeed()
         ? new Cost(
             text + " Waiting for them takes up to " + Durations.roughly(offsetMillis) + ".",
-            toll.events(),
+            tally.events(),
             offsetMillis)
-        : new Cost(text, toll.events(), null);
+        : new Cost(text, tally.events(), null);
   }
 
   private boolean isEveryFeed() {

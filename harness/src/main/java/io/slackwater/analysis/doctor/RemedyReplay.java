@@ -2,8 +2,6 @@ package io.slackwater.analysis.doctor;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slackwater.engine.flink.FlinkEngine;
-import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
@@ -11,8 +9,8 @@ import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.WindowOutcome;
-import io.slackwater.tape.Tape;
 import io.slackwater.time.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,24 +27,29 @@ final class RemedyReplay {
   private final Map<Policy, Outcome> outcomes = new HashMap<>();
   private final Policy baseline;
 
-  RemedyReplay(Tape tape, Experiment experiment, List<Remedy> remedies, boolean measuresWaits) {
-    this.baseline = experiment.policy();
+  private RemedyReplay(Policy baseline, List<Outcome> replayed) {
+    this.baseline = baseline;
+    replayed.forEach(outcome -> outcomes.put(outcome.policy(), outcome));
+  }
+
+  static CompletableFuture<RemedyReplay> of(
+      Engine engine, TapeDriver tape, Experiment experiment, CheckRunner.Checked checked) {
+    List<Remedy> remedies =
+        checked.drafts().stream().flatMap(each -> each.remedies().stream()).toList();
     List<Policy> policies =
         Stream.concat(
-                Stream.of(baseline),
+                Stream.of(experiment.policy()),
                 remedies.stream()
                     .map(Remedy::policy)
                     .filter(policy -> isPossible(experiment, policy)))
             .distinct()
             .toList();
-    if (policies.size() > 1) {
-      Engine engine = experiment.windows().merges() ? FlinkEngine.embedded(1) : new SweepEngine();
-      boolean totalsOnly = !measuresWaits || remedies.stream().noneMatch(Remedy::hastens);
-      engine
-          .compare(tape, experiment.withPolicies(policies).withTotalsOnly(totalsOnly))
-          .value()
-          .forEach(outcome -> outcomes.put(outcome.policy(), outcome));
-    }
+    boolean totalsOnly = !checked.fewWindows() || remedies.stream().noneMatch(Remedy::hastens);
+    CompletableFuture<List<Outcome>> replayed =
+        policies.size() > 1
+            ? engine.compare(tape, experiment.withPolicies(policies).withTotalsOnly(totalsOnly))
+            : CompletableFuture.completedFuture(List.of());
+    return replayed.thenApply(outcomes -> new RemedyReplay(experiment.policy(), outcomes));
   }
 
   /** The first of these remedies that helped, or null. */

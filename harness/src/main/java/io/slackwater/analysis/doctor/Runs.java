@@ -15,14 +15,14 @@ final class Runs {
 
   private final int longestBreak;
   private final PriorityQueue<Run> largest =
-      new PriorityQueue<>(Comparator.comparingLong(run -> run.toll.events()));
+      new PriorityQueue<>(Comparator.comparingLong(run -> run.tally.events()));
   private @Nullable Run current;
   private long seen;
   private long old;
 
   /** Old events with few others between them. */
   static final class Run {
-    final FaultTally toll = new FaultTally();
+    final FaultTally tally = new FaultTally();
     final long firstPlace;
     long lastPlace;
     long lastClockMillis;
@@ -50,16 +50,16 @@ final class Runs {
     }
   }
 
-  void addOld(ObservedEvent sighting) {
+  void addOld(ObservedEvent observed) {
     seen++;
     old++;
     Run run = current == null ? new Run(seen) : current;
     run.lastPlace = seen;
-    run.lastClockMillis = sighting.clockMillis();
-    run.ageSumMillis += (double) sighting.delayMillis();
-    run.toll.addEvent(sighting);
-    if (sighting.lost()) {
-      run.toll.addLoss(sighting);
+    run.lastClockMillis = observed.clockMillis();
+    run.ageSumMillis += (double) observed.delayMillis();
+    run.tally.addEvent(observed);
+    if (observed.lost()) {
+      run.tally.addLoss(observed);
     }
     current = run;
   }
@@ -67,21 +67,21 @@ final class Runs {
   /** The bursts in tape order, where old meant older than {@code oldMillis}. Call it once. */
   List<Run> bursts(long oldMillis) {
     // A tape cut by event time ends in its own stragglers, whose ages start at the threshold.
-    if (current != null && current.toll.leastDelayMillis() > 2 * oldMillis) {
+    if (current != null && current.tally.leastDelayMillis() > 2 * oldMillis) {
       keep(current);
     }
     return largest.stream()
-        .filter(run -> run.ageSumMillis / run.toll.events() > 2.0 * oldMillis)
+        .filter(run -> run.ageSumMillis / run.tally.events() > 2.0 * oldMillis)
         .filter(
             run ->
                 isBeyondChance(run)
-                    || (run.toll.events() == old && run.toll.leastDelayMillis() > 4 * oldMillis))
+                    || (run.tally.events() == old && run.tally.leastDelayMillis() > 4 * oldMillis))
         .sorted(Comparator.comparingLong(run -> run.firstPlace))
         .toList();
   }
 
   private void keep(Run run) {
-    if (run.toll.events() >= FEWEST_EVENTS) {
+    if (run.tally.events() >= FEWEST_EVENTS) {
       largest.add(run);
       if (largest.size() > MOST_KEPT) {
         largest.poll();
@@ -92,7 +92,7 @@ final class Runs {
   /** Chernoff's bound on so many old events in so few, anywhere on the tape. */
   private boolean isBeyondChance(Run run) {
     double length = (double) run.length();
-    double share = run.toll.events() / length;
+    double share = run.tally.events() / length;
     double usual = (double) old / seen;
     double divergence =
         share * Math.log(share / usual)

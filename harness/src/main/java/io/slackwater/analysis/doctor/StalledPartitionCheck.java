@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Fates;
-import io.slackwater.replay.TapeSummary;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
 import java.time.Instant;
@@ -47,8 +46,7 @@ final class StalledPartitionCheck implements Check {
 
   StalledPartitionCheck(DelayProfile profile) {
     this.profile = profile;
-    this.events =
-        profile.tape().partitions().stream().mapToLong(TapeSummary.Partition::events).sum();
+    this.events = profile.tape().eventsPlayed();
     if (profile.waitsForPartitions()) {
       profile.channels().forEach(name -> partitions.put(name, new Partition()));
       profile
@@ -59,9 +57,9 @@ final class StalledPartitionCheck implements Check {
   }
 
   @Override
-  public void see(ObservedEvent sighting, boolean explained) {
-    Partition own = partitions.get(sighting.event().partition());
-    long nowMillis = sighting.clockMillis();
+  public void see(ObservedEvent observed, boolean explained) {
+    Partition own = partitions.get(observed.event().partition());
+    long nowMillis = observed.clockMillis();
     if (own == null || nowMillis == Instants.NONE) {
       return;
     }
@@ -70,23 +68,23 @@ final class StalledPartitionCheck implements Check {
     }
     var silence =
         new Silence(
-            sighting.event().partition(),
+            observed.event().partition(),
             own.spokeMillis,
             nowMillis - own.spokeMillis,
             played - own.spokePlace,
             true);
-    if (isStall(own, silence, sighting.step().watermark())) {
+    if (isStall(own, silence, observed.step().watermark())) {
       note(own, silence);
     } else {
       ordinarySilenceMillis = Math.max(ordinarySilenceMillis, silence.millis());
     }
-    own.greatestMillis = Math.max(own.greatestMillis, sighting.event().eventTimeMillis());
+    own.greatestMillis = Math.max(own.greatestMillis, observed.event().eventTimeMillis());
     own.spokeMillis = nowMillis;
     own.spokePlace = ++played;
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     List<Silence> stalls = stalls(ending);
     if (stalls.isEmpty()) {
       return Optional.empty();

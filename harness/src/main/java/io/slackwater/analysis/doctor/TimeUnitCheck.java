@@ -31,24 +31,24 @@ final class TimeUnitCheck implements Check {
   }
 
   @Override
-  public boolean explains(ObservedEvent sighting) {
-    return isMisread(sighting.event(), sighting.delayMillis());
+  public boolean explains(ObservedEvent observed) {
+    return isMisread(observed.event(), observed.delayMillis());
   }
 
   @Override
-  public void see(ObservedEvent sighting, boolean explained) {
-    long millis = sighting.event().eventTimeMillis();
+  public void see(ObservedEvent observed, boolean explained) {
+    long millis = observed.event().eventTimeMillis();
     yearsAround |= !isIn1970(millis) && Math.abs(millis) < 3 * YEAR_MILLIS;
-    if (isIn1970(millis) || isIn1970(sighting.event().arrivalTimeMillis())) {
-      in1970.addEvent(sighting);
+    if (isIn1970(millis) || isIn1970(observed.event().arrivalTimeMillis())) {
+      in1970.addEvent(observed);
     }
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally toll, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     // A tape that also has 1969 or 1971 is history, not a mistake.
     long dated = yearsAround ? 0 : in1970.events();
-    long rejected = profile.timesOutOfRange();
+    long rejected = profile.tape().timesOutOfRange();
     if (dated + rejected == 0) {
       return Optional.empty();
     }
@@ -73,7 +73,7 @@ final class TimeUnitCheck implements Check {
                 : "Have every producer write one unit, and a time in every record. A field has a single unit, so no setting can mend a mixture.",
             dated == 0 ? List.of() : in1970.feeds(),
             evidence,
-            cost(dated, toll.lost(), rejected),
+            cost(dated, tally.lost(), rejected),
             List.of()));
   }
 

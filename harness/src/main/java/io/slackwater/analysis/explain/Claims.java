@@ -23,24 +23,24 @@ final class Claims {
   private static final ClaimState.Author AUTHOR = new ClaimState.Author("system", "Slackwater");
   private static final int ID_DIGITS = 12;
 
-  private final ExplainedWindow scene;
+  private final ExplainedWindow explained;
   private final List<Version> versions;
   private final Set<Integer> superseded = new HashSet<>();
   private final String configFingerprint;
   private final String prefix;
 
-  Claims(ExplainedWindow scene) {
-    this.scene = scene;
-    WindowHistory window = scene.window();
+  Claims(ExplainedWindow explained) {
+    this.explained = explained;
+    WindowHistory window = explained.window();
     this.versions = window.versions();
     versions.forEach(version -> superseded.addAll(version.supersedes()));
-    this.configFingerprint = RowDigest.fingerprintOf(settings(scene.experiment()));
+    this.configFingerprint = RowDigest.fingerprintOf(settings(explained.experiment()));
     String identity =
         RowDigest.fingerprintOf(
             "%s %s %s %s %s"
                 .formatted(
                     configFingerprint,
-                    scene.tape().fingerprint(),
+                    explained.tape().fingerprint(),
                     window.start(),
                     window.end(),
                     window.key() == null ? "" : "=" + window.key()));
@@ -55,13 +55,13 @@ final class Claims {
             .filter(place -> !versions.get(place).supersedes().isEmpty())
             .map(this::correction)
             .toList();
-    WindowHistory window = scene.window();
+    WindowHistory window = explained.window();
     var artifact =
         new ClaimState.Artifact(
             artifactId(versions.size() - 1),
             "window",
-            scene.experiment().windows().description(),
-            StringUtils.capitalize(scene.name(window.start(), window.end())),
+            explained.experiment().windows().description(),
+            StringUtils.capitalize(explained.name(window.start(), window.end())),
             asOf(window.latest()),
             Long.toString(window.latest().revision()),
             configFingerprint,
@@ -76,7 +76,7 @@ final class Claims {
   }
 
   TimeFacts.Revision revision() {
-    Version latest = scene.window().latest();
+    Version latest = explained.window().latest();
     if (latest.supersedes().isEmpty()) {
       return new TimeFacts.Revision(TimeFacts.Revision.Status.ORIGINAL, null, null, null);
     }
@@ -135,7 +135,7 @@ final class Claims {
   }
 
   private String text(Version version) {
-    String name = scene.name(version.start(), version.end());
+    String name = explained.name(version.start(), version.end());
     String totals = Wording.totals(version.count(), version.sum());
     if (version.kind() == null) {
       return "The %s is open, with %s so far.".formatted(name, totals);
@@ -146,18 +146,20 @@ final class Claims {
   }
 
   private ClaimState.Scope scope(Version version, long count) {
-    Event event = scene.event();
+    Event event = explained.event();
     return new ClaimState.Scope(
-        scene.tape().fingerprint(),
+        explained.tape().fingerprint(),
         event == null || event.id().isEmpty() ? null : event.id(),
-        scene.window().key(),
+        explained.window().key(),
         version.start().toEpochMilli(),
         version.end().toEpochMilli(),
         count);
   }
 
   private @Nullable Instant asOf(Version version) {
-    return version.kind() == null ? scene.tape().snapshot() : Instants.orNull(version.atMillis());
+    return version.kind() == null
+        ? explained.tape().snapshot()
+        : Instants.orNull(version.atMillis());
   }
 
   private List<String> replacedBy(Version version) {

@@ -2,17 +2,17 @@ package io.slackwater.analysis.explain;
 
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
-import io.slackwater.engine.Tracer;
 import io.slackwater.event.Event;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
+import io.slackwater.replay.Tracer;
 import io.slackwater.tape.Layout;
-import io.slackwater.tape.Tape;
 import io.slackwater.time.Instants;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,27 +23,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Replays a tape to tell why one event met its fate, and what became of its window. */
 public final class Explainer {
-  private final Tape tape;
+  private final TapeDriver tape;
+  private final Tracer tracer;
   private final Experiment experiment;
   private final @Nullable Playback sessions;
 
-  private Explainer(Tape tape, Experiment experiment) {
+  private Explainer(Engine engine, TapeDriver tape, Experiment experiment) {
     this.tape = tape;
     this.experiment = experiment;
-    this.sessions = Tracer.sessionsOf(tape, experiment);
+    this.tracer = engine.tracer(tape, experiment);
+    this.sessions = tracer.playback();
   }
 
   /** Explains the subject under the experiment's first policy. */
-  public static Explanation explain(Tape tape, Experiment experiment, Subject subject) {
+  public static Explanation explain(
+      Engine engine, TapeDriver tape, Experiment experiment, Subject subject) {
     if (subject instanceof Subject.WindowAt at) {
-      var explainer = new Explainer(tape, experiment);
+      var explainer = new Explainer(engine, tape, experiment);
       return explainer.tell(explainer.followWindow(at), null, 0);
     }
     EventSearch.Found found =
         subject instanceof Subject.ById named
             ? EventSearch.byId(tape, experiment, named.id())
             : EventSearch.byLine(tape, experiment, ((Subject.ByLine) subject).line());
-    var explainer = new Explainer(tape, experiment);
+    var explainer = new Explainer(engine, tape, experiment);
     return explainer.tell(explainer.followEvent(found.event()), found.event(), found.matches());
   }
 
@@ -82,59 +85,52 @@ public final class Explainer {
 
   private Explanation tell(
       Function<Layout, Follower> followers, @Nullable Event event, long matches) {
-    Surveyed<Tracer.Traced<SubjectTrace>> run =
-        Tracer.trace(
-            tape,
-            experiment,
-            sessions,
-            layout -> new SubjectTrace(followers.apply(layout), experiment.freshness(), event));
-    SubjectTrace witness = run.value().trace();
-    ExplainedWindow scene = scene(run, event);
-    Trace.Step step = witness.step();
+    Tracer.Traced<SubjectTrace> run =
+        tape.await(
+            tracer.trace(
+                layout ->
+                    new SubjectTrace(followers.apply(layout), experiment.freshness(), event)));
+    SubjectTrace trace = run.trace();
+    ExplainedWindow explained = explained(run, event);
+    Trace.Step step = trace.step();
     List<Trace.Placement> placements = step == null ? List.of() : step.placements();
     Trace.Placement worst = placements.isEmpty() ? null : placements.get(0);
-    Trace.Rise closing = scene.window().closing();
+    Trace.Rise closing = explained.window().closing();
     return new Explanation(
         "slackwater.explain/1",
-        run.tape(),
+        tape.summary(),
         experiment.rules(),
         PolicyView.of(experiment.policies().get(0)),
         Stall.find(
-            run.tape(),
-            experiment,
-            experiment.policy(),
-            witness.totals(),
-            run.value().end().watermark()),
+            tape.summary(), experiment, experiment.policy(), trace.totals(), run.end().watermark()),
         Explanation.EventView.of(event),
         worst == null ? null : worst.fate(),
-        worst != null
-            && worst.fate() == Trace.Fate.LATE
-            && placements.get(placements.size() - 1).fate() != Trace.Fate.LATE,
+        step != null && step.isPartlyLate(),
         worst == null ? null : Long.valueOf(worst.neededLagMillis()),
-        step == null ? scene.watermark() : step.watermark(),
+        step == null ? explained.watermark() : step.watermark(),
         Explanation.EventView.of(
             step != null ? step.mover() : closing == null ? null : closing.mover()),
         placements.stream().map(Explanation.PlacementView::of).toList(),
-        Explanation.WindowView.of(scene),
-        step == null ? List.of() : story(step, witness.follower().caused(), matches),
-        WindowStory.of(scene),
-        TimeState.of(scene));
+        Explanation.WindowView.of(explained),
+        step == null ? List.of() : story(step, trace.follower().caused(), matches),
+        WindowStory.of(explained),
+        TimeState.of(explained));
   }
 
-  private ExplainedWindow scene(Surveyed<Tracer.Traced<SubjectTrace>> run, @Nullable Event event) {
-    SubjectTrace witness = run.value().trace();
-    Trace.End end = run.value().end();
-    WindowHistory window = witness.follower().history();
-    Instant snapshot = run.tape().snapshot();
-    boolean apart = !window.lane().isEmpty();
+  private ExplainedWindow explained(Tracer.Traced<SubjectTrace> run, @Nullable Event event) {
+    SubjectTrace trace = run.trace();
+    Trace.End end = run.end();
+    WindowHistory window = trace.follower().history();
+    Instant snapshot = tape.summary().snapshot();
+    boolean apart = !window.task().isEmpty();
     return new ExplainedWindow(
         experiment,
-        run.tape(),
+        tape.summary(),
         event,
         window,
-        apart ? witness.watermarkOf(window.lane()) : end.watermark(),
-        apart ? window.lane() : end.holder(),
-        snapshot == null ? null : witness.feedAt(snapshot.toEpochMilli()));
+        apart ? trace.watermarkOf(window.task()) : end.watermark(),
+        apart ? window.task() : end.holder(),
+        snapshot == null ? null : trace.feedAt(snapshot.toEpochMilli()));
   }
 
   private List<String> story(Trace.Step step, List<Publication> caused, long matches) {

@@ -107,8 +107,8 @@ public record Explanation(
       @Nullable String heldBy,
       List<RevisionView> revisions) {
 
-    static WindowView of(ExplainedWindow scene) {
-      WindowHistory window = scene.window();
+    static WindowView of(ExplainedWindow explained) {
+      WindowHistory window = explained.window();
       return new WindowView(
           window.start(),
           window.end(),
@@ -118,7 +118,7 @@ public record Explanation(
           window.latest().sum(),
           window.lost(),
           window.closing() == null ? null : Instants.orNull(window.closing().nowMillis()),
-          window.open() ? scene.holder() : null,
+          window.open() ? explained.holder() : null,
           window.versions().stream()
               .filter(version -> version.revision() > 0)
               .map(RevisionView::of)

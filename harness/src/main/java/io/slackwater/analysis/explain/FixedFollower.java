@@ -25,19 +25,19 @@ import java.util.stream.Stream;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.jspecify.annotations.Nullable;
 
-/** Follows a window with fixed bounds, by keeping books for it alone. */
+/** Follows a window with fixed bounds, by keeping a ledger for it alone. */
 final class FixedFollower implements Follower {
   private final Instant start;
   private final Instant end;
   private final @Nullable String key;
   private final @Nullable Event subject;
-  private final TraceLedger books;
+  private final TraceLedger ledger;
   private final RowDigest rows = new RowDigest();
   private final List<Publication> fresh = new ArrayList<>();
   private final List<Publication> caused = new ArrayList<>();
   private final List<Version> versions = new ArrayList<>();
   private final Map<String, Rise> closings = new HashMap<>();
-  private final Set<String> lanes = new TreeSet<>();
+  private final Set<String> tasks = new TreeSet<>();
   private long lost;
 
   /** With no key, the window is summed over all of them. */
@@ -51,16 +51,16 @@ final class FixedFollower implements Follower {
     this.end = Instant.ofEpochMilli(window.getEnd());
     this.key = key;
     this.subject = subject;
-    this.books =
+    this.ledger =
         new TraceLedger(policy, layout, fresh::add, late -> lost += late.backfilled() ? 0 : 1);
   }
 
   @Override
   public void met(Step step) {
     Event event = step.event();
-    boolean otherLane =
-        subject != null && !step.lane().isEmpty() && !step.lane().equals(subject.partition());
-    if (otherLane || (key != null && !key.equals(event.key()))) {
+    boolean otherTask =
+        subject != null && !step.task().isEmpty() && !step.task().equals(subject.partition());
+    if (otherTask || (key != null && !key.equals(event.key()))) {
       return;
     }
     for (Placement placement : step.placements()) {
@@ -73,29 +73,29 @@ final class FixedFollower implements Follower {
   @Override
   public void rose(Rise rise) {
     if (rise.closedThroughMillis() >= end.toEpochMilli()
-        && closings.putIfAbsent(rise.lane(), rise) == null) {
-      books.rose(rise);
+        && closings.putIfAbsent(rise.task(), rise) == null) {
+      ledger.rose(rise);
     }
   }
 
   @Override
   public WindowHistory history() {
-    Set<String> deciding = lanes.isEmpty() ? closings.keySet() : lanes;
+    Set<String> deciding = tasks.isEmpty() ? closings.keySet() : tasks;
     Optional<String> waiting =
-        deciding.stream().filter(lane -> !closings.containsKey(lane)).findFirst();
+        deciding.stream().filter(task -> !closings.containsKey(task)).findFirst();
     Rise closing =
         waiting.isPresent()
             ? null
             : deciding.stream()
                 .sorted()
-                .map(lane -> requireNonNull(closings.get(lane)))
+                .map(task -> requireNonNull(closings.get(task)))
                 .max(Comparator.comparingLong(Rise::nowMillis))
                 .orElse(null);
     if (versions.isEmpty()) {
       versions.add(firstVersion(closing));
     }
-    String lane = waiting.orElse(closing == null ? "" : closing.lane());
-    return new WindowHistory(start, end, key, closing == null, closing, versions, lost, lane);
+    String task = waiting.orElse(closing == null ? "" : closing.task());
+    return new WindowHistory(start, end, key, closing == null, closing, versions, lost, task);
   }
 
   @Override
@@ -105,22 +105,15 @@ final class FixedFollower implements Follower {
 
   private void enter(Step step, Placement placement) {
     Event event = step.event();
-    lanes.add(step.lane());
+    tasks.add(step.task());
     boolean revises = placement.fate() == Fate.CORRECTED || placement.backfilled();
     if (revises && versions.isEmpty()) {
-      versions.add(firstVersion(closings.get(step.lane())));
+      versions.add(firstVersion(closings.get(step.task())));
     }
     if (revises || placement.fate() == Fate.ACCEPTED) {
       rows.add(event);
     }
-    books.met(
-        new Step(
-            withoutKey(event),
-            step.lane(),
-            step.nowMillis(),
-            step.watermark(),
-            step.mover(),
-            List.of(placement)));
+    ledger.met(step.only(withoutKey(event), placement));
     if (revises) {
       Publication result = fresh.remove(0);
       versions.add(
@@ -142,9 +135,9 @@ final class FixedFollower implements Follower {
     }
   }
 
-  /** What it held when it closed, or holds while it is open. Each lane has a share of that. */
+  /** What it held when it closed, or holds while it is open. Each task has a share of that. */
   private Version firstVersion(@Nullable Rise closing) {
-    List<OpenWindow> open = books.open();
+    List<OpenWindow> open = ledger.open();
     if (closing != null && fresh.isEmpty()) {
       return Version.empty(start, end, closing.nowMillis());
     }
@@ -172,7 +165,7 @@ final class FixedFollower implements Follower {
             List.of());
   }
 
-  /** So that the books hold one account, however many keys there are. */
+  /** So that the ledger holds one account, however many keys there are. */
   private static Event withoutKey(Event event) {
     return new Event(
         event.eventTimeMillis(),

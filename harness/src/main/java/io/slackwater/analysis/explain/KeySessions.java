@@ -18,13 +18,13 @@ final class KeySessions {
   private final NavigableMap<Long, Session> liveByEnd = new TreeMap<>();
 
   /** An event, and the watermark and arrival clock that it met. */
-  record Row(Event event, @Nullable Instant watermark, long nowMillis) {}
+  record Member(Event event, @Nullable Instant watermark, long nowMillis) {}
 
   /** A session, or once it has been swallowed, the way to the one that has its rows. */
   static final class Session {
     long startMillis;
     long endMillis;
-    List<Row> rows = new ArrayList<>();
+    List<Member> rows = new ArrayList<>();
     Trace.@Nullable Rise closing;
     private @Nullable Session swallowedBy;
 
@@ -69,7 +69,7 @@ final class KeySessions {
     merged.closing = last == null || extended ? null : last.closing;
     merged.endMillis = last == null ? end : Math.max(end, last.endMillis);
     merged.startMillis = mergedStart;
-    merged.rows.add(new Row(step.event(), step.watermark(), step.nowMillis()));
+    merged.rows.add(new Member(step.event(), step.watermark(), step.nowMillis()));
     liveByEnd.put(merged.endMillis, merged);
     return merged;
   }

@@ -173,7 +173,7 @@ final class SessionFollower implements Follower {
           || result.end().isAfter(end)) {
         continue;
       }
-      List<KeySessions.Row> rows =
+      List<KeySessions.Member> rows =
           session.rows.stream().filter(row -> isBehind(row, result)).toList();
       // With no rows, it is an older session that had expired before this one grew over its span.
       if (rows.isEmpty()) {
@@ -181,7 +181,7 @@ final class SessionFollower implements Follower {
       }
       List<Integer> replaced =
           result.supersedes().stream().map(places::get).filter(Objects::nonNull).toList();
-      KeySessions.Row last = rows.get(rows.size() - 1);
+      KeySessions.Member last = rows.get(rows.size() - 1);
       boolean byEvent = result.cause() != null;
       if (byEvent && replaced.isEmpty()) {
         replaced = List.of(versions.size());
@@ -211,7 +211,7 @@ final class SessionFollower implements Follower {
     return versions;
   }
 
-  private static boolean isBehind(KeySessions.Row row, Publication result) {
+  private static boolean isBehind(KeySessions.Member row, Publication result) {
     long millis = row.event().eventTimeMillis();
     // A watermark fires its windows before any event meets it.
     boolean earlier =
@@ -234,7 +234,7 @@ final class SessionFollower implements Follower {
         .toList();
   }
 
-  private static RowDigest.Seal seal(List<KeySessions.Row> rows) {
+  private static RowDigest.Seal seal(List<KeySessions.Member> rows) {
     var sealed = new RowDigest();
     rows.forEach(row -> sealed.add(row.event()));
     return sealed.seal();

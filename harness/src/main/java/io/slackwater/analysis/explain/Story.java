@@ -9,7 +9,6 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.Rules;
 import io.slackwater.replay.Trace;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
@@ -108,10 +107,10 @@ public final class Story {
     String met =
         "It met %s watermark %s, which is %s behind "
             .formatted(
-                step.lane().isEmpty() ? "the" : "its partition's",
+                step.task().isEmpty() ? "the" : "its partition's",
                 words.time(watermark),
-                Durations.format(policy.lag()));
-    String frontier = words.time(watermark.plus(policy.lag()));
+                Durations.format(step.lagMillis()));
+    String frontier = words.time(step.frontierMillis());
     Event mover = step.mover();
     if (mover == null) {
       return met + frontier + ".";
@@ -183,7 +182,7 @@ public final class Story {
     if (late < step.placements().size()) {
       return "The windows that refused it do not count it.";
     }
-    return policy.onLate() == OnLate.DROP || experiment.rules() != Rules.FLINK
+    return policy.onLate() == OnLate.DROP || !experiment.rules().takesLateEvents()
         ? "It was dropped, and no result counts it."
         : "It went to the side output, and no result counts it.";
   }
@@ -192,7 +191,7 @@ public final class Story {
     long needed = earliest.neededLagMillis();
     String where = step.placements().size() == 1 ? "" : " in every window";
     if (experiment.windows().merges() && earliest.fate() == Trace.Fate.ACCEPTED && needed > 0) {
-      return "The lag of %s was enough for it.".formatted(Durations.format(policy.lag()));
+      return "The lag of %s was enough for it.".formatted(Durations.format(step.lagMillis()));
     }
     if (needed == 0) {
       return "Any lag would have accepted it" + where + ".";

@@ -19,7 +19,7 @@ final class SubjectTrace implements Trace {
   private final @Nullable Event subject;
   private final FateCount fates = new FateCount();
   private final FeedHistory feed = new FeedHistory();
-  private final Map<String, Instant> laneWatermarks = new HashMap<>();
+  private final Map<String, Instant> taskWatermarks = new HashMap<>();
   private @Nullable Step step;
 
   SubjectTrace(Follower follower, FreshnessRule rule, @Nullable Event subject) {
@@ -44,7 +44,7 @@ final class SubjectTrace implements Trace {
 
   @Override
   public void rose(Rise rise) {
-    laneWatermarks.put(rise.lane(), rise.watermark());
+    taskWatermarks.put(rise.task(), rise.watermark());
     fates.rose(rise);
     follower.rose(rise);
   }
@@ -62,8 +62,8 @@ final class SubjectTrace implements Trace {
     return fates.totals();
   }
 
-  @Nullable Instant watermarkOf(String lane) {
-    return laneWatermarks.get(lane);
+  @Nullable Instant watermarkOf(String task) {
+    return taskWatermarks.get(task);
   }
 
   /** The event's feed, or for a window the whole stream. */

@@ -85,12 +85,12 @@ public record TimeFacts(
       FeedStatus.Status freshness,
       Completeness.Status completeness) {}
 
-  static TimeFacts of(ExplainedWindow scene, Revision revision) {
-    Event event = scene.event();
-    WindowHistory window = scene.window();
-    Policy policy = scene.experiment().policy();
+  static TimeFacts of(ExplainedWindow explained, Revision revision) {
+    Event event = explained.event();
+    WindowHistory window = explained.window();
+    Policy policy = explained.experiment().policy();
     Instant happened = event == null ? null : Instant.ofEpochMilli(event.eventTimeMillis());
-    Freshness freshness = freshness(scene);
+    Freshness freshness = freshness(explained);
     Completeness completeness =
         window.open()
             ? new Completeness(
@@ -101,17 +101,17 @@ public record TimeFacts(
         "The %s clock's frontier less a lag of %s"
             .formatted(Words.of(policy.clock()), Durations.format(policy.lag()));
     return new TimeFacts(
-        new EventTime(scene.tape().layout().eventTimeField(), happened, ZONE, GRANULARITY),
+        new EventTime(explained.tape().layout().eventTimeField(), happened, ZONE, GRANULARITY),
         happened,
         event == null ? null : Instants.orNull(event.arrivalTimeMillis()),
         freshness,
-        new Watermark(scene.watermark(), rule, policy.allowedLateness().toMillis()),
+        new Watermark(explained.watermark(), rule, policy.allowedLateness().toMillis()),
         new Window(window.start(), window.end(), window.status()),
         completeness,
         revision,
         List.of(
             new Source(
-                scene.tape().fingerprint(),
+                explained.tape().fingerprint(),
                 "stream",
                 "A replayed tape",
                 freshness.heartbeatAt(),
@@ -121,9 +121,9 @@ public record TimeFacts(
                 completeness.status())));
   }
 
-  private static Freshness freshness(ExplainedWindow scene) {
-    FeedStatus feed = scene.feed();
-    Instant now = scene.tape().snapshot();
+  private static Freshness freshness(ExplainedWindow explained) {
+    FeedStatus feed = explained.feed();
+    Instant now = explained.tape().snapshot();
     if (feed == null) {
       return new Freshness(
           FeedStatus.Status.UNKNOWN,
@@ -140,7 +140,7 @@ public record TimeFacts(
     }
     double limit =
         Math.min(
-            scene.experiment().freshness().factor() * interval,
+            explained.experiment().freshness().factor() * interval,
             (double) (Instants.LATEST - feed.watermark().toEpochMilli()));
     return new Freshness(
         feed.status(),

@@ -18,18 +18,18 @@ public record TimeState(
     ClaimState claimState,
     Audit audit) {
 
-  static TimeState of(ExplainedWindow scene) {
-    var claims = new Claims(scene);
-    TimeFacts time = TimeFacts.of(scene, claims.revision());
+  static TimeState of(ExplainedWindow explained) {
+    var claims = new Claims(explained);
+    TimeFacts time = TimeFacts.of(explained, claims.revision());
     ClaimState state = claims.state();
-    WindowStatus status = scene.window().status();
-    Event event = scene.event();
+    WindowStatus status = explained.window().status();
+    Event event = explained.event();
     return new TimeState(
         Words.of(status),
         StringUtils.capitalize(Words.of(status)),
         event == null || event.id().isEmpty() ? null : event.id(),
         time,
         state,
-        Audit.of(time, state, scene.closesEarlyByMillis()));
+        Audit.of(time, state, explained.closesEarlyByMillis()));
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param closing null while it is open, or if the watermark passed it before it existed
  * @param versions oldest first; the last one stands
  * @param lost late events that it does not count
- * @param lane the partition whose own time decides it, where the rules keep them apart; else empty
+ * @param task the partition whose own time decides it, where the rules keep them apart; else empty
  */
 record WindowHistory(
     Instant start,
@@ -25,7 +25,7 @@ record WindowHistory(
     Trace.@Nullable Rise closing,
     List<Version> versions,
     long lost,
-    String lane) {
+    String task) {
 
   /** Each costs a claim, its evidence and a correction. */
   private static final int MOST_VERSIONS = 20_000;

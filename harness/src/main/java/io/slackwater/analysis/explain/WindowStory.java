@@ -14,22 +14,22 @@ import java.util.List;
 
 /** One window's story in plain sentences: how it closed and changed, or what keeps it open. */
 final class WindowStory {
-  private final ExplainedWindow scene;
+  private final ExplainedWindow explained;
   private final WindowHistory window;
   private final Wording words;
   private final Policy policy;
 
-  private WindowStory(ExplainedWindow scene) {
-    this.scene = scene;
-    this.window = scene.window();
-    this.words = scene.words();
-    this.policy = scene.experiment().policy();
+  private WindowStory(ExplainedWindow explained) {
+    this.explained = explained;
+    this.window = explained.window();
+    this.words = explained.words();
+    this.policy = explained.experiment().policy();
   }
 
-  static List<String> of(ExplainedWindow scene) {
-    var story = new WindowStory(scene);
-    var sentences = new ArrayList<>(scene.window().open() ? story.stillOpen() : story.closed());
-    long lost = scene.window().lost();
+  static List<String> of(ExplainedWindow explained) {
+    var story = new WindowStory(explained);
+    var sentences = new ArrayList<>(explained.window().open() ? story.stillOpen() : story.closed());
+    long lost = explained.window().lost();
     if (lost > 0) {
       sentences.add("It does not count %s that came late.".formatted(Words.count(lost, "event")));
     }
@@ -37,9 +37,9 @@ final class WindowStory {
   }
 
   private String title() {
-    boolean summed = window.key() == null && scene.tape().layout().has(Role.KEY);
+    boolean summed = window.key() == null && explained.tape().layout().has(Role.KEY);
     return "The "
-        + scene.name(window.start(), window.end())
+        + explained.name(window.start(), window.end())
         + (summed ? ", summed over keys," : "");
   }
 
@@ -68,7 +68,7 @@ final class WindowStory {
           first.revision() == 0
               ? "It held no events, so it published nothing."
               : "It published " + totals(first) + ", and that stands.");
-    } else if (scene.experiment().windows().merges()) {
+    } else if (explained.experiment().windows().merges()) {
       sentences.add("It stands at %s, in place of %s.".formatted(totals(latest), earlierResults()));
     } else {
       sentences.add(
@@ -93,8 +93,8 @@ final class WindowStory {
     if (window.versions().size() > 1) {
       sentences.add("When it closes it will replace " + earlierResults() + ".");
     }
-    Instant watermark = scene.watermark();
-    long closesAtMillis = window.end().toEpochMilli() - scene.closesEarlyByMillis();
+    Instant watermark = explained.watermark();
+    long closesAtMillis = window.end().toEpochMilli() - explained.closesEarlyByMillis();
     sentences.add(
         watermark == null
             ? "There is no watermark yet."
@@ -102,14 +102,14 @@ final class WindowStory {
                 .formatted(
                     words.time(watermark),
                     Durations.format(closesAtMillis - watermark.toEpochMilli())));
-    if (scene.holder() != null) {
-      sentences.add(holding(scene.holder(), closesAtMillis + policy.lag().toMillis()));
+    if (explained.holder() != null) {
+      sentences.add(holding(explained.holder(), closesAtMillis + policy.lag().toMillis()));
     }
     return sentences;
   }
 
   private String holding(String holder, long neededMillis) {
-    List<TapeSummary.Partition> spoken = scene.tape().partitions();
+    List<TapeSummary.Partition> spoken = explained.tape().partitions();
     long ready =
         spoken.stream().filter(each -> each.greatestEventTimeMillis() >= neededMillis).count();
     String why =

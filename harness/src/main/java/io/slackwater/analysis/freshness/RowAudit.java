@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 public record RowAudit(Listing delayed, Listing restamped, Listing future, boolean complete) {
 
   /** How many rows there were, and the first few. */
-  public record Listing(long count, List<Row> rows) {}
+  public record Listing(long count, List<Entry> rows) {}
 
   /**
    * A row.
    *
    * @param gapMs its delay, how much newer it claims to be, or how far ahead it is
    */
-  public record Row(
+  public record Entry(
       String feed,
       @Nullable String id,
       long line,
@@ -38,13 +38,13 @@ public record RowAudit(Listing delayed, Listing restamped, Listing future, boole
   static final class Lister {
     private static final int MOST_ROWS = 100;
 
-    private final List<Row> rows = new ArrayList<>();
+    private final List<Entry> rows = new ArrayList<>();
     private long count;
 
     void add(Event event, long gapMillis) {
       if (count++ < MOST_ROWS) {
         rows.add(
-            new Row(
+            new Entry(
                 FreshnessRule.feedOf(event),
                 event.id().isEmpty() ? null : event.id(),
                 event.line(),

@@ -102,6 +102,7 @@ final class SavedTape {
             feeds,
             List.of(),
             0,
+            0,
             new Layout(Set.of(), "", List.of()));
     if (!summary.fingerprint().matches("\\w+:[\\w-]+")) {
       fault = "its tape has no fingerprint";

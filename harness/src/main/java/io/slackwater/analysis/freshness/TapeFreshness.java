@@ -4,21 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.analysis.IdScope;
 import io.slackwater.analysis.SeenIds;
+import io.slackwater.decode.EventDetail;
 import io.slackwater.event.Event;
 import io.slackwater.freshness.FeedHistory;
 import io.slackwater.freshness.FeedStatus;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
-import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Rules;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.Observer;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.TapeSummary;
-import io.slackwater.tape.Tape;
+import io.slackwater.tape.Layout;
 import io.slackwater.time.Instants;
-import io.slackwater.window.Tumbling;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -37,13 +34,13 @@ public final class TapeFreshness {
   private final long nowMillis;
   private final int gapsKept;
   private final SeenIds ids;
-  private final Map<String, Feed> feeds = new HashMap<>();
+  private final Map<String, JudgedFeed> feeds = new HashMap<>();
   private final RowAudit.Lister delayed = new RowAudit.Lister();
   private final RowAudit.Lister restamped = new RowAudit.Lister();
   private final RowAudit.Lister future = new RowAudit.Lister();
   private long afterNow;
 
-  private record Feed(FeedHistory history, double staleAfterMillis) {}
+  private record JudgedFeed(FeedHistory history, double staleAfterMillis) {}
 
   private record Outline(long endMillis, IdScope ids) {}
 
@@ -56,51 +53,40 @@ public final class TapeFreshness {
       Long interval = feed.expectedIntervalMs();
       feeds.put(
           feed.name(),
-          new Feed(
+          new JudgedFeed(
               new FeedHistory(),
               interval == null ? STALE_WITHOUT_HISTORY_MILLIS : rule.factor() * interval));
     }
   }
 
   /** As of {@code now}, or if that is empty, of the tape's end. */
-  public static Freshness judge(Tape tape, FreshnessRule rule, Optional<Instant> now) {
-    Surveyed<Outline> first = outline(tape, rule);
-    TapeSummary summary = first.tape();
+  public static Freshness judge(TapeDriver tape, FreshnessRule rule, Optional<Instant> now) {
+    Outline first = tape.await(tape.observe(EventDetail.ALL, TapeFreshness::outline));
+    TapeSummary summary = tape.summary();
     if (summary.feeds().size() > TapeSummary.MOST_FEEDS) {
       throw new BadInputException(
           "The tape has over %s feeds, which is the limit. Name a coarser field with --source, or give --source none."
               .formatted(Words.number(TapeSummary.MOST_FEEDS)));
     }
-    long nowMillis = now.map(Instant::toEpochMilli).orElse(first.value().endMillis());
-    return tape.play(
-        Tape.Ids.KEEP,
-        reading -> {
-          var pass = new TapeFreshness(rule, summary, first.value().ids().memory(), nowMillis);
-          for (Event event = reading.next(); event != null; event = reading.next()) {
-            pass.observe(event);
-          }
-          return pass.verdict(summary);
-        });
+    long nowMillis = now.map(Instant::toEpochMilli).orElse(first.endMillis());
+    return tape.await(
+        tape.observe(
+            EventDetail.ALL,
+            layout -> {
+              var pass = new TapeFreshness(rule, summary, first.ids().memory(), nowMillis);
+              return Observer.of(pass::observe, () -> pass.verdict(summary));
+            }));
   }
 
-  private static Surveyed<Outline> outline(Tape tape, FreshnessRule rule) {
-    // A survey takes an experiment, but no window or policy has a say in what it sums up.
-    var experiment =
-        new Experiment(
-            Tumbling.of(Duration.ofDays(1)), Rules.FLINK, List.of(), Instants.NONE, true, rule);
-    return Survey.play(
-        tape,
-        Tape.Ids.KEEP,
-        experiment,
-        survey -> {
-          var end = new TapeEnd();
-          var ids = new IdScope();
-          for (Event event = survey.next(); event != null; event = survey.next()) {
-            end.add(event);
-            ids.sample(event);
-          }
-          return new Outline(end.millis(), ids);
-        });
+  private static Observer<Outline> outline(Layout layout) {
+    var end = new TapeEnd();
+    var ids = new IdScope();
+    return Observer.of(
+        event -> {
+          end.add(event);
+          ids.sample(event);
+        },
+        () -> new Outline(end.millis(), ids));
   }
 
   private void observe(Event event) {
@@ -116,7 +102,7 @@ public final class TapeFreshness {
       future.add(event, happened - seenMillis);
       return;
     }
-    Feed feed = requireNonNull(feeds.get(FreshnessRule.feedOf(event)));
+    JudgedFeed feed = requireNonNull(feeds.get(FreshnessRule.feedOf(event)));
     feed.history().observe(happened, gapsKept);
     // A retraction carries the time of what it takes back, so it is old by nature.
     if (timed && !event.retraction() && arrived - happened > feed.staleAfterMillis()) {

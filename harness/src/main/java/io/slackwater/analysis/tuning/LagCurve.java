@@ -1,14 +1,11 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
-import io.slackwater.engine.sweep.Tasks;
-import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
-import io.slackwater.tape.Tape;
+import io.slackwater.replay.Tracer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** How many events each lag accepts, for every lag at once. */
@@ -26,20 +23,9 @@ public final class LagCurve {
     this.significantBits = significantBits;
   }
 
-  /** One pass, under the clock and partition settings of the experiment's first policy. */
-  public static Surveyed<LagCurve> measure(Tape tape, Experiment experiment) {
-    return Survey.play(
-        tape,
-        Tape.Ids.SKIP,
-        experiment,
-        survey -> {
-          var needed = new LagHistogram();
-          Tasks.run(
-              survey,
-              experiment,
-              lane -> (event, start, end, neededLagMillis) -> needed.add(neededLagMillis));
-          return needed.curve();
-        });
+  /** Under the clock and partition settings of the traced policy. */
+  public static CompletableFuture<LagCurve> measure(Tracer tracer) {
+    return tracer.trace(layout -> new LagHistogram()).thenApply(traced -> traced.trace().curve());
   }
 
   public long received() {

@@ -1,5 +1,6 @@
 package io.slackwater.analysis.tuning;
 
+import io.slackwater.replay.Trace;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.stream.LongStream;
 
@@ -7,7 +8,7 @@ import java.util.stream.LongStream;
  * Counts of durations in milliseconds. They are exact until there are too many distinct ones, and
  * are then rounded up, never down, to fewer significant bits, so that short ones stay exact.
  */
-final class LagHistogram {
+final class LagHistogram implements Trace {
   private static final int MOST_DISTINCT = 350_000;
 
   private final int mostDistinct;
@@ -21,6 +22,14 @@ final class LagHistogram {
 
   LagHistogram(int mostDistinct) {
     this.mostDistinct = mostDistinct;
+  }
+
+  /** Counts the step's needed lags. */
+  @Override
+  public void met(Step step) {
+    for (int i = 0; i < step.placements().size(); i++) {
+      add(step.placements().get(i).neededLagMillis());
+    }
   }
 
   void add(long millis) {

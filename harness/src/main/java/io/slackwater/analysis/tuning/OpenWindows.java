@@ -2,11 +2,14 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.Trace;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.time.Instants;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.Set;
@@ -14,7 +17,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The most windows that each candidate has open at once. Each key of a window holds state. */
-final class OpenWindows {
+final class OpenWindows implements Trace {
+  private final Map<String, OfTask> tasks = new HashMap<>();
   private final long[] lags;
   private final long[] open;
   private final long[] peaks;
@@ -41,16 +45,30 @@ final class OpenWindows {
     return peak;
   }
 
-  OfLane newLane() {
-    return new OfLane();
+  @Override
+  public void met(Step step) {
+    OfTask task = of(step.task());
+    for (int i = 0; i < step.placements().size(); i++) {
+      task.met(step.placements().get(i).endMillis(), step.placements().get(i).neededLagMillis());
+    }
+  }
+
+  // The traced policy has no lag.
+  @Override
+  public void rose(Rise rise) {
+    of(rise.task()).reach(rise.closedThroughMillis());
   }
 
   List<Long> peaks() {
     return Arrays.stream(peaks).boxed().toList();
   }
 
+  private OfTask of(String task) {
+    return tasks.computeIfAbsent(task, unused -> new OfTask());
+  }
+
   /** The windows that one frontier closes. */
-  final class OfLane {
+  private final class OfTask {
     private final List<NavigableSet<Long>> ends =
         Stream.<NavigableSet<Long>>generate(TreeSet::new).limit(lags.length).toList();
     private long lastEndMillis = Instants.NONE;

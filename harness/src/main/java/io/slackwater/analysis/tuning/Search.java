@@ -3,7 +3,6 @@ package io.slackwater.analysis.tuning;
 import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Outcome;
-import io.slackwater.replay.Surveyed;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,11 @@ sealed interface Search permits ExactSearch, SessionSearch {
   /** The curve, with these lags among its points. */
   List<LagCurve.Point> curve(Collection<Long> kept);
 
+  /** Null where only some lags were tried. */
+  default @Nullable LagCurve exactCurve() {
+    return null;
+  }
+
   /** Replays the candidates. */
   Trial tryOut(List<Policy> candidates);
 
@@ -32,5 +36,5 @@ sealed interface Search permits ExactSearch, SessionSearch {
   @Nullable Long precisionMillis(long lagMillis);
 
   /** Each candidate's outcome and its peak of open windows, and how the choice holds up. */
-  record Trial(Surveyed<List<Outcome>> run, List<Long> peaks, Tuning.@Nullable Holdout holdout) {}
+  record Trial(List<Outcome> outcomes, List<Long> peaks, Tuning.@Nullable Holdout holdout) {}
 }

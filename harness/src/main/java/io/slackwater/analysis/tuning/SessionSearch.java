@@ -1,17 +1,13 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
-import io.slackwater.engine.flink.FlinkEngine;
-import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.TapeSummary;
-import io.slackwater.tape.Tape;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,25 +33,25 @@ final class SessionSearch implements Search {
   private static final int NARROWING_JOBS = 3;
   private static final int LADDER_FACTOR = 4;
 
-  private final Tape tape;
+  private final TapeDriver tape;
   private final Experiment experiment;
-  private final Engine flink = FlinkEngine.embedded(1);
+  private final Engine engine;
   private final long percentileRule;
   private final long spanMillis;
   private final NavigableMap<Long, Long> acceptedByLag = new TreeMap<>();
 
-  SessionSearch(Tape tape, Experiment experiment, Goal goal) {
+  SessionSearch(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
+    this.engine = engine;
     this.tape = tape;
     this.experiment = experiment;
-    Surveyed<DisorderHistogram> surveyed =
-        Survey.play(tape, Tape.Ids.SKIP, experiment, SessionSearch::disorderOf);
-    TapeSummary summary = surveyed.tape();
+    this.percentileRule = tape.await(DisorderHistogram.percentile(tape, goal.target()));
+    TapeSummary summary = tape.summary();
     Instant last =
         Collections.max(
             List.of(
                 summary.lastEventTime(),
                 Objects.requireNonNullElse(summary.lastArrival(), summary.lastEventTime())));
-    this.percentileRule = surveyed.value().percentileMillis(goal.target());
+
     this.spanMillis = Duration.between(summary.firstEventTime(), last).toMillis();
   }
 
@@ -103,8 +99,8 @@ final class SessionSearch implements Search {
 
   @Override
   public Trial tryOut(List<Policy> candidates) {
-    Surveyed<List<Outcome>> run = flink.compare(tape, experiment.withPolicies(candidates));
-    return new Trial(run, run.value().stream().map(OpenWindows::peakOfSessions).toList(), null);
+    List<Outcome> outcomes = tape.await(engine.compare(tape, experiment.withPolicies(candidates)));
+    return new Trial(outcomes, outcomes.stream().map(OpenWindows::peakOfSessions).toList(), null);
   }
 
   /** Climbs a ladder to the first wait that is enough, then narrows the last step. */
@@ -134,7 +130,7 @@ final class SessionSearch implements Search {
 
   private List<Outcome> run(List<Policy> policies) {
     List<Outcome> outcomes =
-        flink.compare(tape, experiment.withPolicies(policies).withTotalsOnly(true)).value();
+        tape.await(engine.compare(tape, experiment.withPolicies(policies).withTotalsOnly(true)));
     outcomes.stream()
         .filter(outcome -> outcome.policy().allowedLateness().isZero())
         .forEach(
@@ -149,13 +145,5 @@ final class SessionSearch implements Search {
         .filter(wait -> wait > low)
         .distinct()
         .toArray();
-  }
-
-  private static DisorderHistogram disorderOf(Survey survey) {
-    var disorder = new DisorderHistogram();
-    for (Event event = survey.next(); event != null; event = survey.next()) {
-      disorder.observe(event);
-    }
-    return disorder;
   }
 }

@@ -1,16 +1,18 @@
 package io.slackwater.analysis.tuning;
 
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Comparison;
+import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
-import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.WindowOutcome;
-import io.slackwater.tape.Tape;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,42 +28,48 @@ import java.util.stream.Stream;
 
 /** Finds the least wait that meets a goal, and says how far to trust it. */
 public final class Tuner {
-  private final Tape tape;
+  private static final long MOST_CONFIRMED = 500_000;
+
+  private final TapeDriver tape;
+  private final Engine engine;
   private final Experiment experiment;
   private final Goal goal;
   private final Search search;
   private final long neededLagMillis;
   private final Map<Tuning.Purpose, Policy> chosen = new LinkedHashMap<>();
 
-  private Tuner(Tape tape, Experiment experiment, Goal goal) {
+  private Tuner(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
+    this.engine = engine;
     this.tape = tape;
     this.experiment = experiment;
     this.goal = goal;
     this.search =
-        experiment.windows().merges()
-            ? new SessionSearch(tape, experiment, goal)
-            : new ExactSearch(tape, experiment, goal);
+        engine.knowsNeededLags()
+            ? new ExactSearch(engine, tape, experiment, goal)
+            : new SessionSearch(engine, tape, experiment, goal);
     this.neededLagMillis = search.leastLag(goal.target());
   }
 
-  /** Tunes the waits of the experiment's first policy. With {@code verify}, Flink confirms them. */
-  public static Tuning tune(Tape tape, Experiment experiment, Goal goal, boolean verify) {
-    if (goal.finalTarget() != null && experiment.rules() != Rules.FLINK) {
+  /** Tunes the waits of the experiment's first policy. A witness, if given, confirms them. */
+  public static Tuning tune(
+      Engine engine, Optional<Engine> witness, TapeDriver tape, Experiment experiment, Goal goal) {
+    if (goal.finalTarget() != null && !experiment.rules().takesLateEvents()) {
       throw new BadInputException(
           "--final-target finds an allowed lateness, and "
               + Words.of(experiment.rules())
               + " has none. Use --target alone.");
     }
-    return new Tuner(tape, experiment, goal).tuning(verify);
+    return new Tuner(engine, tape, experiment, goal).tuning(witness);
   }
 
-  private Tuning tuning(boolean verify) {
+  private Tuning tuning(Optional<Engine> witness) {
     List<Policy> policies = candidates();
     Search.Trial trial = search.tryOut(policies);
     Comparison comparison =
-        Comparison.of(experiment.withPolicies(policies), trial.run(), Optional.empty());
+        Comparison.of(
+            experiment.withPolicies(policies), tape.summary(), trial.outcomes(), Optional.empty());
     Function<Tuning.Purpose, Outcome> outcome =
-        purpose -> trial.run().value().get(policies.indexOf(chosen.get(purpose)));
+        purpose -> trial.outcomes().get(policies.indexOf(chosen.get(purpose)));
     boolean inReach = chosen.containsKey(Tuning.Purpose.RECOMMENDED);
     Outcome answer = outcome.apply(inReach ? Tuning.Purpose.RECOMMENDED : Tuning.Purpose.MAX_WAIT);
     Stall stall = comparison.policies().get(policies.indexOf(answer.policy())).stall();
@@ -75,11 +83,11 @@ public final class Tuner {
     return new Tuning(
         "slackwater.tune/1",
         stall != null
-            ? "No lag can be recommended. " + stall.message()
+            ? Conclusion.of("No lag can be recommended.", stall.message())
             : rounded == null
                 ? wording.outOfReach(neededLagMillis)
                 : wording.reached(rounded.policy()),
-        trial.run().tape(),
+        tape.summary(),
         comparison.window(),
         experiment.rules(),
         goal,
@@ -91,21 +99,38 @@ public final class Tuner {
         shortfall,
         stall,
         stall == null ? trial.holdout() : null,
-        rounded == null || !verify
+        rounded == null || witness.isEmpty()
             ? null
-            : Confirmer.confirm(
-                tape, experiment, trial.run().tape().events(), answer.policy(), rounded.policy()),
+            : confirm(witness.get(), answer.policy(), rounded.policy()),
         stall == null ? wording.doubts() : List.of(),
         IntStream.range(0, policies.size())
-            .mapToObj(
-                i -> candidate(trial.run().value().get(i), trial.peaks().get(i), stall == null))
+            .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), stall == null))
             .toList(),
         rounded == null
             ? List.of()
             : Snippet.allFor(
-                experiment, rounded.policy(), answer.policy().lag(), trial.run().tape().layout()),
+                experiment, rounded.policy(), answer.policy().lag(), tape.summary().layout()),
         search.curve(policies.stream().map(policy -> policy.lag().toMillis()).toList()),
+        search.exactCurve(),
         comparison);
+  }
+
+  /** Runs the choice on both engines, together with the lag 1 ms below it. */
+  private Tuning.Confirmation confirm(Engine witness, Policy least, Policy rounded) {
+    Policy justShort = least.lag().isZero() ? least : least.withLag(least.lag().minusMillis(1));
+    Experiment check =
+        experiment.withPolicies(Stream.of(justShort, least, rounded).distinct().toList());
+    TapeDriver opening = tape.opening(MOST_CONFIRMED);
+    Optional<String> disagreement =
+        opening.await(
+            engine
+                .compare(opening, check)
+                .thenCombine(
+                    witness.compare(opening, check),
+                    (own, other) -> Disagreement.inOutcomes(other, own)));
+    long events = tape.summary().events();
+    return new Tuning.Confirmation(
+        Math.min(events, MOST_CONFIRMED), events <= MOST_CONFIRMED, disagreement.orElse(null));
   }
 
   /** The policies to show, shortest wait first. */

@@ -2,6 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Comparison;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Tuning(
     String schema,
-    String conclusion,
+    Conclusion conclusion,
     TapeSummary tape,
     String window,
     Rules rules,
@@ -50,6 +51,7 @@ public record Tuning(
     List<Candidate> candidates,
     List<Snippet> settings,
     List<LagCurve.Point> curve,
+    @JsonIgnore @Nullable LagCurve exactCurve,
     @JsonIgnore Comparison comparison) {
 
   /** A lag and an allowed lateness, and what they do on this tape. */

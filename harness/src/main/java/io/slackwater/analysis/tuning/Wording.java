@@ -1,7 +1,8 @@
 package io.slackwater.analysis.tuning;
 
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Share;
-import io.slackwater.analysis.compare.Conclusion;
+import io.slackwater.analysis.compare.ComparisonWording;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -26,7 +27,7 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
   /** With no miss in n events, the miss rate is below 3/n at 95% confidence. */
   private static final BigDecimal RULE_OF_THREE = BigDecimal.valueOf(3);
 
-  String reached(Policy rounded) {
+  Conclusion reached(Policy rounded) {
     Policy least = answer.policy();
     String use = "Use a lag of " + waits(rounded) + ".";
     String reach =
@@ -34,20 +35,23 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
             ? "accepts " + goal.target()
             : "accepts " + goal.target() + " and ends " + goal.finalTarget() + " complete";
     String which = precisionMillis == null ? "the least tried that " : "the least that ";
-    return least.equals(rounded)
-        ? "%s That is %s%s.".formatted(use, which, reach)
-        : "%s It rounds up %s, %s%s.".formatted(use, waits(least), which, reach);
+    return Conclusion.of(
+        use,
+        least.equals(rounded)
+            ? "That is %s%s.".formatted(which, reach)
+            : "It rounds up %s, %s%s.".formatted(waits(least), which, reach));
   }
 
-  String outOfReach(long neededLagMillis) {
+  Conclusion outOfReach(long neededLagMillis) {
     Fates totals = answer.totals();
-    return "%s is out of reach within %s, which accepts %s of %s. It needs a lag of %s."
-        .formatted(
-            goal.target(),
-            Durations.format(answer.policy().lag()),
-            Words.number(totals.accepted()),
-            Words.count(totals.received(), Conclusion.unitOf(experiment.windows())),
-            Durations.format(neededLagMillis));
+    return Conclusion.of(
+        "%s is out of reach within %s, which accepts %s of %s."
+            .formatted(
+                goal.target(),
+                Durations.format(answer.policy().lag()),
+                Words.number(totals.accepted()),
+                Words.count(totals.received(), ComparisonWording.unitOf(experiment.windows()))),
+        "It needs a lag of " + Durations.format(neededLagMillis) + ".");
   }
 
   List<String> doubts() {
@@ -68,7 +72,7 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
           "The tape is too short to support %s: it has %s, and that takes at least %s."
               .formatted(
                   strictest,
-                  Words.count(received, Conclusion.unitOf(experiment.windows())),
+                  Words.count(received, ComparisonWording.unitOf(experiment.windows())),
                   Words.number(enough)));
     }
     long closed =

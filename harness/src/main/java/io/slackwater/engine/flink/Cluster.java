@@ -2,7 +2,7 @@ package io.slackwater.engine.flink;
 
 import io.slackwater.files.Scratch;
 import io.slackwater.job.Pipeline;
-import io.slackwater.replay.Survey;
+import io.slackwater.tape.Reading;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,8 +19,8 @@ sealed interface Cluster {
   /** Among how many tasks to share the policies, each task with its own copy of the events. */
   int branches(int policies);
 
-  TapeSource feed(
-      Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch);
+  TapeSource source(
+      Reading reading, int branches, StreamExecutionEnvironment environment, Scratch scratch);
 
   /** A sentence that names this place and what to check when it fails. */
   String failure(String cause);
@@ -51,9 +51,9 @@ sealed interface Cluster {
     }
 
     @Override
-    public TapeSource feed(
-        Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
-      return new InProcessSource(survey, branches);
+    public TapeSource source(
+        Reading reading, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
+      return new InProcessSource(reading, branches);
     }
 
     @Override
@@ -82,9 +82,9 @@ sealed interface Cluster {
     }
 
     @Override
-    public TapeSource feed(
-        Survey survey, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
-      return ShippedFileSource.ship(survey, environment, scratch.path());
+    public TapeSource source(
+        Reading reading, int branches, StreamExecutionEnvironment environment, Scratch scratch) {
+      return new ShippedFileSource(reading, environment, scratch.path());
     }
 
     @Override

@@ -1,15 +1,18 @@
 package io.slackwater.engine.flink;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Playback;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
-import io.slackwater.tape.Tape;
+import io.slackwater.replay.Rules;
+import io.slackwater.replay.TapeDriver;
+import io.slackwater.replay.Tracer;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /** Replays a tape through a real Flink job. Every count is of what its operators emitted. */
 public final class FlinkEngine implements Engine {
@@ -39,38 +42,63 @@ public final class FlinkEngine implements Engine {
   }
 
   @Override
-  public Surveyed<List<Outcome>> compare(Tape tape, Experiment experiment) {
+  public Optional<String> refusal(Experiment experiment) {
+    return experiment.rules() == Rules.FLINK
+        ? Optional.empty()
+        : Optional.of(
+            "a DataStream job cannot follow "
+                + Words.of(experiment.rules())
+                + " rules. Use --engine sweep.");
+  }
+
+  @Override
+  public boolean knowsNeededLags() {
+    return false;
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome>> compare(TapeDriver tape, Experiment experiment) {
     if (experiment.policies().size() > MOST_POLICIES) {
       throw new BadInputException(
           "The Flink engine takes up to %d policies, and this is %s. Use --engine sweep, which gives the same counts."
               .formatted(MOST_POLICIES, Words.number(experiment.policies().size())));
     }
-    return Survey.play(
-        tape,
-        Tape.Ids.SKIP,
-        experiment,
-        survey -> {
-          List<OutcomeCollector> notes =
-              experiment.policies().stream()
-                  .map(named -> new OutcomeCollector(named, experiment.totalsOnly()))
-                  .toList();
-          new ReplayJob(cluster, parallelism, experiment)
-              .run(survey, true, note -> notes.get(note.policy()).add(note));
-          return notes.stream().map(OutcomeCollector::outcome).toList();
-        });
+    var played = new PlayedCount(tape, experiment.windows());
+    List<Outcome> outcomes =
+        tape.pull(
+            EventDetail.KEYS,
+            reading -> {
+              List<OutcomeCollector> collectors =
+                  experiment.policies().stream()
+                      .map(named -> new OutcomeCollector(named, experiment.totalsOnly()))
+                      .toList();
+              new ReplayJob(cluster, parallelism, experiment)
+                  .run(reading, true, report -> collectors.get(report.policy()).add(report));
+              return collectors.stream().map(OutcomeCollector::outcome).toList();
+            });
+    outcomes.forEach(outcome -> played.requireReceived(outcome.totals()));
+    return CompletableFuture.completedFuture(outcomes);
   }
 
   @Override
-  public Surveyed<Playback> replay(Tape tape, Experiment experiment) {
+  public CompletableFuture<Playback> replay(TapeDriver tape, Experiment experiment) {
     Experiment first = experiment.withNamedPolicies(experiment.policies().subList(0, 1));
-    return Survey.play(
-        tape,
-        Tape.Ids.KEEP,
-        first,
-        survey -> {
-          var notes = new PlaybackCollector(first.policy().clock(), survey.layout());
-          new ReplayJob(cluster, parallelism, first).run(survey, false, notes::add);
-          return notes.playback();
-        });
+    var played = new PlayedCount(tape, first.windows());
+    Playback playback =
+        tape.pull(
+            EventDetail.ALL,
+            reading -> {
+              var collector = new PlaybackCollector(first.policy().clock(), reading.layout());
+              new ReplayJob(cluster, parallelism, first).run(reading, false, collector::add);
+              return collector.playback();
+            });
+    played.requireReceived(playback.totals());
+    return CompletableFuture.completedFuture(playback);
+  }
+
+  /** For sessions only. It runs the job at once, and each trace then retells that. */
+  @Override
+  public Tracer tracer(TapeDriver tape, Experiment experiment) {
+    return new SessionTrace(tape, experiment, replay(tape, experiment).join());
   }
 }

@@ -8,7 +8,7 @@ import io.slackwater.scenario.NamedPolicy;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Puts one policy's outcome together from its tally's notes. */
+/** Puts one policy's outcome together from its tally's reports. */
 final class OutcomeCollector {
   private final NamedPolicy named;
   private final boolean totalsOnly;
@@ -22,16 +22,16 @@ final class OutcomeCollector {
     this.totalsOnly = totalsOnly;
   }
 
-  void add(JobReport note) {
-    if (note.window() != null) {
-      totals = totals.plus(note.window().fates());
+  void add(JobReport report) {
+    if (report.window() != null) {
+      totals = totals.plus(report.window().fates());
       if (!totalsOnly) {
-        windows.add(note.window().outcome());
+        windows.add(report.window().outcome());
       }
-    } else if (note.loss() != null) {
-      losses.add(note.loss());
-    } else if (note.rise() != null) {
-      watermarkMillis = note.rise().watermarkMillis();
+    } else if (report.loss() != null) {
+      losses.add(report.loss());
+    } else if (report.rise() != null) {
+      watermarkMillis = report.rise().watermarkMillis();
     }
   }
 

@@ -44,11 +44,11 @@ final class PlaybackCollector {
     this.layout = layout;
   }
 
-  void add(JobReport note) {
-    if (note.result() != null) {
-      add(note.result());
-    } else if (note.late() != null) {
-      Late<Event> refused = note.late();
+  void add(JobReport report) {
+    if (report.result() != null) {
+      add(report.result());
+    } else if (report.late() != null) {
+      Late<Event> refused = report.late();
       windows.add(refused);
       Instant watermark = requireNonNull(clock.shown(refused.watermarkMillis()));
       late.add(
@@ -60,8 +60,8 @@ final class PlaybackCollector {
               refused.neededLagMillis(),
               refused.backfilled(),
               refused.partly()));
-    } else if (note.rise() != null) {
-      watermarkMillis = note.rise().watermarkMillis();
+    } else if (report.rise() != null) {
+      watermarkMillis = report.rise().watermarkMillis();
     }
   }
 

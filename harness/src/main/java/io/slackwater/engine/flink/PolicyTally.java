@@ -49,21 +49,21 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
   }
 
   @Override
-  protected void onRecord(JobReport note, long timestampMillis) {
+  protected void onRecord(JobReport report, long timestampMillis) {
     // The merged session's result names the swallowed ones too.
-    if (note.result() != null && note.result().kind() != Kind.SUPERSEDED) {
-      WindowCounts window = windows.add(note.result());
-      if (note.result().kind() == Kind.ON_TIME) {
+    if (report.result() != null && report.result().kind() != Kind.SUPERSEDED) {
+      WindowCounts window = windows.add(report.result());
+      if (report.result().kind() == Kind.ON_TIME) {
         closedByWatermark
             .computeIfAbsent(window.closedByMillis, unused -> new HashSet<>())
             .add(window);
       }
-    } else if (note.late() != null) {
-      windows.add(note.late());
-      blame(note.late().event());
-    } else if (note.rise() != null) {
-      arrivalByWatermark.putIfAbsent(note.rise().watermarkMillis(), note.rise().nowMillis());
-      lastRise = note;
+    } else if (report.late() != null) {
+      windows.add(report.late());
+      blame(report.late().event());
+    } else if (report.rise() != null) {
+      arrivalByWatermark.putIfAbsent(report.rise().watermarkMillis(), report.rise().nowMillis());
+      lastRise = report;
     }
     if (windows.size() > mostWindows) {
       throw Experiment.tooManyWindows(mostWindows);

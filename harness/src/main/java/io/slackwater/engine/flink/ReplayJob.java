@@ -8,8 +8,8 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Survey;
 import io.slackwater.tape.Layout;
+import io.slackwater.tape.Reading;
 import io.slackwater.window.Measure;
 import io.slackwater.window.Totals;
 import java.util.List;
@@ -30,39 +30,40 @@ import org.apache.flink.util.SerializedThrowable;
 
 /** One Flink job that reads the tape once and runs production's pipeline for each policy. */
 record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
-  /** Runs the job. With {@code tallied}, each policy's notes are summed before they leave it. */
-  void run(Survey survey, boolean tallied, Consumer<JobReport> notes) {
+  /** Runs the job. With {@code tallied}, each policy's reports are summed before they leave it. */
+  void run(Reading reading, boolean tallied, Consumer<JobReport> reports) {
     try (Scratch scratch = Scratch.folder()) {
       int channelPairs = experiment.policies().size() * parallelism * parallelism;
       StreamExecutionEnvironment environment =
           cluster.environment(configuration(), channelPairs, scratch);
       int branches = cluster.branches(experiment.policies().size());
-      TapeSource feed = cluster.feed(survey, branches, environment, scratch);
+      TapeSource source = cluster.source(reading, branches, environment, scratch);
       try {
         List<DataStream<List<Event>>> copies =
             IntStream.range(0, branches)
-                .mapToObj(branch -> tape(environment, feed, branch))
+                .mapToObj(branch -> tape(environment, source, branch))
                 .toList();
         DataStream<JobReport> all =
             IntStream.range(0, experiment.policies().size())
                 .mapToObj(
-                    index -> notesOf(index, copies.get(index % branches), survey.layout(), tallied))
+                    index ->
+                        reportsOf(index, copies.get(index % branches), reading.layout(), tallied))
                 .reduce((one, other) -> one.union(other))
                 .orElseThrow();
-        collect(all, notes);
+        collect(all, reports);
       } finally {
-        feed.release();
+        source.release();
       }
     }
   }
 
   // One task up to the shuffle: a parallel step here would reorder events and watermarks.
   private static DataStream<List<Event>> tape(
-      StreamExecutionEnvironment environment, TapeSource feed, int branch) {
+      StreamExecutionEnvironment environment, TapeSource source, int branch) {
     return environment
         .fromSequence(branch, branch)
         .setParallelism(1)
-        .flatMap(feed, Types.LIST(JobReport.EVENT))
+        .flatMap(source, Types.LIST(JobReport.EVENT))
         .name("Tape")
         .setParallelism(1);
   }
@@ -79,7 +80,7 @@ record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
     return parallelism == 1 ? job.set(PipelineOptions.MAX_PARALLELISM, 1) : job;
   }
 
-  private DataStream<JobReport> notesOf(
+  private DataStream<JobReport> reportsOf(
       int index, DataStream<List<Event>> events, Layout layout, boolean tallied) {
     Policy policy = experiment.policies().get(index).policy();
     String name = "policy-" + index;
@@ -98,7 +99,7 @@ record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
     Published<Event, Totals> published =
         new Pipeline<>(experiment.windows(), policy, Measure.<Event>countAndSum(event -> event))
             .attachTo(timed, name);
-    DataStream<JobReport> notes =
+    DataStream<JobReport> reports =
         published
             .results()
             .map(result -> JobReport.of(index, result), JobReport.TYPE)
@@ -106,15 +107,15 @@ record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
                 published.late().map(late -> JobReport.of(index, late), JobReport.TYPE),
                 timed.getSideOutput(TapeClock.RISES));
     return tallied
-        ? notes
+        ? reports
             .transform("Tally", JobReport.TYPE, new PolicyTally(index, experiment))
             .setParallelism(1)
-        : notes;
+        : reports;
   }
 
-  private void collect(DataStream<JobReport> all, Consumer<JobReport> notes) {
+  private void collect(DataStream<JobReport> all, Consumer<JobReport> reports) {
     try (CloseableIterator<JobReport> collected = all.executeAndCollect("Slackwater replay")) {
-      collected.forEachRemaining(notes);
+      collected.forEachRemaining(reports);
     } catch (Exception e) {
       throw explained(e);
     }

@@ -2,19 +2,23 @@ package io.slackwater.engine.flink;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.engine.sweep.Frontier;
 import io.slackwater.event.Event;
 import io.slackwater.ledger.Kind;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.LateEvent;
+import io.slackwater.replay.Observer;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.Survey;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
+import io.slackwater.replay.Tracer;
+import io.slackwater.tape.Layout;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Cause;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,21 +26,26 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Retells a Flink replay of sessions event by event. */
-public final class SessionTrace {
+final class SessionTrace implements Tracer {
   private final Experiment experiment;
   private final Policy policy;
+  private final TapeDriver tape;
+  private final Playback playback;
   private final Set<Long> latePositions;
   private final Set<Long> correctedPositions;
 
   /** For each key, the start of each session that was not swallowed, by its end. */
   private final Map<String, NavigableMap<Long, Long>> survivors = new HashMap<>();
 
-  private long closedThroughMillis = Instants.NONE;
-
-  public SessionTrace(Experiment experiment, Playback playback) {
+  SessionTrace(TapeDriver tape, Experiment experiment, Playback playback) {
+    this.tape = tape;
+    this.playback = playback;
     this.experiment = experiment;
     this.policy = experiment.policy();
     this.latePositions =
@@ -61,37 +70,61 @@ public final class SessionTrace {
                 sessionsOf(open.key()).put(open.end().toEpochMilli(), open.start().toEpochMilli()));
   }
 
-  public Trace.End run(Survey survey, Trace trace) {
+  @Override
+  public Playback playback() {
+    return playback;
+  }
+
+  @Override
+  public <T extends Trace> CompletableFuture<Traced<T>> trace(Function<Layout, T> traces) {
+    return tape.observe(EventDetail.ALL, layout -> retelling(layout, traces.apply(layout)));
+  }
+
+  private <T extends Trace> Observer<Traced<T>> retelling(Layout layout, T trace) {
+    Duration lag = policy.lag();
     Frontier frontier =
         Frontier.of(
             policy,
-            survey.layout().partitions(),
-            (risen, nowMillis) -> {
-              Instant watermark = requireNonNull(risen.watermark(policy.lag()));
-              closedThroughMillis = watermark.toEpochMilli() - policy.clock().trailMillis() + 1;
-              trace.rose(
-                  new Trace.Rise("", nowMillis, watermark, closedThroughMillis, risen.mover()));
-            });
-    for (Event event = survey.next(); event != null; event = survey.next()) {
-      long nowMillis = survey.arrivalClockMillis();
-      frontier.before(event, nowMillis);
-      trace.met(
-          new Trace.Step(
-              event,
-              "",
-              nowMillis,
-              frontier.watermark(policy.lag()),
-              frontier.mover(),
-              List.of(place(event))));
-      frontier.after(event, nowMillis);
-    }
-    if (experiment.atMillis() != Instants.NONE) {
-      frontier.runTo(experiment.atMillis());
-    }
-    return new Trace.End(frontier.watermark(policy.lag()), frontier.holder());
+            layout.partitions(),
+            (risen, nowMillis) ->
+                trace.rose(
+                    new Trace.Rise(
+                        "",
+                        nowMillis,
+                        requireNonNull(risen.watermark(lag)),
+                        closedThrough(risen),
+                        risen.mover())));
+    var clock = new AtomicLong(Instants.NONE);
+    return Observer.of(
+        event -> {
+          long nowMillis = clock.accumulateAndGet(event.arrivalTimeMillis(), Math::max);
+          frontier.before(event, nowMillis);
+          trace.met(
+              new Trace.Step(
+                  event,
+                  "",
+                  nowMillis,
+                  frontier.millis(),
+                  lag.toMillis(),
+                  frontier.mover(),
+                  List.of(place(event, closedThrough(frontier)))));
+          frontier.after(event, nowMillis);
+        },
+        () -> {
+          if (experiment.atMillis() != Instants.NONE) {
+            frontier.runTo(experiment.atMillis());
+          }
+          return new Traced<>(trace, new Trace.End(frontier.watermark(lag), frontier.holder()));
+        });
   }
 
-  private Trace.Placement place(Event event) {
+  private long closedThrough(Frontier frontier) {
+    return frontier.millis() == Instants.NONE
+        ? Instants.NONE
+        : frontier.millis() - policy.lag().toMillis() - policy.clock().trailMillis() + 1;
+  }
+
+  private Trace.Placement place(Event event, long closedThroughMillis) {
     long ownEnd = experiment.windows().firstEndOf(event.eventTimeMillis());
     boolean started = closedThroughMillis != Instants.NONE;
     long needed =

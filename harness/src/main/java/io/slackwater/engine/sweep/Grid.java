@@ -1,6 +1,5 @@
 package io.slackwater.engine.sweep;
 
-import io.slackwater.message.BadInputException;
 import io.slackwater.window.LocalDays;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
@@ -28,11 +27,8 @@ sealed interface Grid {
       return new Regular(
           sliding.size().toMillis(), sliding.slide().toMillis(), sliding.offset().toMillis());
     }
-    if (windows instanceof LocalDays days) {
-      return new Calendar(days.days(), days.zone());
-    }
-    throw new BadInputException(
-        "The sweep cannot replay sessions: which sessions merge depends on the lag, so no one needed lag decides an event's fate. Use --engine flink.");
+    var days = (LocalDays) windows;
+    return new Calendar(days.days(), days.zone());
   }
 
   record Regular(long size, long slide, long offset) implements Grid {

@@ -8,21 +8,21 @@ import io.slackwater.time.Instants;
 import java.util.List;
 
 /** One frontier and the windows that it closes. It gives each event and window their needed lag. */
-public final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
-  /** Takes what a lane works out. */
-  public interface Sink {
+final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
+  /** Takes what the calculator works out. */
+  interface Sink {
     /** An event met one of its windows. An event's windows come earliest first. */
     void met(Event event, long startMillis, long endMillis, long neededLagMillis);
 
     /** The event has met all its windows, at this frontier. */
-    default void placed(Event event, Frontier frontier) {}
+    void placed(Event event, Frontier frontier, long nowMillis);
 
     /**
      * The frontier rose.
      *
      * @param reachMillis a window is now closed under each lag with end + lag ≤ reach
      */
-    default void rose(Frontier frontier, long reachMillis, long nowMillis) {}
+    void rose(Frontier frontier, long reachMillis, long nowMillis);
   }
 
   private final Grid grid;
@@ -46,11 +46,11 @@ public final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
             });
   }
 
-  public S sink() {
+  S sink() {
     return sink;
   }
 
-  public Frontier frontier() {
+  Frontier frontier() {
     return frontier;
   }
 
@@ -68,7 +68,7 @@ public final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
         sink.met(event, start, end, reachMillis < end ? 0 : reachMillis - end + 1);
       }
     }
-    sink.placed(event, frontier);
+    sink.placed(event, frontier, nowMillis);
     frontier.after(event, nowMillis);
   }
 }

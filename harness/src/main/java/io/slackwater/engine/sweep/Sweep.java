@@ -6,6 +6,7 @@ import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
+import io.slackwater.replay.Observer;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WindowStatus;
@@ -25,9 +26,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** All the policies that share a frontier, counted at once. */
-final class Sweep {
+final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
   private final Thresholds thresholds;
-  private final Tasks<Counting> lanes;
+  private final Tasks<Counting> tasks;
   private final long[] pairs;
 
   /** +1 at the bucket of an event's least needed lag and −1 at that of its greatest. */
@@ -40,7 +41,7 @@ final class Sweep {
     thresholds = new Thresholds(policies);
     pairs = new long[thresholds.buckets()];
     partlyLateSteps = new long[thresholds.buckets()];
-    lanes =
+    tasks =
         new Tasks<>(
             experiment,
             policies.get(0),
@@ -59,18 +60,20 @@ final class Sweep {
                 + 1;
   }
 
-  Tasks<?> lanes() {
-    return lanes;
+  @Override
+  public void observe(List<Event> events) {
+    events.forEach(tasks::feed);
   }
 
-  /** Call once, after the last event. */
-  Function<NamedPolicy, Outcome> finish() {
+  @Override
+  public Function<NamedPolicy, Outcome> finish() {
+    tasks.runToSnapshot();
     Arrays.parallelPrefix(pairs, Long::sum);
     Arrays.parallelPrefix(partlyLateSteps, Long::sum);
     var worst =
         new EnumMap<WorstHit.Group, NavigableMap<Integer, List<WorstHit.Loss>>>(
             WorstHit.Group.class);
-    losses.forEach((group, book) -> worst.put(group, book.worstFromEachBucket()));
+    losses.forEach((group, counts) -> worst.put(group, counts.worstFromEachBucket()));
     return named -> {
       Duration lag = named.policy().lag();
       Thresholds.Bounds bounds = thresholds.boundsOf(named.policy());
@@ -81,7 +84,7 @@ final class Sweep {
                 return entry == null ? List.of() : entry.getValue();
               });
       return new Outcome(
-          named, totals(bounds, lag), lanes.watermark(lag), windows(bounds, lag), worstHit);
+          named, totals(bounds, lag), tasks.watermark(lag), windows(bounds, lag), worstHit);
     };
   }
 
@@ -89,7 +92,7 @@ final class Sweep {
     long received = pairs[pairs.length - 1];
     long accepted = pairs[bounds.accepted()];
     long taken = pairs[bounds.corrected()];
-    long pending = lanes.all().stream().mapToLong(lane -> lane.sink().windows.pending(lag)).sum();
+    long pending = tasks.all().stream().mapToLong(task -> task.sink().windows.pending(lag)).sum();
     return Fates.of(
         accepted,
         taken - accepted,
@@ -101,19 +104,19 @@ final class Sweep {
 
   private List<WindowOutcome> windows(Thresholds.Bounds bounds, Duration lag) {
     var byStart = new TreeMap<Instant, WindowOutcome>();
-    lanes
+    tasks
         .all()
         .forEach(
-            lane ->
-                lane.sink()
+            task ->
+                task.sink()
                     .windows
                     .outcomes(bounds, lag)
-                    .forEach(window -> byStart.merge(window.start(), window, Sweep::acrossLanes)));
+                    .forEach(window -> byStart.merge(window.start(), window, Sweep::acrossTasks)));
     return List.copyOf(byStart.values());
   }
 
   /** A window is open until every partition has closed its part. */
-  private static WindowOutcome acrossLanes(WindowOutcome one, WindowOutcome other) {
+  private static WindowOutcome acrossTasks(WindowOutcome one, WindowOutcome other) {
     Long published =
         one.published() == null || other.published() == null
             ? null
@@ -151,14 +154,14 @@ final class Sweep {
       pairs[bucket]++;
       windows.add(startMillis, endMillis, neededLagMillis, bucket, event.weight());
       if (bucket >= firstLateBucket) {
-        losses.forEach((group, book) -> book.add(group.nameOf(event), bucket));
+        losses.forEach((group, counts) -> counts.add(group.nameOf(event), bucket));
       }
       firstBucket = Math.max(firstBucket, bucket);
       lastBucket = bucket;
     }
 
     @Override
-    public void placed(Event event, Frontier frontier) {
+    public void placed(Event event, Frontier frontier, long nowMillis) {
       if (firstBucket > lastBucket) {
         partlyLateSteps[lastBucket]++;
         partlyLateSteps[firstBucket]--;

@@ -2,26 +2,28 @@ package io.slackwater.engine.sweep;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.FateCount;
 import io.slackwater.replay.LateEvent;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.Survey;
-import io.slackwater.replay.Surveyed;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
 import io.slackwater.replay.TraceLedger;
+import io.slackwater.replay.Tracer;
 import io.slackwater.scenario.NamedPolicy;
-import io.slackwater.tape.Tape;
-import io.slackwater.window.WindowKind;
+import io.slackwater.tape.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -34,57 +36,81 @@ public final class SweepEngine implements Engine {
     }
   }
 
-  /** Refuses windows that no one needed lag can decide. */
-  public static void requireSupport(WindowKind windows) {
-    Grid.of(windows);
-  }
-
   @Override
   public String name() {
     return "sweep";
   }
 
   @Override
-  public Surveyed<List<Outcome>> compare(Tape tape, Experiment experiment) {
-    Map<ClockSettings, List<Policy>> byClock =
-        experiment.policies().stream()
-            .map(NamedPolicy::policy)
-            .collect(Collectors.groupingBy(ClockSettings::of));
-    return Survey.play(
-        tape,
-        Tape.Ids.SKIP,
-        experiment,
-        survey -> {
-          var sweeps = new HashMap<ClockSettings, Sweep>();
-          byClock.forEach(
-              (clock, policies) ->
-                  sweeps.put(clock, new Sweep(experiment, policies, survey.layout())));
-          Tasks.runAll(
-              survey, experiment, sweeps.values().stream().<Tasks<?>>map(Sweep::lanes).toList());
-          var outcomes = new HashMap<ClockSettings, Function<NamedPolicy, Outcome>>();
-          sweeps.forEach((clock, sweep) -> outcomes.put(clock, sweep.finish()));
-          return experiment.policies().stream()
-              .map(
-                  named ->
-                      requireNonNull(outcomes.get(ClockSettings.of(named.policy()))).apply(named))
-              .toList();
+  public Optional<String> refusal(Experiment experiment) {
+    return experiment.windows().merges()
+        ? Optional.of(
+            "The sweep cannot replay sessions: which sessions merge depends on the lag, so no one needed lag decides an event's fate. Use --engine flink.")
+        : Optional.empty();
+  }
+
+  @Override
+  public boolean knowsNeededLags() {
+    return true;
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome>> compare(TapeDriver tape, Experiment experiment) {
+    // An event that is too early for the rules is named by its line.
+    EventDetail detail =
+        experiment.totalsOnly() && experiment.rules().earliestStartMillis() == Long.MIN_VALUE
+            ? EventDetail.TIMES
+            : EventDetail.KEYS;
+    var byClock = new HashMap<ClockSettings, CompletableFuture<Function<NamedPolicy, Outcome>>>();
+    experiment.policies().stream()
+        .map(NamedPolicy::policy)
+        .collect(Collectors.groupingBy(ClockSettings::of))
+        .forEach(
+            (clock, policies) ->
+                byClock.put(
+                    clock,
+                    tape.observe(detail, layout -> new Sweep(experiment, policies, layout))));
+    return CompletableFuture.allOf(byClock.values().toArray(CompletableFuture<?>[]::new))
+        .thenApply(
+            done ->
+                experiment.policies().stream()
+                    .map(
+                        named ->
+                            requireNonNull(byClock.get(ClockSettings.of(named.policy())))
+                                .join()
+                                .apply(named))
+                    .toList());
+  }
+
+  @Override
+  public CompletableFuture<Playback> replay(TapeDriver tape, Experiment experiment) {
+    return tape.observe(
+        EventDetail.ALL,
+        layout -> {
+          var results = new ArrayList<Publication>();
+          var late = new ArrayList<LateEvent>();
+          var ledger = new TraceLedger(experiment.policy(), layout, results::add, late::add);
+          var fates = new FateCount();
+          return SweepTrace.of(
+              experiment,
+              layout,
+              ledger.andThen(fates),
+              end -> new Playback(fates.totals(), end.watermark(), results, late, ledger.open()));
         });
   }
 
   @Override
-  public Surveyed<Playback> replay(Tape tape, Experiment experiment) {
-    return Survey.play(
-        tape,
-        Tape.Ids.KEEP,
-        experiment,
-        survey -> {
-          var results = new ArrayList<Publication>();
-          var late = new ArrayList<LateEvent>();
-          var bookkeeper =
-              new TraceLedger(experiment.policy(), survey.layout(), results::add, late::add);
-          Trace.End end = SweepTrace.run(survey, experiment, bookkeeper);
-          return new Playback(
-              bookkeeper.totals(), end.watermark(), results, late, bookkeeper.open());
-        });
+  public Tracer tracer(TapeDriver tape, Experiment experiment) {
+    return new Tracer() {
+      @Override
+      public <T extends Trace> CompletableFuture<Traced<T>> trace(Function<Layout, T> traces) {
+        return tape.observe(
+            EventDetail.ALL,
+            layout -> {
+              T trace = traces.apply(layout);
+              return SweepTrace.of(experiment, layout, trace, end -> new Traced<>(trace, end));
+            });
+      }
+    };
   }
 }

@@ -5,27 +5,29 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Survey;
+import io.slackwater.replay.Observer;
 import io.slackwater.replay.Trace;
+import io.slackwater.tape.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 
 /** Traces one policy over windows with fixed bounds. */
-public final class SweepTrace implements NeededLagCalculator.Sink {
+final class SweepTrace implements NeededLagCalculator.Sink {
   private final Policy policy;
-  private final String lane;
-  private final Survey survey;
+  private final String task;
+
   private final Trace trace;
   private final long lagMillis;
   private final long takenMillis;
   private final long revisableMillis;
-  private List<Trace.Placement> placements = new ArrayList<>(1);
+  private final List<Trace.Placement> placements = new ArrayList<>();
 
-  private SweepTrace(Policy policy, String lane, Survey survey, Trace trace) {
+  private SweepTrace(Policy policy, String task, Trace trace) {
     this.policy = policy;
-    this.lane = lane;
-    this.survey = survey;
+    this.task = task;
+
     this.trace = trace;
     this.lagMillis = policy.lag().toMillis();
     this.takenMillis = lagMillis + policy.allowedLateness().toMillis();
@@ -33,16 +35,22 @@ public final class SweepTrace implements NeededLagCalculator.Sink {
   }
 
   /** Runs the experiment's first policy. */
-  public static Trace.End run(Survey survey, Experiment experiment, Trace trace) {
+  static <R> Observer<R> of(
+      Experiment experiment, Layout layout, Trace trace, Function<Trace.End, R> result) {
     Policy policy = experiment.policy();
-    Tasks<SweepTrace> lanes =
-        Tasks.run(survey, experiment, lane -> new SweepTrace(policy, lane, survey, trace));
-    Frontier slowest =
-        lanes.all().stream()
-            .map(NeededLagCalculator::frontier)
-            .min(Comparator.comparingLong(Frontier::millis))
-            .orElseThrow();
-    return new Trace.End(lanes.watermark(policy.lag()), slowest.holder());
+    var tasks =
+        new Tasks<>(experiment, policy, layout, task -> new SweepTrace(policy, task, trace));
+    return Observer.of(
+        tasks::feed,
+        () -> {
+          tasks.runToSnapshot();
+          Frontier slowest =
+              tasks.all().stream()
+                  .map(NeededLagCalculator::frontier)
+                  .min(Comparator.comparingLong(Frontier::millis))
+                  .orElseThrow();
+          return result.apply(new Trace.End(tasks.watermark(policy.lag()), slowest.holder()));
+        });
   }
 
   @Override
@@ -61,23 +69,24 @@ public final class SweepTrace implements NeededLagCalculator.Sink {
   }
 
   @Override
-  public void placed(Event event, Frontier frontier) {
+  public void placed(Event event, Frontier frontier, long nowMillis) {
     trace.met(
         new Trace.Step(
             event,
-            lane,
-            survey.arrivalClockMillis(),
-            frontier.watermark(policy.lag()),
+            task,
+            nowMillis,
+            frontier.millis(),
+            lagMillis,
             frontier.mover(),
-            placements));
-    placements = new ArrayList<>(1);
+            placements.size() == 1 ? List.of(placements.get(0)) : List.copyOf(placements)));
+    placements.clear();
   }
 
   @Override
   public void rose(Frontier frontier, long reachMillis, long nowMillis) {
     trace.rose(
         new Trace.Rise(
-            lane,
+            task,
             nowMillis,
             requireNonNull(frontier.watermark(policy.lag())),
             reachMillis - lagMillis,

@@ -6,7 +6,6 @@ import io.slackwater.event.Event;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Survey;
 import io.slackwater.tape.Layout;
 import io.slackwater.time.Instants;
 import java.time.Duration;
@@ -21,24 +20,24 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lanes of one clock: a single one, or one for each partition where the rules keep them apart.
+ * The calculators of one clock. There is a single one, unless the rules keep each partition's time
+ * apart, as Kafka Streams does with a task for each.
  */
-public final class Tasks<S extends NeededLagCalculator.Sink> {
+final class Tasks<S extends NeededLagCalculator.Sink> {
   private final Map<String, NeededLagCalculator<S>> byPartition = new LinkedHashMap<>();
   private final @Nullable NeededLagCalculator<S> only;
+  private final long atMillis;
+  private long nowMillis = Instants.NONE;
 
-  /** {@code sinks} is given each lane's partition, or an empty name for the single lane. */
+  /** {@code sinks} is given each task's partition, or an empty name for the single task. */
   Tasks(Experiment experiment, Policy policy, Layout layout, Function<String, S> sinks) {
+    atMillis = experiment.atMillis();
     if (experiment.rules().windowsEachPartitionApart()) {
       Policy alone = policy.withPartitioning(Partitioning.DEFAULT);
-      layout
-          .partitions()
-          .forEach(
-              name ->
-                  byPartition.put(
-                      name,
-                      new NeededLagCalculator<>(
-                          experiment, alone, List.of(name), sinks.apply(name))));
+      for (String name : layout.partitions()) {
+        byPartition.put(
+            name, new NeededLagCalculator<>(experiment, alone, List.of(name), sinks.apply(name)));
+      }
       only = null;
     } else {
       only = new NeededLagCalculator<>(experiment, policy, layout.partitions(), sinks.apply(""));
@@ -46,42 +45,29 @@ public final class Tasks<S extends NeededLagCalculator.Sink> {
     }
   }
 
-  /** Feeds the survey to new lanes under the experiment's first policy, and returns them. */
-  public static <S extends NeededLagCalculator.Sink> Tasks<S> run(
-      Survey survey, Experiment experiment, Function<String, S> sinks) {
-    var lanes = new Tasks<>(experiment, experiment.policy(), survey.layout(), sinks);
-    runAll(survey, experiment, List.of(lanes));
-    return lanes;
+  void feed(Event event) {
+    nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
+    (only != null ? only : requireNonNull(byPartition.get(event.partition())))
+        .feed(event, nowMillis);
   }
 
-  /** Feeds the whole survey to each set of lanes, up to the snapshot. */
-  static void runAll(Survey survey, Experiment experiment, List<? extends Tasks<?>> clocks) {
-    Tasks<?>[] all = clocks.toArray(Tasks<?>[]::new);
-    for (Event event = survey.next(); event != null; event = survey.next()) {
-      for (Tasks<?> lanes : all) {
-        lanes.of(event).feed(event, survey.arrivalClockMillis());
-      }
-    }
-    if (experiment.atMillis() != Instants.NONE) {
-      clocks.forEach(
-          lanes -> lanes.all().forEach(lane -> lane.frontier().runTo(experiment.atMillis())));
+  /** Call it after the last event. */
+  void runToSnapshot() {
+    if (atMillis != Instants.NONE) {
+      all().forEach(task -> task.frontier().runTo(atMillis));
     }
   }
 
-  public Collection<NeededLagCalculator<S>> all() {
+  Collection<NeededLagCalculator<S>> all() {
     return byPartition.values();
   }
 
-  /** The least watermark among the lanes that have one. */
-  public @Nullable Instant watermark(Duration lag) {
+  /** The least watermark among the tasks that have one. */
+  @Nullable Instant watermark(Duration lag) {
     return all().stream()
-        .map(lane -> lane.frontier().watermark(lag))
+        .map(task -> task.frontier().watermark(lag))
         .filter(Objects::nonNull)
         .min(Comparator.naturalOrder())
         .orElse(null);
-  }
-
-  private NeededLagCalculator<S> of(Event event) {
-    return only != null ? only : requireNonNull(byPartition.get(event.partition()));
   }
 }

@@ -13,7 +13,7 @@ import java.util.PriorityQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A lane's windows, and when each lag closed them. */
+/** A task's windows, and when each lag closed them. */
 final class WindowTallies {
   private final long[] lags;
   private final boolean totalsOnly;

@@ -20,7 +20,7 @@ final class Generator implements Iterator<Event> {
 
   private final TapeSpec spec;
   private final Disorder disorder;
-  private final SeededRandom dice;
+  private final SeededRandom random;
   private final Outages outages;
   private final double delaySpread;
   private double nowMillis;
@@ -34,8 +34,8 @@ final class Generator implements Iterator<Event> {
   Generator(TapeSpec spec) {
     this.spec = spec;
     this.disorder = spec.disorder();
-    this.dice = new SeededRandom(spec.seed());
-    this.outages = new Outages(spec, dice);
+    this.random = new SeededRandom(spec.seed());
+    this.outages = new Outages(spec, random);
     this.delaySpread =
         spec.delay().isZero()
             ? 0
@@ -68,27 +68,30 @@ final class Generator implements Iterator<Event> {
     if (backfill != null && !backfill.isEmpty() && backfillsDue-- > 0) {
       return event(BACKFILL_SOURCE, backfill.take());
     }
-    nowMillis += dice.exponential(1000 / spec.rate());
+    nowMillis += random.exponential(1000 / spec.rate());
     backfillsDue = BACKFILLED_PER_LIVE_EVENT;
     if (backfill == null && made >= spec.events() * BACKFILL_STARTS_AT) {
       double age = (double) disorder.backfillAge().toMillis();
       long count = Math.round(spec.events() * disorder.backfillShare());
       backfill = new Backlog(count, nowMillis - age, nowMillis - age / 2);
     }
-    int source = dice.below(spec.sources());
+    int source = random.below(spec.sources());
     if (isDead(source) || outages.keeps(source, nowMillis)) {
       return null;
     }
     catchingUp = outages.release(source, nowMillis);
     catchingUpSource = source;
-    return event(source, nowMillis - dice.logNormal((double) spec.delay().toMillis(), delaySpread));
+    return event(
+        source, nowMillis - random.logNormal((double) spec.delay().toMillis(), delaySpread));
   }
 
   private @Nullable Event event(int source, double happenedMillis) {
-    int key = dice.below(spec.keys());
+    int key = random.below(spec.keys());
     // As in Kafka, a key keeps to one partition, unless that would leave some of them empty.
     int partition =
-        spec.keys() >= spec.partitions() ? key % spec.partitions() : dice.below(spec.partitions());
+        spec.keys() >= spec.partitions()
+            ? key % spec.partitions()
+            : random.below(spec.partitions());
     if (isQuiet(partition)) {
       return null;
     }
@@ -101,7 +104,7 @@ final class Generator implements Iterator<Event> {
         Integer.toString(partition),
         source == BACKFILL_SOURCE ? "backfill" : "s" + source,
         "e" + made,
-        BigDecimal.valueOf(1L + dice.below(MOST_CENTS), 2),
+        BigDecimal.valueOf(1L + random.below(MOST_CENTS), 2),
         false,
         made,
         0);

@@ -4,16 +4,16 @@ import java.util.Arrays;
 
 /** Sources that lose their connection, as phones do, and keep what happens meanwhile. */
 final class Outages {
-  private final SeededRandom dice;
+  private final SeededRandom random;
   private final double usualMillis;
   private final double betweenMillis;
   private final double[] starts;
   private final double[] ends;
   private final long[] kept;
 
-  Outages(TapeSpec spec, SeededRandom dice) {
+  Outages(TapeSpec spec, SeededRandom random) {
     double share = spec.disorder().offlineShare();
-    this.dice = dice;
+    this.random = random;
     this.usualMillis = (double) spec.disorder().offlineFor().toMillis();
     this.betweenMillis = usualMillis * (1 - share) / share;
     this.starts = new double[spec.sources()];
@@ -45,7 +45,7 @@ final class Outages {
   }
 
   private void schedule(int source, double afterMillis) {
-    starts[source] = afterMillis + dice.exponential(betweenMillis);
-    ends[source] = starts[source] + usualMillis * (0.5 + dice.uniform());
+    starts[source] = afterMillis + random.exponential(betweenMillis);
+    ends[source] = starts[source] + usualMillis * (0.5 + random.uniform());
   }
 }

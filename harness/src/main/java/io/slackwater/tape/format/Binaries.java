@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.KafkaFields;
 import io.slackwater.message.BadInputException;
+import io.slackwater.tape.Notices;
 import java.util.List;
 
 /** Tells the owner of a binary file how to make a tape of it. */
@@ -33,6 +33,6 @@ final class Binaries {
     return new BadInputException(
         head.file()
             + " is binary, perhaps Avro or Protobuf, which cannot be read without its schema.\n"
-            + KafkaFields.DECODING_ADVICE);
+            + Notices.DECODING_ADVICE);
   }
 }

@@ -3,15 +3,15 @@ package io.slackwater.tape.format;
 import java.util.Arrays;
 
 /** Whole records of one file. Its thread fills it again and again. */
-public final class Chunk {
+final class Chunk {
   /** Small enough to stay in a core's cache between being read, hashed and parsed. */
-  public static final int USUAL_BYTES = 256 << 10;
+  static final int USUAL_BYTES = 512 << 10;
 
   /** Left unfilled, so that the parsers can always read a few whole words past a record's end. */
   private static final int SLACK_BYTES = 32;
 
   /** Why a file stops here before its time. */
-  public enum Break {
+  enum Break {
     NONE,
     TRUNCATED,
     RECORD_TOO_LONG
@@ -20,18 +20,18 @@ public final class Chunk {
   byte[] bytes = new byte[USUAL_BYTES + SLACK_BYTES];
   int length;
   boolean last;
-  public Break broken = Break.NONE;
+  Break broken = Break.NONE;
 
   int capacity() {
     return bytes.length - SLACK_BYTES;
   }
 
   /** Keeps what it holds, as far as that fits. */
-  public void resize(int capacity) {
+  void resize(int capacity) {
     bytes = Arrays.copyOf(bytes, capacity + SLACK_BYTES);
   }
 
-  public boolean isOversize() {
+  boolean isOversize() {
     return capacity() > USUAL_BYTES;
   }
 }

@@ -8,10 +8,12 @@ import io.slackwater.message.UnreadableException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code kafka-console-consumer} with printed properties. Labelled columns come first; headers, key
@@ -64,7 +66,7 @@ final class ConsoleConsumerFormat implements Format {
                 && (hints.fields().namesHeaders()
                     || rests.stream().anyMatch(rest -> rest.startsWith(NO_HEADERS + separator))));
     var columns = new Columns(label, separator, headers, before > (headers ? 1 : 0));
-    return new Dialect(LineFraming.LINES, (fields, row) -> new DumpParser(columns, fields, row));
+    return Dialect.of(LineFraming.LINES, decoder -> new DumpParser(columns, decoder), List.of());
   }
 
   static boolean isSignOff(String line) {
@@ -101,36 +103,36 @@ final class ConsoleConsumerFormat implements Format {
   private record Columns(Pattern label, String separator, boolean hasHeaders, boolean hasKey)
       implements DumpParser.Printing {
     @Override
-    public boolean read(byte[] bytes, int from, int to, DumpedMessage message)
-        throws UnreadableException {
+    public @Nullable DumpedMessage read(byte[] bytes, int from, int to) throws UnreadableException {
       String line = new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
       if (isSignOff(line)) {
-        return false;
+        return null;
       }
+      var numbers = new HashMap<String, Long>();
       int at = 0;
       for (Matcher column = label.matcher(line);
           column.lookingAt();
           column.region(at, line.length())) {
         if (column.group(1) != null && !column.group(2).equals("NOT_PRESENT")) {
-          set(column.group(1), Long.parseLong(column.group(2)), message);
+          numbers.put(column.group(1), Long.parseLong(column.group(2)));
         }
         at = column.end();
       }
-      if (hasHeaders) {
-        int start = from + at;
-        int end = columnEnd(line, at);
-        message.headers = () -> headers(TextEncoding.text(bytes, start, from + end));
-        at = end + separator.length();
-      }
-      if (hasKey) {
-        int end = columnEnd(line, at);
-        message.key.set(bytes, from + at, from + end);
-        message.key.isNull = end - at == NULL.length() && line.startsWith(NULL, at);
-        at = end + separator.length();
-      }
-      message.value.set(bytes, from + at, to);
-      message.value.isNull = line.length() - at == NULL.length() && line.endsWith(NULL);
-      return true;
+      int headersFrom = at;
+      int headersTo = hasHeaders ? columnEnd(line, at) : at;
+      at = hasHeaders ? headersTo + separator.length() : at;
+      String key = hasKey ? line.substring(at, columnEnd(line, at)) : NULL;
+      at += hasKey ? key.length() + separator.length() : 0;
+      return new DumpedMessage(
+          "",
+          numbers.getOrDefault("Partition", -1L),
+          numbers.getOrDefault("Offset", -1L),
+          numbers.getOrDefault("CreateTime", numbers.getOrDefault("LogAppendTime", -1L)),
+          numbers.containsKey("CreateTime"),
+          -1,
+          bytes(key),
+          bytes(line.substring(at)),
+          () -> headers(TextEncoding.text(bytes, from + headersFrom, from + headersTo)));
     }
 
     private int columnEnd(String line, int from) throws UnreadableException {
@@ -141,16 +143,8 @@ final class ConsoleConsumerFormat implements Format {
       return end;
     }
 
-    private static void set(String label, long number, DumpedMessage message) {
-      switch (label) {
-        case "Partition" -> message.partition = number;
-        case "Offset" -> message.offset = number;
-        case "CreateTime", "LogAppendTime" -> {
-          message.timestampMillis = number;
-          message.createTime = label.equals("CreateTime");
-        }
-        default -> {}
-      }
+    private static byte @Nullable [] bytes(String column) {
+      return column.equals(NULL) ? null : column.getBytes(StandardCharsets.ISO_8859_1);
     }
 
     // Nothing is escaped, so a comma starts a header only if a name and a colon follow.

@@ -3,6 +3,7 @@ package io.slackwater.tape.format;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.Words;
@@ -24,7 +25,7 @@ final class CsvCells {
   private static final int USUAL_BYTES = 1 << 16;
 
   private final CsvFraming framing;
-  private final Feed feed = new Feed();
+  private final RecordReader reader = new RecordReader();
   private @Nullable Iterator<Boolean> usualRecords;
 
   private byte[] text = new byte[USUAL_BYTES];
@@ -52,7 +53,7 @@ final class CsvCells {
       splitHuge(bytes, from, to);
       return;
     }
-    feed.next(bytes, from, to);
+    reader.next(bytes, from, to);
     try {
       reader(Bytes.indexOf(bytes, from, to, '"') < to).next();
     } catch (CsvParseException | NoSuchElementException e) {
@@ -100,14 +101,14 @@ final class CsvCells {
   private boolean splitUsual(byte[] bytes, int from, int to) {
     Iterator<Boolean> records = usualRecords == null ? reader(false) : usualRecords;
     usualRecords = null;
-    feed.next(bytes, from, to);
+    reader.next(bytes, from, to);
     try {
       records.next();
     } catch (CsvParseException | NoSuchElementException e) {
       return false;
     }
-    usualRecords = feed.ranDry ? null : records;
-    return !feed.ranDry && !spaceBeforeQuote;
+    usualRecords = reader.ranDry ? null : records;
+    return !reader.ranDry && !spaceBeforeQuote;
   }
 
   // FastCSV would hold a huge cell as characters, in a buffer that doubles: six times its size.
@@ -150,7 +151,7 @@ final class CsvCells {
         .allowMissingFields(true)
         .skipEmptyLines(false)
         .trimWhitespacesAroundQuotes(spacesAroundQuotes)
-        .build(new Handler(), feed)
+        .build(new Handler(), reader)
         .iterator();
   }
 
@@ -189,7 +190,7 @@ final class CsvCells {
   }
 
   /** One record and a line end. */
-  private static final class Feed extends Reader {
+  private static final class RecordReader extends Reader {
     private byte[] bytes = {};
     private int at;
     private int end;

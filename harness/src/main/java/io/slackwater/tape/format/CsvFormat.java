@@ -1,5 +1,6 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.RoleFields;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
@@ -68,9 +69,11 @@ final class CsvFormat implements Format {
       }
     }
     return new Dialect(
-        table.framing(),
-        (fields, row) -> new CsvRecords(table.framing(), columns, mark, fields, row),
-        table.start(),
+        TextSource.opener(
+            table.framing(),
+            table.start(),
+            decoder -> new CsvRecords(table.framing(), columns, mark, decoder)),
+        1L + Bytes.lineEnds(head.bytes(), 0, table.start()),
         columns,
         List.of(),
         notices);

@@ -1,5 +1,7 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Bytes;
+
 /** Lines, which a quoted field may join. A stray quote costs only its own line. */
 record CsvFraming(char separator) implements Framing {
   @Override

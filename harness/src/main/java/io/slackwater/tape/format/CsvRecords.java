@@ -5,14 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.slackwater.decode.Binding;
-import io.slackwater.decode.EventMaker;
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.Field;
 import io.slackwater.decode.Fields;
+import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.Words;
+import io.slackwater.tape.format.RecordSource.Found;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,18 +42,14 @@ final class CsvRecords implements RecordParser {
   private int lastCellLength;
 
   CsvRecords(
-      CsvFraming framing,
-      List<String> names,
-      @Nullable DecimalMark mark,
-      RoleFields fields,
-      Fields row) {
+      CsvFraming framing, List<String> names, @Nullable DecimalMark mark, MessageDecoder decoder) {
     this.names = names;
     this.mark = mark;
-    this.row = row;
+    this.row = decoder.fields();
     this.cells = new CsvCells(framing);
     var columns = new ArrayList<Column>();
     for (int i = 0; i < names.size(); i++) {
-      Binding binding = fields.bindColumn(names.get(i), i + 1);
+      Binding binding = decoder.roles().bindColumn(names.get(i), i + 1);
       if (binding != null) {
         // Of two equal claims the later wins, and the first column should.
         columns.add(0, new Column(i, binding, holdsNumbers(binding)));
@@ -102,7 +100,7 @@ final class CsvRecords implements RecordParser {
   }
 
   @Override
-  public byte[] content(byte[] bytes, int from, int to) {
+  public byte[] value(byte[] bytes, int from, int to) {
     try {
       parse(bytes, from, to, true);
       List<String> texts = new ArrayList<>(cells.texts());
@@ -125,7 +123,7 @@ final class CsvRecords implements RecordParser {
     int from = cells.from(column.index());
     int to = cells.to(column.index());
     if (column.numeric() ? mayBeLocalNumber(from, to) : mayHaveAccents(from, to)) {
-      row.offer(column.binding(), tidied(column));
+      row.offerText(column.binding(), tidied(column));
     } else {
       row.offer(column.binding(), Field.Kind.SINGLE, cells.bytes(), from, to);
     }
@@ -153,7 +151,7 @@ final class CsvRecords implements RecordParser {
     for (int i = from; i < to; i++) {
       bits |= cells.bytes()[i];
     }
-    return bits < 0 && to - from <= EventMaker.MOST_TEXT_BYTES;
+    return bits < 0 && to - from <= Field.MOST_TEXT_BYTES;
   }
 
   // Joined files repeat their header. Column numbers stand in for one, and are no header.

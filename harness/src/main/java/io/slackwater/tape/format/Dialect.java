@@ -1,27 +1,25 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Fields;
-import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.MessageDecoder;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * How to read one file.
  *
- * @param parsers makes a parser that fills the given row, one for each thread
- * @param start how many bytes of titles and headers come before the records
+ * @param firstLine the line on which its records start
  * @param columns the names of all its fields, if the file fixes them; numbers if it has no header
  * @param partitions the Kafka partitions that the file says exist
  */
 public record Dialect(
-    Framing framing,
-    BiFunction<RoleFields, Fields, RecordParser> parsers,
-    int start,
+    RecordSource.Opener opener,
+    long firstLine,
     List<String> columns,
     List<String> partitions,
     List<String> notices) {
-
-  Dialect(Framing framing, BiFunction<RoleFields, Fields, RecordParser> parsers) {
-    this(framing, parsers, 0, List.of(), List.of(), List.of());
+  /** Text with no header. */
+  static Dialect of(
+      Framing framing, Function<MessageDecoder, RecordParser> parsers, List<String> partitions) {
+    return new Dialect(TextSource.opener(framing, 0, parsers), 1, List.of(), partitions, List.of());
   }
 }

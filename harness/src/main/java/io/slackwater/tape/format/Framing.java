@@ -1,7 +1,9 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Bytes;
+
 /** Finds where records end, so that a file can be cut into chunks and parsed on many cores. */
-public interface Framing {
+interface Framing {
   /** What {@link #end} gives if it needs more bytes. */
   int UNKNOWN = -1;
 

@@ -1,5 +1,6 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.TextEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** The opening of a file, unpacked and in UTF-8, from which its format is recognised. */
 public final class Head {
-  public static final int MOST_BYTES = 1 << 20;
+  static final int MOST_BYTES = 1 << 20;
 
   private static final int LINES_SHOWN = 100;
   private static final Pattern REMARK = Pattern.compile("#|//|```|% ");
@@ -20,7 +21,7 @@ public final class Head {
   private final byte[] bytes;
   private final List<String> lines;
 
-  public Head(String file, byte[] bytes) {
+  Head(String file, byte[] bytes) {
     this.file = file;
     this.bytes = bytes;
     this.lines =
@@ -30,7 +31,7 @@ public final class Head {
             .toList();
   }
 
-  public boolean isBlank() {
+  boolean isBlank() {
     return Bytes.skipSpace(bytes, 0, bytes.length) == bytes.length;
   }
 

@@ -77,7 +77,7 @@ public final class InputFile implements AutoCloseable {
     return spool != null
         ? spool.open()
         : BoundedInputStream.builder()
-            .setInputStream(Files.newInputStream(path))
+            .setInputStream(new FileInputStream(path.toFile()))
             .setMaxCount(size)
             .get();
   }

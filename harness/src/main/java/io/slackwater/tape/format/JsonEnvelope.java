@@ -9,12 +9,15 @@ import io.slackwater.decode.Field;
 import io.slackwater.decode.FieldSelection;
 import io.slackwater.decode.Fields;
 import io.slackwater.decode.KafkaMessage;
+import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The top-level members of a JSON object that describes a Kafka message. */
 final class JsonEnvelope {
@@ -22,13 +25,18 @@ final class JsonEnvelope {
 
   private final Fields row;
   private final JsonRecords records;
-  private byte[] topicBytes = {};
-  private String topic = "";
 
   /** Each member is then asked for by its index in {@code names}. */
   JsonEnvelope(List<String> names) {
     this.row = new Fields(FieldSelection.exactly(names));
-    this.records = new JsonRecords(row, false);
+    var json = new JsonDecoder(row);
+    this.records =
+        new JsonRecords(
+            (bytes, from, to) -> {
+              row.clear();
+              json.decode(bytes, from, to);
+            },
+            false);
   }
 
   /** Whether one of the file's first objects passes the test. */
@@ -40,9 +48,19 @@ final class JsonEnvelope {
         .anyMatch(span -> isReadable(head, span) && test.getAsBoolean());
   }
 
+  /** Finds the message, if there is one, in the members of the latest record. */
+  interface Message {
+    @Nullable DumpedMessage of(JsonEnvelope json) throws UnreadableException;
+  }
+
+  RecordParser parser(Message message, MessageDecoder decoder) {
+    return new DumpParser(
+        (bytes, from, to) -> read(bytes, from, to) ? message.of(this) : null, decoder);
+  }
+
   /** Returns false if the record is only a gap between objects. */
-  boolean read(byte[] bytes, int from, int to) throws UnreadableException {
-    return records.parse(bytes, from, to, true) == RecordParser.Found.FIELDS;
+  private boolean read(byte[] bytes, int from, int to) throws UnreadableException {
+    return records.parse(bytes, from, to, true) == RecordSource.Found.FIELDS;
   }
 
   Field cell(int member) {
@@ -53,20 +71,18 @@ final class JsonEnvelope {
     return cell(member).isPresent();
   }
 
+  /** Null if the member is null or absent. */
+  byte @Nullable [] bytes(int member) {
+    Field cell = cell(member);
+    return cell.kind() == Field.Kind.NULL
+        ? null
+        : Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+  }
+
   /** A whole number, or -1. */
   long number(int member) {
     Field cell = cell(member);
     return Math.max(-1, Digits.whole(cell.bytes(), cell.from(), cell.to()));
-  }
-
-  /** The member's text, as the same string for as long as it stays the same. */
-  String topic(int member) {
-    Field cell = cell(member);
-    if (!Arrays.equals(topicBytes, 0, topicBytes.length, cell.bytes(), cell.from(), cell.to())) {
-      topicBytes = Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
-      topic = cell.text();
-    }
-    return topic;
   }
 
   /** Reads names and values in turn, objects of a key and a value, or one object of them all. */

@@ -1,5 +1,6 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.MessageDecoder;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -39,6 +40,18 @@ final class JsonFormat implements Format {
   @Override
   public Dialect open(Head head, Hints hints) {
     boolean array = !head.lines().isEmpty() && head.lines().get(0).strip().startsWith("[");
-    return new Dialect(framing, (fields, row) -> new JsonRecords(row, array));
+    return Dialect.of(framing, decoder -> parser(decoder, array), List.of());
+  }
+
+  private RecordParser parser(MessageDecoder decoder, boolean array) {
+    if (!framing.equals(LineFraming.LINES) || array) {
+      return new JsonRecords(decoder::readValue, array);
+    }
+    return new JsonRecords(decoder::readValue, false) {
+      @Override
+      public int parseFamiliar(byte[] bytes, int from, int limit) {
+        return decoder.readFamiliarValue(bytes, from, limit);
+      }
+    };
   }
 }

@@ -2,6 +2,7 @@ package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.slackwater.decode.Bytes;
 import java.util.List;
 
 /**

@@ -1,30 +1,29 @@
 package io.slackwater.tape.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.slackwater.decode.Fields;
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.ValueDecoder;
 import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.message.UnreadableException;
+import io.slackwater.tape.format.RecordSource.Found;
 import java.util.Arrays;
 
 /** Parses records that are JSON objects, and forgives what editors and shells do to them. */
-final class JsonRecords implements RecordParser {
+class JsonRecords implements RecordParser {
   private static final int LONGEST_REMARK = 60;
-  private static final byte[] BYTE_ORDER_MARK = "\ufeff".getBytes(UTF_8);
 
-  private final JsonDecoder json;
+  private final ValueDecoder json;
   private final boolean inArray;
   private boolean expectsMore;
 
-  JsonRecords(Fields row, boolean inArray) {
+  JsonRecords(ValueDecoder json, boolean inArray) {
     this.inArray = inArray;
-    this.json = new JsonDecoder(row);
+    this.json = json;
   }
 
   @Override
   public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
-    int start = start(bytes, from, to);
+    int start = bytes[from] < 0 ? TextEncoding.afterByteOrderMark(bytes, from, to) : from;
     expectsMore = false;
     if (start == to || (bytes[start] != '{' && JsonFraming.isGap(bytes, start, to))) {
       requireShallow(bytes, start, to);
@@ -41,15 +40,11 @@ final class JsonRecords implements RecordParser {
         return Found.NOTHING;
       }
     }
-    int end = end(bytes, to);
-    try {
-      json.read(bytes, start, end);
-    } catch (UnreadableException e) {
-      if (e.stopsTape() || TextEncoding.isValid(bytes, start, end)) {
-        throw e;
-      }
-      byte[] recoded = content(bytes, from, to);
-      json.read(recoded, 0, recoded.length);
+    if (TextEncoding.isValid(bytes, start, to)) {
+      json.decode(bytes, start, to);
+    } else {
+      byte[] settled = TextEncoding.json(bytes, start, to);
+      json.decode(settled, 0, settled.length);
     }
     return Found.FIELDS;
   }
@@ -61,9 +56,14 @@ final class JsonRecords implements RecordParser {
     }
   }
 
+  // Without what only the file needed, since other consumers may be stricter.
   @Override
-  public byte[] content(byte[] bytes, int from, int to) {
-    return TextEncoding.text(bytes, start(bytes, from, to), end(bytes, to)).getBytes(UTF_8);
+  public byte[] value(byte[] bytes, int from, int to) {
+    int start = TextEncoding.afterByteOrderMark(bytes, from, to);
+    int end = bytes[to - 1] == ',' ? to - 1 : to;
+    return TextEncoding.isValid(bytes, start, end)
+        ? Arrays.copyOfRange(bytes, start, end)
+        : TextEncoding.json(bytes, start, end);
   }
 
   private static void requireShallow(byte[] gap, int from, int to) throws UnreadableException {
@@ -74,17 +74,5 @@ final class JsonRecords implements RecordParser {
         throw JsonDecoder.tooDeep();
       }
     }
-  }
-
-  // Files that were joined keep their marks.
-  private static int start(byte[] bytes, int from, int to) {
-    int after = from + BYTE_ORDER_MARK.length;
-    boolean marked =
-        bytes[from] < 0 && after <= to && Arrays.equals(bytes, from, after, BYTE_ORDER_MARK, 0, 3);
-    return marked ? after : from;
-  }
-
-  private static int end(byte[] bytes, int to) {
-    return bytes[to - 1] == ',' ? to - 1 : to;
   }
 }

@@ -6,6 +6,7 @@ import io.slackwater.message.UnreadableException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code kcat -J}, and the tapes of {@code record}, which add a header line and arrival times. */
 final class KcatFormat implements Format {
@@ -62,22 +63,13 @@ final class KcatFormat implements Format {
     if (header.opens(head, () -> isHeader(header))) {
       header.tree(PARTITIONS).forEach(partition -> partitions.add(partition.asText()));
     }
-    return new Dialect(
+    return Dialect.of(
         JsonFraming.of(head),
-        (fields, row) -> {
-          var json = new JsonEnvelope(MEMBERS);
-          return new DumpParser(
-              (bytes, from, to, message) -> json.read(bytes, from, to) && read(json, message),
-              fields,
-              row);
-        },
-        0,
-        List.of(),
-        partitions,
-        List.of());
+        decoder -> new JsonEnvelope(MEMBERS).parser(KcatFormat::read, decoder),
+        partitions);
   }
 
-  private static boolean read(JsonEnvelope json, DumpedMessage message) throws UnreadableException {
+  private static @Nullable DumpedMessage read(JsonEnvelope json) throws UnreadableException {
     if (isHeader(json)) {
       String schema = json.cell(SCHEMA).text();
       if (!schema.equals(SCHEMA_READ)) {
@@ -85,7 +77,7 @@ final class KcatFormat implements Format {
             "this tape is %s, and this version reads %s.\nUse a newer Slackwater."
                 .formatted(Printable.quoted(schema), SCHEMA_READ));
       }
-      return false;
+      return null;
     }
     if (json.has(PAYLOAD_ERROR)) {
       throw new UnreadableException("kcat could not decode it: " + json.cell(PAYLOAD_ERROR) + ".");
@@ -93,29 +85,26 @@ final class KcatFormat implements Format {
     if (!hasPayload(json)) {
       throw new UnreadableException("not a message as kcat -J prints it: it has no payload.");
     }
-    message.topic = json.topic(TOPIC);
-    message.partition = json.number(PARTITION);
-    message.offset = json.number(OFFSET);
-    message.timestampMillis = json.number(TIME);
-    message.arrivalMillis = json.number(ARRIVAL);
     Field type = json.cell(TIME_TYPE);
-    message.createTime = !type.isEmpty() && type.bytes()[type.from()] == 'c';
-    message.headers = () -> json.headers(HEADERS);
-    set(message.key, json.cell(KEY), json.cell(KEY_BASE64));
-    set(message.value, json.cell(PAYLOAD), json.cell(PAYLOAD_BASE64));
-    return true;
+    return new DumpedMessage(
+        json.cell(TOPIC).text(),
+        json.number(PARTITION),
+        json.number(OFFSET),
+        json.number(TIME),
+        !type.isEmpty() && type.bytes()[type.from()] == 'c',
+        json.number(ARRIVAL),
+        bytes(json, KEY, KEY_BASE64),
+        bytes(json, PAYLOAD, PAYLOAD_BASE64),
+        () -> json.headers(HEADERS));
   }
 
-  private static void set(DumpedMessage.Slice slice, Field text, Field base64)
+  private static byte @Nullable [] bytes(JsonEnvelope json, int text, int base64)
       throws UnreadableException {
-    if (base64.isEmpty()) {
-      slice.set(text);
-      return;
-    }
+    Field encoded = json.cell(base64);
     try {
-      slice.set(Base64.getDecoder().decode(base64.text()));
+      return encoded.isEmpty() ? json.bytes(text) : Base64.getDecoder().decode(encoded.text());
     } catch (IllegalArgumentException e) {
-      throw new UnreadableException(base64 + " is not Base64.");
+      throw new UnreadableException(encoded + " is not Base64.");
     }
   }
 

@@ -1,5 +1,7 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Bytes;
+
 /** One record a line, ended by LF, CRLF or CR. */
 final class LineFraming implements Framing {
   static final Framing LINES = new LineFraming();

@@ -1,18 +1,12 @@
 package io.slackwater.tape.format;
 
 import io.slackwater.message.UnreadableException;
+import io.slackwater.tape.format.RecordSource.Found;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the wanted fields from one record at a time. */
-public interface RecordParser {
-  /** What a record was. */
-  enum Found {
-    FIELDS,
-    TOMBSTONE,
-    /** Padding, such as a repeated header. */
-    NOTHING
-  }
+/** Takes the wanted fields from one record of text at a time. */
+interface RecordParser {
 
   /**
    * Fills the row from a record that is not blank.
@@ -20,6 +14,11 @@ public interface RecordParser {
    * @param ended whether a line end followed; if not, the file may have been cut off here
    */
   Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException;
+
+  /** See {@link ValueDecoder#decodeFamiliar}. */
+  default int parseFamiliar(byte[] bytes, int from, int limit) {
+    return -1;
+  }
 
   /** Called if the record just parsed is its file's last. */
   default void checkLast() throws UnreadableException {}
@@ -29,8 +28,8 @@ public interface RecordParser {
     return null;
   }
 
-  /** A record's content as JSON, or as it stands if it is unreadable. */
-  default byte[] content(byte[] bytes, int from, int to) {
+  /** See {@link RecordSource.Cursor#value}. */
+  default byte[] value(byte[] bytes, int from, int to) {
     return Arrays.copyOfRange(bytes, from, to);
   }
 }

@@ -36,31 +36,28 @@ final class RpkFormat implements Format {
 
   @Override
   public Dialect open(Head head, Hints hints) {
-    return new Dialect(
+    return Dialect.of(
         JsonFraming.of(head),
-        (fields, row) -> {
-          var json = new JsonEnvelope(MEMBERS);
-          return new DumpParser(
-              (bytes, from, to, message) -> json.read(bytes, from, to) && read(json, message),
-              fields,
-              row);
-        });
+        decoder -> new JsonEnvelope(MEMBERS).parser(RpkFormat::read, decoder),
+        List.of());
   }
 
-  private static boolean read(JsonEnvelope json, DumpedMessage message) throws UnreadableException {
+  private static DumpedMessage read(JsonEnvelope json) throws UnreadableException {
     if (!isMessage(json)) {
       throw new UnreadableException("not a message as rpk prints it.");
     }
-    message.topic = json.topic(TOPIC);
-    message.partition = json.number(PARTITION);
-    message.offset = json.number(OFFSET);
-    message.timestampMillis = json.number(TIME);
-    message.headers = () -> json.headers(HEADERS);
-    message.key.set(json.cell(KEY));
+    byte[] value = json.bytes(VALUE);
     // rpk leaves out the value of a tombstone, and with --meta-only gives just its size.
-    message.value.set(json.cell(VALUE));
-    message.value.isNull &= json.number(VALUE_SIZE) <= 0;
-    return true;
+    return new DumpedMessage(
+        json.cell(TOPIC).text(),
+        json.number(PARTITION),
+        json.number(OFFSET),
+        json.number(TIME),
+        false,
+        -1,
+        json.bytes(KEY),
+        value == null && json.number(VALUE_SIZE) > 0 ? new byte[0] : value,
+        () -> json.headers(HEADERS));
   }
 
   private static boolean isMessage(JsonEnvelope json) {

@@ -1,21 +1,16 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.FieldMapping;
-import io.slackwater.decode.RoleFields;
 import io.slackwater.message.BadInputException;
-import io.slackwater.tape.read.ReaderSettings;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One file of a tape, and how to read it.
- *
- * @param firstLine the line on which its records start
- */
-public record TapeFile(InputFile input, String format, Dialect dialect, long firstLine) {
+/** One file of a tape, and how to read it. */
+public record TapeFile(InputFile input, String format, Dialect dialect) {
   /** Recognises a file by its opening. It is null if there is nothing in it. */
   public static @Nullable TapeFile open(
-      InputFile input, FieldMapping mapping, ReaderSettings settings) {
+      InputFile input, @Nullable Format given, Format.Hints hints) {
     byte[] opening;
     try (var unpacked = new Unpacked(input.name(), input.open())) {
       opening = unpacked.text().readNBytes(Head.MOST_BYTES);
@@ -32,11 +27,12 @@ public record TapeFile(InputFile input, String format, Dialect dialect, long fir
       }
       return null;
     }
-    Format format = settings.format() == null ? Formats.detect(head) : settings.format();
-    Dialect dialect =
-        format.open(head, new Format.Hints(new RoleFields(mapping), settings.decimalMark()));
-    return new TapeFile(
-        input, format.name(), dialect, 1L + Bytes.lineEnds(opening, 0, dialect.start()));
+    Format format = given == null ? Formats.detect(head) : given;
+    return new TapeFile(input, format.name(), format.open(head, hints));
+  }
+
+  public RecordSource records(UnaryOperator<InputStream> watcher) {
+    return dialect.opener().open(input, watcher);
   }
 
   /** Opens a message: {@code orders.csv:412}. */

@@ -11,10 +11,10 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
 import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.DecimalMark;
+import io.slackwater.tape.format.Format;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.format.TapeFile;
-import io.slackwater.tape.read.ReaderSettings;
-import io.slackwater.tape.read.Rejects;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -52,12 +52,13 @@ public final class FieldGuesser {
   public static ReadPlan plan(
       List<InputFile> inputs,
       FieldMapping given,
-      ReaderSettings settings,
+      @Nullable Format format,
+      @Nullable DecimalMark mark,
       Consumer<String> notices) {
     var files = new ArrayList<TapeFile>();
     var empty = new ArrayList<String>();
     for (InputFile input : inputs) {
-      TapeFile file = TapeFile.open(input, given, settings);
+      TapeFile file = TapeFile.open(input, format, new Format.Hints(new RoleFields(given), mark));
       if (file == null) {
         empty.add(input.name());
       } else {
@@ -76,7 +77,7 @@ public final class FieldGuesser {
             file.dialect()
                 .notices()
                 .forEach(notice -> notices.accept(file.input().name() + ": " + notice)));
-    return new FieldGuesser(files, given, notices).plan(settings);
+    return new FieldGuesser(files, given, notices).plan();
   }
 
   /** Says that no field has the name given for a role, and which there are. */
@@ -116,12 +117,12 @@ public final class FieldGuesser {
     return Notices.refusal(problem + "\nIts fields are " + Notices.listed(names) + "." + wrapped);
   }
 
-  private ReadPlan plan(ReaderSettings settings) {
+  private ReadPlan plan() {
     if (sample.records() == 0) {
       String name = files.size() == 1 ? files.get(0).input().name() : "The tape";
-      throw sample.faults().isEmpty()
+      throw sample.faults().shown().isEmpty()
           ? Notices.refusal(name + " has no events.")
-          : Rejects.mostlyUnreadable(name + " has no readable records.", sample.faults(), files);
+          : sample.faults().refusal(name + " has no readable records.", files);
     }
     for (Role role : Role.values()) {
       settle(role, sample.of(role));
@@ -139,7 +140,7 @@ public final class FieldGuesser {
       notices.accept("Guessed " + guesses);
     }
     FieldMapping settled = new TimeGuesser(sample, fields, notices).settle(mapping);
-    return new ReadPlan(files, settings, settled, fields, awaited);
+    return new ReadPlan(files, settled, fields, awaited);
   }
 
   private void settle(Role role, List<Sample.Seen> seen) {

@@ -3,7 +3,7 @@ package io.slackwater.tape.guess;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.tape.format.TapeFile;
-import io.slackwater.tape.read.ReaderSettings;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
@@ -16,15 +16,17 @@ import java.util.Map;
  * @param awaited roles whose field the sample lacked, and that may yet turn up
  */
 public record ReadPlan(
-    List<TapeFile> files,
-    ReaderSettings settings,
-    FieldMapping mapping,
-    Map<Role, String> fields,
-    List<Role> awaited) {
+    List<TapeFile> files, FieldMapping mapping, Map<Role, String> fields, List<Role> awaited) {
 
   /** Opens a message about the whole tape. */
   public String name() {
     return files.size() == 1 ? files.get(0).input().name() : "The tape";
+  }
+
+  /** How much the files hold as they are stored; 0 if that is not known. */
+  public long bytes() {
+    long[] sizes = files.stream().mapToLong(file -> file.input().size()).toArray();
+    return Arrays.stream(sizes).allMatch(size -> size > 0) ? Arrays.stream(sizes).sum() : 0;
   }
 
   public boolean fills(Role role, String field) {

@@ -1,18 +1,20 @@
 package io.slackwater.tape.guess;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.Field;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.TextCache;
 import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.Notices;
-import io.slackwater.tape.format.RecordParser;
+import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
-import io.slackwater.tape.format.TextRecords;
-import io.slackwater.tape.read.Rejects;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** What the first records of each file hold for each role. */
@@ -40,8 +43,9 @@ final class Sample {
    * One field of one record.
    *
    * @param text empty if it holds nothing
+   * @param isTime whether it is a time by its type
    */
-  record Seen(String field, String text, TapeFile file, long line) {
+  record Seen(String field, String text, boolean isTime, TapeFile file, long line) {
     boolean isEmpty() {
       return text.isEmpty();
     }
@@ -53,22 +57,22 @@ final class Sample {
   }
 
   private final Map<Role, List<Seen>> seen = new EnumMap<>(Role.class);
-  private final List<String> faults = new ArrayList<>();
+  private final FirstFaults faults = new FirstFaults();
   private int records;
   private long lookedAt;
   private boolean whole = true;
 
   Sample(List<TapeFile> files, RoleFields fields) {
+    var decoder = new MessageDecoder(fields, JsonDecoder::new, new TextCache(), EventDetail.TIMES);
     for (TapeFile file : files) {
-      int enough = records + Math.max(LEAST_PER_FILE, RECORDS / files.size());
-      whole &=
-          TextRecords.visit(
-              file,
-              fields,
-              (record, line) -> {
-                add(record, file, line);
-                return records < enough && ++lookedAt < MOST_LOOKED_AT;
-              });
+      try (RecordSource source = file.records(UnaryOperator.identity())) {
+        whole &=
+            read(
+                file,
+                source.cursor(decoder),
+                decoder,
+                records + Math.max(LEAST_PER_FILE, RECORDS / files.size()));
+      }
     }
   }
 
@@ -108,7 +112,7 @@ final class Sample {
   }
 
   /** The first few records that had no fields to give, each with its place. */
-  List<String> faults() {
+  FirstFaults faults() {
     return faults;
   }
 
@@ -121,32 +125,51 @@ final class Sample {
     return byField.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
   }
 
-  private void add(TextRecords record, TapeFile file, long line) {
-    try {
-      RecordParser.Found found = record.parse();
-      if (found != RecordParser.Found.FIELDS) {
-        lookedAt += found == RecordParser.Found.NOTHING ? JUNK_WEIGHT : 0;
-        return;
+  /** Returns whether it reached the file's end. */
+  private boolean read(
+      TapeFile file, RecordSource.Cursor cursor, MessageDecoder decoder, int enough) {
+    long firstLine = file.dialect().firstLine();
+    for (int blankBlocks = 0; cursor.nextBlock(); firstLine += cursor.lines()) {
+      if (blankBlocks++ > RecordSource.MOST_BLANK_BLOCKS) {
+        throw Notices.refusal(file.at(firstLine) + ": " + RecordSource.TOO_BLANK);
       }
-    } catch (UnreadableException e) {
-      if (e.stopsTape()) {
-        throw Notices.refusal(file.at(line) + ": " + e.reason());
+      for (; cursor.next(); blankBlocks = 0) {
+        long line = firstLine + cursor.line();
+        try {
+          add(cursor.decode(), decoder, file, line);
+        } catch (UnreadableException e) {
+          if (e.stopsTape()) {
+            throw Notices.refusal(file.at(line) + ": " + e.reason());
+          }
+          lookedAt += JUNK_WEIGHT;
+          faults.add(file.at(line), cursor.explained(e));
+        }
+        if (records >= enough || ++lookedAt >= MOST_LOOKED_AT) {
+          return false;
+        }
       }
-      lookedAt += JUNK_WEIGHT;
-      if (faults.size() < Rejects.SHOWN) {
-        faults.add(file.at(line) + ": " + record.reason(e));
-      }
+    }
+    return true;
+  }
+
+  private void add(RecordSource.Found found, MessageDecoder decoder, TapeFile file, long line) {
+    if (found != RecordSource.Found.FIELDS) {
+      lookedAt += found == RecordSource.Found.NOTHING ? JUNK_WEIGHT : 0;
       return;
     }
     records++;
     for (Role role : Role.values()) {
-      Field cell = RoleFields.cell(record.row(), role);
+      Field cell = decoder.field(role);
       if (cell.isPresent()) {
         int end = cell.isMissing() ? cell.from() : Math.min(cell.to(), cell.from() + LONGEST_TEXT);
         seen.computeIfAbsent(role, first -> new ArrayList<>())
             .add(
                 new Seen(
-                    cell.field(), TextEncoding.text(cell.bytes(), cell.from(), end), file, line));
+                    cell.field(),
+                    TextEncoding.text(cell.bytes(), cell.from(), end),
+                    cell.kind() == Field.Kind.TIME,
+                    file,
+                    line));
       }
     }
   }

@@ -52,7 +52,7 @@ final class TimeGuesser {
   }
 
   private List<Sample.Seen> times(Role role) {
-    return sample.of(role).stream().filter(seen -> !seen.isEmpty()).toList();
+    return sample.of(role).stream().filter(seen -> !seen.isEmpty() && !seen.isTime()).toList();
   }
 
   // The median, so that a few odd records decide nothing.

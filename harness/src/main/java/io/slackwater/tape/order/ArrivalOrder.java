@@ -1,6 +1,5 @@
 package io.slackwater.tape.order;
 
-import io.slackwater.tape.read.Batch;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 
 /**
@@ -21,22 +20,21 @@ public final class ArrivalOrder {
     lastOffsets.defaultReturnValue(-1);
   }
 
-  public void check(Batch batch) {
-    for (int i = 0; i < batch.events.size(); i++) {
-      long time = batch.events.get(i).arrivalTimeMillis();
-      if (batch.isDump()) {
-        long channel = batch.channels.getLong(i);
-        long offset = batch.offsets.getLong(i);
-        offsetsFall |= offset >= 0 && offset < lastOffsets.put(channel, offset);
-        time = timeOf(channel, time);
-      }
-      arrivalsFall |= time < lastTime;
-      lastTime = time;
-    }
+  /** For a run of events that were not in Kafka. */
+  public void check(long firstMillis, long lastMillis, boolean fallsWithin) {
+    arrivalsFall |= fallsWithin || firstMillis < lastTime;
+    lastTime = lastMillis;
+  }
+
+  /** For an event of a dump. {@code channel} stands for its topic and partition. */
+  public void check(long arrivalMillis, long channel, long offset) {
+    offsetsFall |= offset >= 0 && offset < lastOffsets.put(channel, offset);
+    long time = timeOf(channel, arrivalMillis);
+    check(time, time, false);
   }
 
   /** Call it for a partition's events in the order of their offsets. */
-  public long timeOf(long channel, long arrivalMillis) {
+  long timeOf(long channel, long arrivalMillis) {
     long greatest = Math.max(arrivalMillis, greatestArrivals.get(channel));
     greatestArrivals.put(channel, greatest);
     return greatest;

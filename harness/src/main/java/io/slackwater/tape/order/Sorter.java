@@ -1,142 +1,128 @@
 package io.slackwater.tape.order;
 
-import io.slackwater.event.Event;
-import io.slackwater.files.Scratch;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.EventCodec;
+import io.slackwater.files.Spool;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Sorts events stably by two numbers, on disk once they outgrow their share of the heap. */
-public final class Sorter implements AutoCloseable {
-  /** An event and its place in the order. {@code note} only travels with it. */
-  public record Item(long major, long minor, long note, Event event) {}
+/** Sorts records stably by two numbers, on disk once they outgrow their share of the heap. */
+final class Sorter implements AutoCloseable {
+  /** A record and its place in the order. The other two numbers only travel with it. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Item(long major, long minor, long number, long arrivalMillis, byte[] bytes) {
+    private void writeTo(DataOutput out) throws IOException {
+      out.writeLong(major);
+      out.writeLong(minor);
+      out.writeLong(number);
+      out.writeLong(arrivalMillis);
+      EventCodec.writeBytes(bytes, out);
+    }
+
+    private static Item readFrom(DataInput in) throws IOException {
+      return new Item(
+          in.readLong(),
+          in.readLong(),
+          in.readLong(),
+          in.readLong(),
+          requireNonNull(EventCodec.readBytes(in)));
+    }
+  }
 
   private static final Comparator<Item> ORDER =
       (one, other) ->
           one.major() != other.major()
               ? Long.compare(one.major(), other.major())
               : Long.compare(one.minor(), other.minor());
-  private static final int ITEM_BYTES = 280;
+  private static final int ITEM_BYTES = 80;
   private static final int MOST_RUNS = 200;
 
   private final long budgetBytes;
   private final List<Item> held = new ArrayList<>();
-  private final List<Path> runs = new ArrayList<>();
+  private final List<Spool> runs = new ArrayList<>();
   private long heldBytes;
-  private int runsMade;
-  private @Nullable Scratch folder;
 
-  public Sorter(long budgetBytes) {
+  Sorter(long budgetBytes) {
     this.budgetBytes = budgetBytes;
   }
 
-  public static long usualBudget() {
-    return Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
-  }
-
-  public void add(Item item) {
-    Event event = item.event();
+  void add(Item item) {
     held.add(item);
-    heldBytes +=
-        ITEM_BYTES + 2L * (event.id().length() + event.key().length() + event.source().length());
+    heldBytes += ITEM_BYTES + item.bytes().length;
     if (heldBytes > budgetBytes) {
       spill();
     }
   }
 
-  /** All that was added, in order. It can be read any number of times. */
-  public Cursor read() {
-    if (!runs.isEmpty() && !held.isEmpty()) {
+  /** Hands on all that was added, in order, and lets go of it. */
+  void drainTo(Consumer<Item> sorted) {
+    if (runs.isEmpty()) {
+      held.sort(ORDER);
+      held.forEach(sorted);
+    } else {
       spill();
+      merge(runs, sorted);
     }
-    held.sort(ORDER);
-    return runs.isEmpty() ? cursorOver(held) : new Merge(runs);
+    close();
   }
 
   @Override
   public void close() {
     held.clear();
-    if (folder != null) {
-      folder.close();
-    }
+    runs.forEach(Spool::close);
+    runs.clear();
   }
 
   private void spill() {
+    if (runs.size() == MOST_RUNS) {
+      List<Spool> full = List.copyOf(runs);
+      merge(full, newRun());
+      full.forEach(Spool::close);
+      runs.removeAll(full);
+    }
     held.sort(ORDER);
-    runs.add(write(cursorOver(held)));
+    held.forEach(newRun());
     held.clear();
     heldBytes = 0;
-    if (runs.size() == MOST_RUNS) {
-      Path merged = write(new Merge(runs));
-      runs.forEach(RunFile::delete);
-      runs.clear();
-      runs.add(merged);
-    }
   }
 
-  private Path write(Cursor items) {
-    if (folder == null) {
-      folder = Scratch.folder();
-    }
-    Path run = folder.path().resolve("run-" + runsMade++);
-    try (items) {
-      RunFile.write(items, run);
-    }
-    return run;
+  private Consumer<Item> newRun() {
+    var run = new Spool(16 << 10, 0);
+    runs.add(run);
+    return item -> run.add(item::writeTo);
   }
 
-  private static Cursor cursorOver(List<Item> items) {
-    Iterator<Item> rest = items.iterator();
-    return () -> rest.hasNext() ? rest.next() : null;
-  }
-
-  /** Items one after another. */
-  public interface Cursor extends AutoCloseable {
-    /** Null at the end. */
-    @Nullable Item next();
-
-    @Override
-    default void close() {}
-  }
-
-  /** Of equal items, the one from the earlier run comes first. */
-  private static final class Merge implements Cursor {
-    private record Next(Item item, int run) {}
-
-    private final List<Cursor> runs;
-    private final PriorityQueue<Next> queue =
-        new PriorityQueue<>(Comparator.comparing(Next::item, ORDER).thenComparingInt(Next::run));
-
-    Merge(List<Path> files) {
-      this.runs = files.stream().map(RunFile::read).toList();
-      IntStream.range(0, runs.size()).forEach(this::advance);
-    }
-
-    @Override
-    public @Nullable Item next() {
-      Next least = queue.poll();
-      if (least == null) {
-        return null;
+  // Of equal items, the one from the earlier run comes first.
+  private static void merge(List<Spool> runs, Consumer<Item> sorted) {
+    record Head(Item item, int run) {}
+    var heads =
+        new PriorityQueue<Head>(
+            Comparator.comparing(Head::item, ORDER).thenComparingInt(Head::run));
+    List<Spool.Reader> readers = runs.stream().map(Spool::read).toList();
+    IntConsumer advance =
+        run -> {
+          Item item = readers.get(run).next(Item::readFrom);
+          if (item != null) {
+            heads.add(new Head(item, run));
+          }
+        };
+    try {
+      IntStream.range(0, runs.size()).forEach(advance);
+      for (Head least = heads.poll(); least != null; least = heads.poll()) {
+        sorted.accept(least.item());
+        advance.accept(least.run());
       }
-      advance(least.run());
-      return least.item();
-    }
-
-    @Override
-    public void close() {
-      runs.forEach(Cursor::close);
-    }
-
-    private void advance(int run) {
-      Item item = runs.get(run).next();
-      if (item != null) {
-        queue.add(new Next(item, run));
-      }
+    } finally {
+      readers.forEach(Spool.Reader::close);
     }
   }
 }

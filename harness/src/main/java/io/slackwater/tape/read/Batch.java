@@ -1,8 +1,11 @@
 package io.slackwater.tape.read;
 
+import io.slackwater.decode.Decoded;
+import io.slackwater.decode.KafkaMessage;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.tape.format.TapeFile;
+import io.slackwater.tape.order.ArrivalSorter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -12,11 +15,15 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What one chunk held. Its events have no position yet, and their lines count from 0. */
-public final class Batch {
+/** What one block held. Until it is placed, its events have no position, and lines count from 0. */
+final class Batch {
   final TapeFile file;
-  public final List<Event> events;
+  final List<Event> events;
   final List<Rejection> rejections = new ArrayList<>();
+
+  /** Every record, readable or not, if originals are asked for. */
+  final List<Original> originals = new ArrayList<>();
+
   final Set<String> partitions = new HashSet<>();
   final Map<Role, String> awaitedFields = new EnumMap<>(Role.class);
   int tombstones;
@@ -24,45 +31,64 @@ public final class Batch {
   int lines;
   boolean truncated;
 
+  /** Whether an event arrived before the one ahead of it. */
+  boolean arrivalsFall;
+
   /** What stops the tape after these events. */
   @Nullable Rejection fatal;
 
-  /** The line in the file that is 0 here. It is known once the batches before it are. */
-  public long firstLine;
+  /** The line in the file that is 0 here. */
+  long firstLine;
 
   // From a Kafka dump: each event's topic and partition as one number, and its offset.
-  public final LongArrayList channels = new LongArrayList();
-  public final LongArrayList offsets = new LongArrayList();
+  final LongArrayList channels = new LongArrayList();
+  final LongArrayList offsets = new LongArrayList();
   final Set<String> topics = new HashSet<>();
   boolean createTimes;
   boolean lacksPartitions;
+
+  /** A record as a Kafka message. One that never was in Kafka has no topic or offset yet. */
+  record Original(int line, KafkaMessage message, Decoded decoded) {}
 
   Batch(TapeFile file, int expectedEvents) {
     this.file = file;
     this.events = new ArrayList<>(expectedEvents);
   }
 
-  public boolean isDump() {
+  boolean isDump() {
     return !channels.isEmpty();
+  }
+
+  long channel(int event) {
+    return isDump() ? channels.getLong(event) : ArrivalSorter.NO_CHANNEL;
+  }
+
+  long offset(int event) {
+    return isDump() ? offsets.getLong(event) : -1;
   }
 
   boolean isBlank() {
     return events.isEmpty() && rejections.isEmpty() && tombstones == 0;
   }
 
-  /** An event as it is replayed. */
-  public static Event placed(Event event, String id, long position, long firstLine) {
-    return new Event(
-        event.eventTimeMillis(),
-        event.arrivalTimeMillis(),
-        event.recordedWatermarkMillis(),
-        event.key(),
-        event.partition(),
-        event.source(),
-        id,
-        event.value(),
-        event.retraction(),
-        position,
-        firstLine + event.line());
+  /** Gives the events their positions and lines, which are known once the batches before it are. */
+  void place(long position) {
+    for (int i = 0; i < events.size(); i++) {
+      Event event = events.get(i);
+      events.set(
+          i,
+          new Event(
+              event.eventTimeMillis(),
+              event.arrivalTimeMillis(),
+              event.recordedWatermarkMillis(),
+              event.key(),
+              event.partition(),
+              event.source(),
+              event.id(),
+              event.value(),
+              event.retraction(),
+              position + i,
+              firstLine + event.line()));
+    }
   }
 }

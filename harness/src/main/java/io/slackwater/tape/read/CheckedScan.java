@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.decode.KafkaFields;
+import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
@@ -11,9 +12,7 @@ import io.slackwater.policy.PolicySettings;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.Provenance;
-import io.slackwater.tape.Tape;
-import io.slackwater.tape.format.Chunk;
-import io.slackwater.tape.format.Chunker;
+import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FieldGuesser;
 import io.slackwater.tape.guess.ReadPlan;
@@ -27,15 +26,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A scan that learns all there is to know of a tape, and at the end reports it. */
-public final class CheckedScan implements AutoCloseable {
-  /** As many as one record may fill. A compressed file can hold terabytes of blank lines. */
-  public static final int MOST_BLANK_CHUNKS = Chunker.MOST_RECORD_BYTES / Chunk.USUAL_BYTES;
-
-  public static final String TOO_BLANK = "over 16 MB with no record, which is the limit.";
+final class CheckedScan implements AutoCloseable {
 
   /** With this many rejected, and ten for each event, the rest is not worth reading. */
   private static final long HOPELESS = 1_000_000;
@@ -44,7 +38,7 @@ public final class CheckedScan implements AutoCloseable {
       Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
   private final ReadPlan plan;
-  private final Fingerprint fingerprint = new Fingerprint();
+  private final Fingerprint fingerprint;
   private final Scan scan;
   private final Rejects rejects;
   private final Warnings warnings;
@@ -54,24 +48,25 @@ public final class CheckedScan implements AutoCloseable {
   private final Set<String> partitions = new HashSet<>();
   private long events;
   private long timesOutOfRange;
-  private int blankChunks;
+  private int blankBlocks;
 
-  CheckedScan(ReadPlan plan, Tape.Ids ids, DoubleConsumer progress) {
-    this.plan = plan;
-    this.rejects = new Rejects(plan);
-    this.warnings = new Warnings(plan);
+  CheckedScan(Scan.Request request) {
+    this.plan = request.plan();
+    this.fingerprint = new Fingerprint(plan.bytes());
+    this.rejects = new Rejects(plan, request.settings());
+    this.warnings = new Warnings(plan, request.settings());
     this.checksOrder =
-        plan.settings().order() == ReaderSettings.Order.ARRIVAL
+        request.settings().order() == ReaderSettings.Order.ARRIVAL
             && plan.fields().containsKey(Role.ARRIVAL_TIME);
     fields.putAll(plan.fields());
     if (plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
       plan.files().forEach(file -> partitions.addAll(file.dialect().partitions()));
     }
-    this.scan = new Scan(plan, ids, fingerprint, progress);
+    this.scan = new Scan(request, fingerprint);
   }
 
   /** The next batch, or null at the end. */
-  public @Nullable Batch next() {
+  @Nullable Batch next() {
     Batch batch = scan.next();
     if (batch == null) {
       return null;
@@ -82,16 +77,16 @@ public final class CheckedScan implements AutoCloseable {
     timesOutOfRange += batch.timesOutOfRange;
     partitions.addAll(batch.partitions);
     batch.awaitedFields.forEach(fields::putIfAbsent);
-    blankChunks = batch.isBlank() ? blankChunks + 1 : 0;
+    blankBlocks = batch.isBlank() ? blankBlocks + 1 : 0;
     if (checksOrder) {
-      order.check(batch);
+      checkOrder(batch);
     }
     requireWithinLimits(batch);
     return batch;
   }
 
-  long timesOutOfRange() {
-    return timesOutOfRange;
+  long events() {
+    return events;
   }
 
   boolean needsSorting() {
@@ -131,6 +126,7 @@ public final class CheckedScan implements AutoCloseable {
         plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
         fingerprint.finish(),
         rejects.count(),
+        timesOutOfRange,
         Collections.unmodifiableMap(fields));
   }
 
@@ -140,10 +136,26 @@ public final class CheckedScan implements AutoCloseable {
     rejects.close();
   }
 
+  private void checkOrder(Batch batch) {
+    List<Event> events = batch.events;
+    if (batch.isDump()) {
+      for (int i = 0; i < events.size(); i++) {
+        order.check(events.get(i).arrivalTimeMillis(), batch.channel(i), batch.offset(i));
+      }
+    } else if (!events.isEmpty()) {
+      order.check(
+          events.get(0).arrivalTimeMillis(),
+          events.get(events.size() - 1).arrivalTimeMillis(),
+          batch.arrivalsFall);
+    }
+  }
+
   private void requireWithinLimits(Batch batch) {
     if (batch.fatal != null) {
       throw Notices.refusal(
-          batch.file.at(batch.firstLine + batch.fatal.line()) + ": " + batch.fatal.reason());
+          batch.file.at(batch.firstLine + batch.fatal.line())
+              + ": "
+              + batch.fatal.fault().reason());
     }
     if (Math.max(partitions.size(), order.channels()) > PolicySettings.MOST_PARTITIONS) {
       throw Notices.refusal(
@@ -153,8 +165,8 @@ public final class CheckedScan implements AutoCloseable {
                   Words.number(PolicySettings.MOST_PARTITIONS),
                   Printable.quoted(fields.getOrDefault(Role.PARTITION, KafkaFields.PARTITION))));
     }
-    if (blankChunks > MOST_BLANK_CHUNKS) {
-      throw Notices.refusal(batch.file.at(batch.firstLine) + ": " + TOO_BLANK);
+    if (blankBlocks > RecordSource.MOST_BLANK_BLOCKS) {
+      throw Notices.refusal(batch.file.at(batch.firstLine) + ": " + RecordSource.TOO_BLANK);
     }
     if (rejects.count() > HOPELESS && rejects.count() > 10 * events) {
       rejects.finish(events, notice -> {});

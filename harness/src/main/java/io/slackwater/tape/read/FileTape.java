@@ -2,65 +2,110 @@ package io.slackwater.tape.read;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.event.Event;
+import io.slackwater.event.EventCodec;
+import io.slackwater.files.Spool;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.tape.EventSpool;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.guess.ReadPlan;
+import io.slackwater.tape.order.ArrivalSorter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** A tape in files. Its first play is also its census, so that most tapes are read only once. */
+/** A tape in files. Its first play also checks it, so that most tapes are parsed only once. */
 final class FileTape implements Tape {
   // Enough to meet every busy partition, and all of a small tape, before the pass starts.
-  private static final int CHUNKS_AHEAD = 16;
+  private static final int BLOCKS_AHEAD = 8;
   private static final int EVENTS_AHEAD = 50_000;
 
-  private record Known(Layout layout, Provenance provenance, long timesOutOfRange) {}
-
-  /** What a pass returned, which may be null. */
-  private record Kept<R>(R result) {}
+  private record Known(Layout layout, Provenance provenance) {}
 
   private final List<InputFile> inputs;
   private final ReadPlan plan;
+  private final ReaderSettings settings;
   private final Consumer<String> notices;
   private final DoubleConsumer progress;
   private @Nullable Known known;
-  private @Nullable SortedEvents sorted;
+
+  /** The events in arrival order, if they are kept. */
+  private @Nullable Spool spool;
+
+  private long spooled;
 
   FileTape(
-      List<InputFile> inputs, ReadPlan plan, Consumer<String> notices, DoubleConsumer progress) {
+      List<InputFile> inputs,
+      ReadPlan plan,
+      ReaderSettings settings,
+      Consumer<String> notices,
+      DoubleConsumer progress) {
     this.inputs = inputs;
     this.plan = plan;
+    this.settings = settings;
     this.notices = notices;
     this.progress = progress;
   }
 
-  ReadPlan plan() {
-    return plan;
+  @Override
+  public void expectSeveralPasses() {
+    if (known == null && spool == null) {
+      spool = new Spool();
+    }
   }
 
   @Override
-  public <R> R play(Ids ids, Function<Reading, R> pass) {
+  public <R> R play(EventDetail detail, Function<Reading, R> pass) {
     if (known == null) {
-      Kept<R> first = playFirst(ids, pass);
-      if (first != null) {
-        return first.result();
+      Optional<R> first = playFirst(spool == null ? detail : EventDetail.ALL, pass);
+      if (first.isPresent()) {
+        return first.get();
       }
     }
     Layout layout = (known == null ? sort() : known).layout();
-    if (sorted != null) {
-      return sorted.play(layout, ids, progress, pass);
+    if (spool == null) {
+      try (var scan = new Scan(request(detail, false), null)) {
+        return new GuardedReading(layout, () -> eventsOf(scan.next())).feed(pass);
+      }
     }
-    try (var scan = new Scan(plan, ids, null, progress)) {
-      return new BatchReading(layout, scan::next).feed(pass);
+    try (Spool.Reader reader = spool.read()) {
+      var events = new EventSpool(reader);
+      return new GuardedReading(
+              layout,
+              () -> {
+                progress.accept((double) events.position() / spooled);
+                return events.next();
+              })
+          .feed(pass);
+    }
+  }
+
+  /**
+   * Every record with its content, readable or not, in the order that a replay gives the events.
+   */
+  TapeMessages originals() {
+    try (var scan = new CheckedScan(request(EventDetail.ALL, true));
+        var originals = new OriginalSorter()) {
+      for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+        originals.add(batch);
+      }
+      Layout layout = finish(scan).layout();
+      return new TapeMessages(originals.drain(scan.needsSorting(), notices), layout, scan.events());
     }
   }
 
@@ -75,95 +120,125 @@ final class FileTape implements Tape {
   }
 
   @Override
-  public long timesOutOfRange() {
-    return known().timesOutOfRange();
-  }
-
-  @Override
   public void close() {
     inputs.forEach(InputFile::close);
-    if (sorted != null) {
-      sorted.close();
-    }
+    dropSpool();
   }
 
   private Known known() {
     if (known == null) {
-      play(Ids.SKIP, Reading::layout);
+      play(EventDetail.TIMES, Reading::layout);
     }
     return requireNonNull(known);
   }
 
-  /** Returns null if the pass must run again. The tape is then known, unless it needs sorting. */
-  private <R> @Nullable Kept<R> playFirst(Ids ids, Function<Reading, R> pass) {
-    try (var census = new CheckedScan(plan, ids, progress)) {
-      var ahead = new ArrayDeque<Batch>();
-      boolean whole = readAhead(census, ahead);
-      if (census.needsSorting()) {
-        return null;
+  /** Empty if the pass must run again. The tape is then known, unless it needs sorting. */
+  private <R> Optional<R> playFirst(EventDetail detail, Function<Reading, R> pass) {
+    try (var scan = new CheckedScan(request(detail, false))) {
+      var ahead = new ArrayDeque<List<Event>>();
+      boolean whole = readAhead(scan, ahead);
+      if (scan.needsSorting()) {
+        return Optional.empty();
       }
       if (whole) {
-        return new Kept<>(new BatchReading(finish(census).layout(), ahead::poll).feed(pass));
+        return Optional.of(new GuardedReading(finish(scan).layout(), ahead::poll).feed(pass));
       }
-      Layout layout = census.layout();
-      Kept<R> kept = null;
+      Layout layout = scan.layout();
+      Optional<R> result = Optional.empty();
       var reading =
-          new BatchReading(
-              layout, () -> ahead.isEmpty() ? unsurprising(census, layout) : ahead.poll());
+          new GuardedReading(
+              layout,
+              () -> {
+                List<Event> events = ahead.isEmpty() ? next(scan) : ahead.poll();
+                return scan.bearsOut(layout) ? events : null;
+              });
       try {
-        kept = new Kept<>(reading.feed(pass));
+        result = Optional.of(reading.feed(pass));
       } catch (RuntimeException e) {
-        if (reading.hasFault() || census.bearsOut(layout)) {
+        if (reading.hasFault() || scan.bearsOut(layout)) {
           throw e;
         }
       }
       // Even a pass that stopped early may have been misled by what comes later.
-      while (!census.needsSorting()) {
-        if (census.next() == null) {
-          finish(census);
+      while (!scan.needsSorting()) {
+        if (next(scan) == null) {
+          finish(scan);
           break;
         }
       }
-      return census.bearsOut(layout) ? kept : null;
+      return scan.bearsOut(layout) ? result : Optional.empty();
     }
   }
 
   /** Returns whether it reached the end. */
-  private static boolean readAhead(CheckedScan census, Queue<Batch> ahead) {
-    for (int events = 0; ahead.size() < CHUNKS_AHEAD && events < EVENTS_AHEAD; ) {
-      Batch batch = census.next();
-      if (batch == null) {
+  private boolean readAhead(CheckedScan scan, Queue<List<Event>> ahead) {
+    while (ahead.size() < BLOCKS_AHEAD && scan.events() < EVENTS_AHEAD) {
+      List<Event> events = next(scan);
+      if (events == null) {
         return true;
       }
-      batch.rejections.clear();
-      ahead.add(batch);
-      events += batch.events.size();
+      ahead.add(events);
     }
     return false;
   }
 
-  private static @Nullable Batch unsurprising(CheckedScan census, Layout layout) {
-    Batch batch = census.next();
-    return census.bearsOut(layout) ? batch : null;
+  private @Nullable List<Event> next(CheckedScan scan) {
+    List<Event> events = eventsOf(scan.next());
+    if (events != null && spool != null) {
+      try {
+        EventSpool.add(events, spool);
+      } catch (RunFailedException noRoom) {
+        // The spool only saves time, so later passes parse the files again.
+        dropSpool();
+      }
+    }
+    return events;
   }
 
   private Known sort() {
-    var events = new SortedEvents();
-    try (var census = new CheckedScan(plan, Ids.KEEP, progress)) {
-      events.addAll(census);
-      Known found = finish(census);
-      notices.accept(events.notice());
-      sorted = events;
+    dropSpool();
+    try (var scan = new CheckedScan(request(EventDetail.ALL, false));
+        var sorter = new ArrivalSorter()) {
+      var encoded = new DataOutputSerializer(256);
+      for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+        for (int i = 0; i < batch.events.size(); i++) {
+          encoded.clear();
+          EventCodec.write(batch.events.get(i), encoded);
+          sorter.add(
+              encoded.getCopyOfBuffer(),
+              batch.events.get(i).arrivalTimeMillis(),
+              batch.channel(i),
+              batch.offset(i));
+        }
+      }
+      Known found = finish(scan);
+      spool = new Spool();
+      sorter.drainTo(spool, notices);
       return found;
-    } catch (RuntimeException e) {
-      events.close();
-      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private Known finish(CheckedScan census) {
+  private Known finish(CheckedScan scan) {
     List<String> files = inputs.stream().map(InputFile::given).toList();
-    known = new Known(census.layout(), census.finish(files, notices), census.timesOutOfRange());
+    spooled = scan.events();
+    known = new Known(scan.layout(), scan.finish(files, notices));
     return known;
+  }
+
+  private Scan.Request request(EventDetail detail, boolean originals) {
+    return new Scan.Request(plan, settings, detail, originals, progress);
+  }
+
+  private void dropSpool() {
+    if (spool != null) {
+      spool.close();
+      spool = null;
+    }
+  }
+
+  private static @Nullable List<Event> eventsOf(@Nullable Batch batch) {
+    return batch == null ? null : batch.events;
   }
 }

@@ -15,7 +15,13 @@ final class Fingerprint implements Checksum {
 
   private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final CRC32C crc = new CRC32C();
+  private final long knownLength;
   private long length;
+
+  /** {@code knownLength} is 0 for a stream. */
+  Fingerprint(long knownLength) {
+    this.knownLength = knownLength;
+  }
 
   @Override
   public void update(int b) {
@@ -26,7 +32,7 @@ final class Fingerprint implements Checksum {
   public void update(byte[] bytes, int offset, int count) {
     length += count;
     crc.update(bytes, offset, count);
-    if (length <= MOST_HASHED_BYTES) {
+    if (isHashed()) {
       sha256.update(bytes, offset, count);
     }
   }
@@ -45,8 +51,12 @@ final class Fingerprint implements Checksum {
 
   /** The algorithm's name, a colon and the value. Ask only once. */
   String finish() {
-    return length <= MOST_HASHED_BYTES
+    return isHashed()
         ? "sha256:" + HexFormat.of().formatHex(sha256.digest())
         : "crc32c:" + HexFormat.of().toHexDigits((int) getValue());
+  }
+
+  private boolean isHashed() {
+    return Math.max(length, knownLength) <= MOST_HASHED_BYTES;
   }
 }

@@ -3,54 +3,54 @@ package io.slackwater.tape.read;
 import io.slackwater.event.Event;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Reading;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A reading that ends at a fault, and reports it once the pass is over. */
-public abstract class GuardedReading implements Reading {
+final class GuardedReading implements Reading {
+  /** As {@link Reading#next}. */
+  interface Batches {
+    @Nullable List<Event> next();
+  }
+
   private final Layout layout;
-  private long position;
+  private final Batches batches;
   private boolean ended;
   private volatile @Nullable Throwable fault;
 
-  public GuardedReading(Layout layout) {
+  GuardedReading(Layout layout, Batches batches) {
     this.layout = layout;
+    this.batches = batches;
   }
 
-  /** The event at this position, which is the next; null at the end. */
-  abstract @Nullable Event read(long position);
-
   @Override
-  public final Layout layout() {
+  public Layout layout() {
     return layout;
   }
 
   @Override
-  public final @Nullable Event next() {
-    Event event = null;
+  public @Nullable List<Event> next() {
+    List<Event> events = null;
     try {
-      event = ended ? null : read(position++);
+      events = ended ? null : batches.next();
     } catch (RuntimeException | Error e) {
       fault = e;
     }
-    ended = event == null;
-    return event;
+    ended = events == null;
+    return events;
   }
 
   /** Runs the pass. A fault of the tape takes the place of its result, and of its own fault. */
-  final <R> R feed(Function<Reading, R> pass) {
-    R result;
+  <R> R feed(Function<Reading, R> pass) {
     try {
-      result = pass.apply(this);
-    } catch (RuntimeException e) {
+      return pass.apply(this);
+    } finally {
       throwFault();
-      throw e;
     }
-    throwFault();
-    return result;
   }
 
-  final boolean hasFault() {
+  boolean hasFault() {
     return fault != null;
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param format null to go by content
  */
-public record ReaderSettings(
+record ReaderSettings(
     @Nullable Format format,
     Order order,
     @Nullable DecimalMark decimalMark,

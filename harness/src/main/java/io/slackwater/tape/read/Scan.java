@@ -1,10 +1,9 @@
 package io.slackwater.tape.read;
 
+import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.TextCache;
 import io.slackwater.message.RunFailedException;
-import io.slackwater.tape.Tape;
-import io.slackwater.tape.format.Chunk;
-import io.slackwater.tape.format.Chunker;
+import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.ReadPlan;
 import java.io.InputStream;
@@ -23,17 +22,29 @@ import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over a tape's files, on all cores. Each thread in turn reads a chunk and takes the next
- * place in a queue, then parses on its own, so batches come out in file order.
+ * One pass over a tape's files, on all cores. Each thread in turn reads a block and takes the next
+ * place in a queue, then decodes on its own, so batches come out in file order.
  */
 final class Scan implements AutoCloseable {
   private static final int MOST_THREADS = 16;
   private static final long HEAP_PER_THREAD = 32 << 20;
 
-  private final ReadPlan plan;
-  private final Tape.Ids ids;
+  /**
+   * What to read, and what to keep of it.
+   *
+   * @param originals whether to keep each record's content too
+   */
+  record Request(
+      ReadPlan plan,
+      ReaderSettings settings,
+      EventDetail detail,
+      boolean originals,
+      DoubleConsumer progress) {}
+
+  private final Request request;
+  private final List<TapeFile> files;
   private final @Nullable Fingerprint fingerprint;
-  private final DoubleConsumer progress;
+
   private final long totalBytes;
   private final TextCache texts = new TextCache();
   private final AtomicLong bytesRead = new AtomicLong();
@@ -43,25 +54,23 @@ final class Scan implements AutoCloseable {
   // These belong to the thread that holds the turn.
   private final Object turn = new Object();
   private int fileIndex;
-  private @Nullable Chunker chunker;
+  private @Nullable RecordSource source;
   private volatile boolean stopped;
 
   // These belong to the caller.
   private @Nullable Batch previous;
+  private long position;
   private boolean ended;
 
-  Scan(ReadPlan plan, Tape.Ids ids, @Nullable Fingerprint fingerprint, DoubleConsumer progress) {
-    this.plan = plan;
-    this.ids = ids;
+  Scan(Request request, @Nullable Fingerprint fingerprint) {
+    this.request = request;
+    this.files = request.plan().files();
     this.fingerprint = fingerprint;
-    this.progress = progress;
-    boolean sized = plan.files().stream().allMatch(file -> file.input().size() > 0);
-    this.totalBytes =
-        sized ? plan.files().stream().mapToLong(file -> file.input().size()).sum() : 0;
+    this.totalBytes = request.plan().bytes();
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.max(1, Math.min(MOST_THREADS, runtime.maxMemory() / HEAP_PER_THREAD));
     int count = (int) Math.min(runtime.availableProcessors(), affordable);
-    this.queue = new ArrayBlockingQueue<>(4 * count);
+    this.queue = new ArrayBlockingQueue<>(8 * count);
     for (int i = 0; i < count; i++) {
       var thread = new Thread(this::work, "tape-reader-" + i);
       thread.setDaemon(true);
@@ -80,10 +89,14 @@ final class Scan implements AutoCloseable {
     batch.firstLine =
         previous != null && previous.file.input().equals(batch.file.input())
             ? previous.firstLine + previous.lines
-            : batch.file.firstLine();
+            : batch.file.dialect().firstLine();
+    if (request.detail() != EventDetail.TIMES) {
+      batch.place(position);
+    }
+    position += batch.events.size();
     previous = batch;
     if (totalBytes > 0) {
-      progress.accept((double) bytesRead.get() / totalBytes);
+      request.progress().accept((double) bytesRead.get() / totalBytes);
     }
     return batch;
   }
@@ -134,60 +147,54 @@ final class Scan implements AutoCloseable {
   }
 
   private final class Worker {
-    private final Chunk chunk = new Chunk();
-    private @Nullable ChunkParser parser;
+    private @Nullable BlockDecoder blocks;
 
     void fill(CompletableFuture<Optional<Batch>> place) throws InterruptedException {
-      TapeFile file;
+      BlockDecoder taken;
       synchronized (turn) {
         if (stopped) {
           return;
         }
         queue.put(place);
-        file = read(chunk);
-        if (file == null) {
+        taken = takeBlock();
+        if (taken == null) {
           stopped = true;
           place.complete(Optional.empty());
           return;
         }
-        if (chunk.isOversize()) {
+        if (taken.cursor.isOversize()) {
           // Keeping the turn leaves only one huge record in memory at a time.
-          place.complete(Optional.of(parse(file)));
-          parser = null;
-          chunk.resize(Chunk.USUAL_BYTES);
+          place.complete(Optional.of(taken.decode()));
+          blocks = null;
           return;
         }
       }
-      place.complete(Optional.of(parse(file)));
+      place.complete(Optional.of(taken.decode()));
     }
 
-    private Batch parse(TapeFile file) {
-      if (parser == null || !parser.file().input().equals(file.input())) {
-        parser = new ChunkParser(file, plan, ids, texts);
+    /** Null at the end of the last file. */
+    private @Nullable BlockDecoder takeBlock() {
+      for (; fileIndex < files.size(); fileIndex++) {
+        TapeFile file = files.get(fileIndex);
+        if (source == null) {
+          source = file.records(Scan.this::watched);
+        }
+        if (blocks == null || !blocks.source.equals(source)) {
+          blocks = new BlockDecoder(file, source, request, texts);
+        }
+        if (blocks.cursor.nextBlock()) {
+          return blocks;
+        }
+        closeFile();
       }
-      return parser.parse(chunk);
+      return null;
     }
-  }
-
-  /** Fills the chunk and returns its file, or null at the end of the last. */
-  private @Nullable TapeFile read(Chunk chunk) {
-    for (; fileIndex < plan.files().size(); fileIndex++) {
-      TapeFile file = plan.files().get(fileIndex);
-      if (chunker == null) {
-        chunker = new Chunker(file, this::watched);
-      }
-      if (chunker.fill(chunk)) {
-        return file;
-      }
-      closeFile();
-    }
-    return null;
   }
 
   private void closeFile() {
-    if (chunker != null) {
-      chunker.close();
-      chunker = null;
+    if (source != null) {
+      source.close();
+      source = null;
     }
   }
 

@@ -7,7 +7,7 @@ import io.slackwater.settings.Settings;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
-import io.slackwater.tape.TapeRecord;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.Formats;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.guess.FieldGuesser;
@@ -49,15 +49,13 @@ public final class Tapes {
     return openFiles(files, settings, stdin, listener);
   }
 
-  /** Hands on every record with its content, in file order, whether it is readable or not. */
-  public static void records(
-      List<Path> files,
-      Settings settings,
-      InputStream stdin,
-      TapeListener listener,
-      Consumer<TapeRecord> consumer) {
+  /**
+   * Reads the files to their end, and keeps each record's content, whether it is readable or not.
+   */
+  public static TapeMessages originals(
+      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
     try (FileTape tape = openFiles(files, settings, stdin, listener)) {
-      tape.plan().files().forEach(file -> TapeRecords.read(file, tape.mapping(), consumer));
+      return tape.originals();
     }
   }
 
@@ -73,8 +71,9 @@ public final class Tapes {
     List<InputFile> inputs = InputFile.all(files, stdin);
     Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
     try {
-      ReadPlan plan = FieldGuesser.plan(inputs, mapping, reader, notices);
-      return new FileTape(inputs, plan, notices, listener::progress);
+      ReadPlan plan =
+          FieldGuesser.plan(inputs, mapping, reader.format(), reader.decimalMark(), notices);
+      return new FileTape(inputs, plan, reader, notices, listener::progress);
     } catch (RuntimeException e) {
       inputs.forEach(InputFile::close);
       throw e;

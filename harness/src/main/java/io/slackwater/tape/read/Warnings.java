@@ -16,6 +16,7 @@ final class Warnings {
   private static final int MOST_TOPICS = 10;
 
   private final ReadPlan plan;
+  private final ReaderSettings settings;
   private final Set<String> topics = new TreeSet<>();
   private final List<String> truncated = new ArrayList<>();
   private long tombstones;
@@ -23,8 +24,9 @@ final class Warnings {
   private boolean lacksPartitions;
   private boolean delays;
 
-  Warnings(ReadPlan plan) {
+  Warnings(ReadPlan plan, ReaderSettings settings) {
     this.plan = plan;
+    this.settings = settings;
   }
 
   void add(Batch batch) {
@@ -40,7 +42,7 @@ final class Warnings {
                 .anyMatch(event -> event.arrivalTimeMillis() != event.eventTimeMillis());
     if (batch.truncated) {
       String fault = batch.file.input().name() + " is truncated: its compressed data breaks off.";
-      if (plan.settings().strict()) {
+      if (settings.strict()) {
         throw Notices.refusal(fault);
       }
       truncated.add(fault + " Using what came before.");

@@ -2,6 +2,7 @@ package io.slackwater.analysis.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slackwater.engine.Run;
 import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -21,9 +22,8 @@ class DisagreementTest {
     Experiment flink =
         Experiment.of(
             Tumbling.of(Duration.ofMillis(10)), List.of(Policy.ofLag(Duration.ofMillis(1))));
-    List<Outcome> right = new SweepEngine().compare(tape, flink).value();
-    List<Outcome> offByOne =
-        new SweepEngine().compare(tape, flink.withRules(Rules.FLINK_SQL)).value();
+    List<Outcome> right = Run.compare(new SweepEngine(), tape, flink);
+    List<Outcome> offByOne = Run.compare(new SweepEngine(), tape, flink.withRules(Rules.FLINK_SQL));
 
     assertThat(Disagreement.inOutcomes(right, right)).isEmpty();
     assertThat(Disagreement.inOutcomes(right, offByOne).orElseThrow())

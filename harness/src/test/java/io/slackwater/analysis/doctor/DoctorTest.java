@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.slackwater.engine.Run;
 import io.slackwater.event.Event;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
@@ -161,7 +162,7 @@ class DoctorTest {
             .events(LongStream.range(-40, 60).map(month -> month * 720 * HOUR).toArray())
             .done();
 
-    assertThat(Doctor.examine(tape, USUAL).healthy()).isTrue();
+    assertThat(Run.examine(tape, USUAL).healthy()).isTrue();
   }
 
   @ParameterizedTest

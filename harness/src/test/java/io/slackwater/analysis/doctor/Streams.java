@@ -1,5 +1,6 @@
 package io.slackwater.analysis.doctor;
 
+import io.slackwater.engine.Run;
 import io.slackwater.event.Event;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.ListTape;
@@ -83,7 +84,7 @@ record Streams(List<Event> events) {
   }
 
   Diagnosis examined(Experiment experiment) {
-    return Doctor.examine(new ListTape(events), experiment);
+    return Run.examine(new ListTape(events), experiment);
   }
 
   private Streams changed(UnaryOperator<Event> change) {

@@ -3,6 +3,7 @@ package io.slackwater.analysis.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.analysis.explain.ClaimState.Claim;
+import io.slackwater.engine.Run;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Each check fails when the state is tampered with, and no other check does. */
 class AuditTest {
   private final TimeState state =
-      Explainer.explain(
+      Run.explain(
               Timeline.tape().events(1, 12, 2).done(),
               Experiment.of(
                   Tumbling.of(Duration.ofMillis(10)),

@@ -2,7 +2,7 @@ package io.slackwater.analysis.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.engine.Tracer;
+import io.slackwater.engine.Run;
 import io.slackwater.engine.flink.FlinkEngine;
 import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.event.Event;
@@ -38,7 +38,7 @@ class ExplainerTest {
   void namesTheEventOnTheSlowestPartitionThatMovedTheWatermark() {
     Tape tape = Timeline.tape().partition(0).events(1, 30).partition(1).events(15, 5).done();
 
-    Explanation late = Explainer.explain(tape, TUMBLING, new Subject.ById("e4"));
+    Explanation late = Run.explain(tape, TUMBLING, new Subject.ById("e4"));
 
     assertThat(late.fate()).isEqualTo(Trace.Fate.LATE);
     assertThat(late.neededLagMs()).isEqualTo(6);
@@ -54,7 +54,7 @@ class ExplainerTest {
   void anOpenWindowNamesThePartitionThatHoldsIt() {
     Tape tape = Timeline.tape().partition(1).events(3).partition(0).events(5, 30, 40).done();
 
-    Explanation open = Explainer.explain(tape, TUMBLING, new Subject.WindowAt(9, null));
+    Explanation open = Run.explain(tape, TUMBLING, new Subject.WindowAt(9, null));
 
     assertThat(open.window().heldBy()).isEqualTo("1");
     assertThat(open.windowStory())
@@ -69,7 +69,7 @@ class ExplainerTest {
         TUMBLING.withPolicies(List.of(POLICY.withAllowedLateness(Duration.ofMillis(50))));
 
     Explanation corrected =
-        Explainer.explain(Timeline.tape().events(20, 5, 6).done(), lenient, new Subject.ByLine(3));
+        Run.explain(Timeline.tape().events(20, 5, 6).done(), lenient, new Subject.ByLine(3));
 
     assertThat(statuses(corrected)).containsExactly("superseded", "superseded", "supported");
     assertThat(corrected.window().revisions())
@@ -82,7 +82,7 @@ class ExplainerTest {
   @Test
   void theEvidenceIsTheSha256OfItsRows() {
     Explanation settled =
-        Explainer.explain(
+        Run.explain(
             Timeline.tape().key("a").events(5, 20).done(), TUMBLING, new Subject.ById("e1"));
 
     // printf '2:e1,1:a,1:5,1:1,1:1\n' | sha256sum
@@ -98,7 +98,7 @@ class ExplainerTest {
             List.of(POLICY));
 
     Explanation partly =
-        Explainer.explain(Timeline.tape().events(13, 7).done(), sliding, new Subject.ById("e2"));
+        Run.explain(Timeline.tape().events(13, 7).done(), sliding, new Subject.ById("e2"));
 
     assertThat(partly.partlyLate()).isTrue();
     assertThat(partly.placements())
@@ -115,13 +115,13 @@ class ExplainerTest {
             List.of(POLICY.withAllowedLateness(Duration.ofMillis(200))));
     Tape tape = Timeline.tape().events(0, 15, 100, 8).done();
 
-    Explanation bridge = Explainer.explain(tape, sessions, new Subject.ById("e4"));
+    Explanation bridge = Run.explain(tape, sessions, new Subject.ById("e4"));
 
     assertThat(statuses(bridge)).containsExactly("superseded", "superseded", "supported");
     assertThat(bridge.timeState().claimState().claims().get(2).supersedes()).hasSize(2);
     assertThat(bridge.window().count()).isEqualTo(3);
     assertThat(bridge.timeState().audit().ok()).isTrue();
-    assertThat(Explainer.explain(tape, sessions, new Subject.WindowAt(12, null)).window())
+    assertThat(Run.explain(tape, sessions, new Subject.WindowAt(12, null)).window())
         .isEqualTo(bridge.window());
   }
 
@@ -144,9 +144,9 @@ class ExplainerTest {
           Experiment.of(windows, List.of(rules == Rules.FLINK ? lenient : POLICY)).withRules(rules);
 
       for (WindowOutcome expected :
-          new SweepEngine().compare(tape, experiment).value().get(0).windows()) {
+          Run.compare(new SweepEngine(), tape, experiment).get(0).windows()) {
         Explanation told =
-            Explainer.explain(
+            Run.explain(
                 tape, experiment, new Subject.WindowAt(expected.start().toEpochMilli(), null));
 
         assertThat(told.timeState().audit().ok()).as("seed %d", seed).isTrue();
@@ -159,10 +159,7 @@ class ExplainerTest {
       }
       for (int id = 1; id <= 40; id++) {
         assertThat(
-                Explainer.explain(tape, experiment, new Subject.ById("e" + id))
-                    .timeState()
-                    .audit()
-                    .ok())
+                Run.explain(tape, experiment, new Subject.ById("e" + id)).timeState().audit().ok())
             .as("seed %d, e%d", seed, id)
             .isTrue();
       }
@@ -177,10 +174,10 @@ class ExplainerTest {
           Experiment.of(
               new Sessions(Duration.ofMillis(7)),
               List.of(POLICY.withAllowedLateness(Duration.ofMillis(3 + 9 * (seed % 3)))));
-      Playback playback = FlinkEngine.embedded(1).replay(tape, experiment).value();
+      Playback playback = Run.replay(FlinkEngine.embedded(1), tape, experiment);
       var heard = new ArrayList<Consumer<Trace>>();
       var events = new ArrayList<Event>();
-      Tracer.trace(tape, experiment, layout -> recorder(heard, events));
+      Run.trace(tape, experiment, layout -> recorder(heard, events));
 
       for (Event event : events) {
         var follower =

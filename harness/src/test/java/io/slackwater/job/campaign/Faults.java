@@ -104,15 +104,13 @@ final class Faults {
 
   private record FailingOutput(Output output) implements Output {
     @Override
-    public Sink<OutputRecord> sink(OutputKind outlet) {
-      return outlet == OutputKind.RESULTS
-          ? Intercepting.of(output.sink(outlet))
-          : output.sink(outlet);
+    public Sink<OutputRecord> sink(OutputKind kind) {
+      return kind == OutputKind.RESULTS ? Intercepting.of(output.sink(kind)) : output.sink(kind);
     }
 
     @Override
-    public String placeOf(OutputKind outlet) {
-      return output.placeOf(outlet);
+    public String placeOf(OutputKind kind) {
+      return output.placeOf(kind);
     }
   }
 

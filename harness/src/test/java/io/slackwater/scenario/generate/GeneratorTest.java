@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.cli.Cli;
+import io.slackwater.decode.EventDetail;
 import io.slackwater.event.Event;
 import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -160,10 +160,7 @@ final class GeneratorTest {
         };
     try (Tape tape =
         Tapes.open(List.of(file), Settings.EMPTY, InputStream.nullInputStream(), listener)) {
-      List<Event> read =
-          tape.play(
-              Tape.Ids.KEEP,
-              reading -> Stream.generate(reading::next).takeWhile(Objects::nonNull).toList());
+      List<Event> read = tape.play(EventDetail.ALL, Played::all);
 
       assertThat(read)
           .usingRecursiveFieldByFieldElementComparatorIgnoringFields("line")

@@ -20,7 +20,7 @@ final class JacksonWalk {
   /** Jackson holds a string several times over while it decodes it. Skipped ones may be longer. */
   private static final int LONGEST_WANTED_STRING = 4 << 20;
 
-  static final JsonFactory JSON =
+  private static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -60,10 +60,11 @@ final class JacksonWalk {
         if (parser.getParsingContext().getNestingDepth() > JsonDecoder.DEEPEST) {
           throw JsonDecoder.tooDeep();
         }
-        throw new UnreadableException("not JSON: " + fault(e) + ".");
+        throw new UnreadableException(
+            UnreadableException.Code.NOT_JSON, "not JSON: " + fault(e) + ".");
       }
     } catch (IOException e) {
-      throw new UnreadableException("not JSON.");
+      throw new UnreadableException(UnreadableException.Code.NOT_JSON, "not JSON.");
     }
   }
 
@@ -75,58 +76,58 @@ final class JacksonWalk {
     }
   }
 
-  private void value(Text text, JsonPath place) throws IOException {
+  private void value(Text text, JsonPath path) throws IOException {
     JsonParser parser = text.parser();
     JsonToken token = parser.currentToken();
-    if (!place.isWanted()) {
+    if (!path.isWanted()) {
       parser.skipChildren();
     } else if (token.isStructStart()) {
       int start = text.tokenStart();
       if (token == JsonToken.START_ARRAY) {
-        array(text, place);
-      } else if (object(text, place)) {
+        array(text, path);
+      } else if (object(text, path)) {
         return;
       }
-      row.offer(place.binding, Field.Kind.STRUCTURE, text.bytes(), start, text.tokenStart() + 1);
+      row.offer(path.binding, Field.Kind.STRUCTURE, text.bytes(), start, text.tokenStart() + 1);
     } else if (token == JsonToken.VALUE_NULL) {
-      row.offer(place.binding, Field.Kind.NULL, NOTHING, 0, 0);
+      row.offer(path.binding, Field.Kind.NULL, NOTHING, 0, 0);
     } else {
-      row.offer(place.binding, parser.getText());
-      if (place.leadsOn && parser.getText().startsWith("{")) {
-        embedded(parser.getText().getBytes(UTF_8), place);
+      row.offerText(path.binding, parser.getText());
+      if (path.leadsOn && parser.getText().startsWith("{")) {
+        embedded(parser.getText().getBytes(UTF_8), path);
       }
     }
   }
 
   /** Returns whether the object only wrapped a value, which was then read in its place. */
-  private boolean object(Text text, JsonPath place) throws IOException {
+  private boolean object(Text text, JsonPath path) throws IOException {
     JsonParser parser = text.parser();
     int members = 0;
     boolean unwrapped = false;
     for (String name; (name = parser.nextFieldName()) != null; members++) {
-      JsonPath member = place.member(name);
+      JsonPath member = path.member(name);
       parser.nextToken();
       unwrapped = members == 0 && member.isWrapper && !member.isWanted();
-      value(text, unwrapped ? place : member);
+      value(text, unwrapped ? path : member);
     }
     return unwrapped;
   }
 
-  private void array(Text text, JsonPath place) throws IOException {
-    if (!place.leadsOn) {
+  private void array(Text text, JsonPath path) throws IOException {
+    if (!path.leadsOn) {
       text.parser().skipChildren();
       return;
     }
     for (int index = 0; text.parser().nextToken() != JsonToken.END_ARRAY; index++) {
-      value(text, place.member(Integer.toString(index)));
+      value(text, path.member(Integer.toString(index)));
     }
   }
 
   // Debezium's MongoDB connector, among others, writes a document as a string.
-  private void embedded(byte[] json, JsonPath place) {
+  private void embedded(byte[] json, JsonPath path) {
     try (JsonParser parser = JSON.createParser(json)) {
       parser.nextToken();
-      object(new Text(parser, json, 0), place);
+      object(new Text(parser, json, 0), path);
     } catch (IOException onlyText) {
       // A string that merely starts with a brace holds no fields.
     }

@@ -1,38 +1,41 @@
 package io.slackwater.decode.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import io.slackwater.decode.Field;
 import io.slackwater.decode.Fields;
+import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.ValueDecoder;
 import io.slackwater.message.UnreadableException;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
-import java.util.HashSet;
-import java.util.List;
 
-/** Takes the wanted fields from a JSON object. */
-public final class JsonDecoder {
+/** Takes the selected fields from a JSON object. */
+public final class JsonDecoder implements ValueDecoder {
   public static final int DEEPEST = 200;
 
-  private final Fields row;
-  private final JsonScanner scanner;
-  private final JacksonWalk walk;
+  private static final int REGISTRY_PREFIX_BYTES = 5;
 
-  public JsonDecoder(Fields row) {
-    this.row = row;
-    var root = new JsonPath(row.wanted());
-    this.scanner = new JsonScanner(row, root);
-    this.walk = new JacksonWalk(row, root);
+  private final Fields fields;
+  private final JsonScanner scanner;
+  private final JacksonWalk jackson;
+
+  public JsonDecoder(Fields fields) {
+    this.fields = fields;
+    var root = new JsonPath(fields.wanted());
+    this.scanner = new JsonScanner(fields, root);
+    this.jackson = new JacksonWalk(fields, root);
   }
 
-  /** Fills the row anew. */
-  public void read(byte[] bytes, int from, int to) throws UnreadableException {
-    row.clear();
-    if (!scanner.read(bytes, from, to)) {
-      row.clear();
-      walk.read(bytes, from, to);
+  @Override
+  public void decode(byte[] bytes, int from, int to) throws UnreadableException {
+    int start = from < to && bytes[from] <= 0 ? afterPrefix(bytes, from, to) : from;
+    // A line that was cut from an array keeps its comma.
+    int end = to > start && bytes[to - 1] == ',' ? to - 1 : to;
+    if (!scanner.read(bytes, start, end)) {
+      fields.clear();
+      jackson.read(bytes, start, end);
     }
+  }
+
+  @Override
+  public int decodeFamiliar(byte[] bytes, int from, int limit) {
+    return scanner.readFamiliar(bytes, from, limit);
   }
 
   public static UnreadableException tooDeep() {
@@ -40,33 +43,11 @@ public final class JsonDecoder {
         "nested more than " + DEEPEST + " deep, which is the limit.");
   }
 
-  /** A flat object of these cells, each named by its whole path. */
-  public static byte[] write(List<Field> cells) {
-    var out = new ByteArrayOutputStream();
-    var written = new HashSet<String>();
-    try (JsonGenerator json = JacksonWalk.JSON.createGenerator(out)) {
-      json.writeStartObject();
-      for (Field cell : cells) {
-        if (written.add(cell.field())) {
-          json.writeFieldName(cell.field());
-          writeValue(cell, json);
-        }
-      }
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return out.toByteArray();
-  }
-
-  private static void writeValue(Field cell, JsonGenerator json) throws IOException {
-    BigDecimal number = cell.number();
-    if (cell.kind() == Field.Kind.NULL) {
-      json.writeNull();
-    } else if (number != null && number.toString().equals(cell.text())) {
-      json.writeNumber(number);
-    } else {
-      json.writeString(cell.text());
-    }
+  // The JSON Schema serializer puts a zero byte and a schema's id in front of plain JSON.
+  private static int afterPrefix(byte[] bytes, int from, int to) {
+    int json = from + REGISTRY_PREFIX_BYTES;
+    return json < to && bytes[from] == 0 && bytes[json] == '{'
+        ? json
+        : TextEncoding.afterByteOrderMark(bytes, from, to);
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A path in JSON records, and what is wanted there. Places are made as records reveal them. */
+/** A path in JSON records, and what is wanted there. Paths are made as records reveal them. */
 final class JsonPath {
   /** Records that use data as names would otherwise fill the memory. */
   private static final int MOST_KEPT = 4096;
@@ -24,12 +24,12 @@ final class JsonPath {
   final boolean leadsOn;
   final boolean isWrapper;
 
-  /** How its member starts in JSON: its name in quotes, and a colon. */
-  final Literal opening;
+  /** Whether later records will find it again. */
+  final boolean isKept;
 
-  // What the scanner met last time: first inside this place, and next after it.
-  @Nullable JsonPath firstMember;
-  @Nullable JsonPath nextMember;
+  // What the scanner has met: at the start of an object here, and after a value here.
+  @Nullable Separator opening;
+  @Nullable Separator following;
 
   private final FieldSelection wanted;
   private final String path;
@@ -46,7 +46,7 @@ final class JsonPath {
     this.binding = null;
     this.leadsOn = true;
     this.isWrapper = false;
-    this.opening = new Literal("");
+    this.isKept = true;
   }
 
   private JsonPath(JsonPath parent, String name) {
@@ -56,7 +56,7 @@ final class JsonPath {
     this.root = parent.root;
     this.binding = wanted.bind(path, depth);
     this.leadsOn = wanted.leadsOn(path);
-    this.opening = new Literal('"' + name + "\":");
+    this.isKept = root.kept < MOST_KEPT && name.length() <= LONGEST_KEPT;
     this.isWrapper =
         parent.depth > 0 && name.length() <= LONGEST_KEPT && WRAPPER.matcher(name).matches();
   }
@@ -65,26 +65,12 @@ final class JsonPath {
     return binding != null || leadsOn;
   }
 
-  /** As {@link #member}, and expects it after {@code previous} from now on. */
-  JsonPath memberAfter(@Nullable JsonPath previous, String name) {
-    JsonPath member = member(name);
-    if (!members.containsKey(name)) {
-      return member;
-    }
-    if (previous == null) {
-      firstMember = member;
-    } else {
-      previous.nextMember = member;
-    }
-    return member;
-  }
-
   /** The place of a member, or of an array's element by its index. */
   JsonPath member(String name) {
     JsonPath member = members.get(name);
     if (member == null) {
       member = new JsonPath(this, name);
-      if (root.kept < MOST_KEPT && name.length() <= LONGEST_KEPT) {
+      if (member.isKept) {
         root.kept++;
         members.put(name, member);
       }

@@ -2,9 +2,11 @@ package io.slackwater.decode.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.slackwater.decode.Bytes;
 import io.slackwater.decode.Field;
 import io.slackwater.decode.Fields;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads ordinary JSON straight from its bytes, several times as fast as a parser made for each
@@ -17,6 +19,7 @@ final class JsonScanner {
   private static final int GIVE_UP = -1;
   private static final int DEEPEST = 32;
   private static final int LONGEST_NAME = 200;
+  private static final int LONGEST_SEPARATOR = 256;
 
   private static final byte[] TRUE = "true".getBytes(UTF_8);
   private static final byte[] FALSE = "false".getBytes(UTF_8);
@@ -24,6 +27,7 @@ final class JsonScanner {
 
   private final Fields row;
   private final JsonPath root;
+  private boolean familiarOnly;
 
   JsonScanner(Fields row, JsonPath root) {
     this.row = row;
@@ -32,53 +36,74 @@ final class JsonScanner {
 
   /** Returns whether it read the record. If not, the row may be partly filled. */
   boolean read(byte[] json, int from, int to) {
-    int start = JsonTokens.skipSpace(json, from, to);
+    int start = Bytes.skipSpace(json, from, to);
     if (start == to || json[start] != '{') {
       return false;
     }
+    familiarOnly = false;
     int end = object(root, json, start, to, 1);
-    return end != GIVE_UP && JsonTokens.skipSpace(json, end, to) == to;
+    return end != GIVE_UP && Bytes.skipSpace(json, end, to) == to;
   }
 
-  // Records mostly repeat their members in order, so each place remembers which came next.
-  private int object(JsonPath place, byte[] json, int open, int to, int depth) {
-    int at = JsonTokens.skipSpace(json, open + 1, to);
-    if (at < to && json[at] == '}') {
-      return at + 1;
-    }
+  /** Reads an object that has only separators met before, and no line end within a value. */
+  int readFamiliar(byte[] json, int from, int limit) {
+    familiarOnly = true;
+    return object(root, json, from, limit, 1);
+  }
+
+  private int object(JsonPath path, byte[] json, int open, int to, int depth) {
+    int at = open;
     JsonPath previous = null;
-    while (depth <= DEEPEST) {
-      JsonPath member = previous == null ? place.firstMember : previous.nextMember;
-      if (member != null && member.opening.isAt(json, at, to)) {
-        at += member.opening.length();
-      } else {
-        int close = nameEnd(json, at, to);
-        if (close == GIVE_UP) {
-          return GIVE_UP;
-        }
-        member = place.memberAfter(previous, new String(json, at + 1, close - at - 1, UTF_8));
-        at = JsonTokens.skipSpace(json, close + 1, to) + 1;
-      }
-      if (member.isWrapper) {
+    while (at != GIVE_UP) {
+      Separator separator =
+          Separator.find(previous == null ? path.opening : previous.following, json, at, to);
+      if (separator == null
+          && (familiarOnly || (separator = learn(path, previous, json, at, to)) == null)) {
         return GIVE_UP;
       }
-      at = value(member, json, JsonTokens.skipSpace(json, at, to), to, depth);
-      if (at == GIVE_UP || (at = JsonTokens.skipSpace(json, at, to)) == to) {
-        return GIVE_UP;
+      at += separator.length;
+      previous = separator.member;
+      if (previous == null) {
+        return at;
       }
-      if (json[at] != ',') {
-        return json[at] == '}' ? at + 1 : GIVE_UP;
-      }
-      at = JsonTokens.skipSpace(json, at + 1, to);
-      previous = member;
+      at = value(previous, json, at, to, depth);
     }
     return GIVE_UP;
   }
 
-  private int value(JsonPath place, byte[] json, int at, int to, int depth) {
-    if (at == to) {
-      return GIVE_UP;
+  /** Parses what follows the {@code previous} member's value, and expects it there from now on. */
+  private static @Nullable Separator learn(
+      JsonPath path, @Nullable JsonPath previous, byte[] json, int from, int to) {
+    int at = Bytes.skipSpace(json, previous == null ? from + 1 : from, to);
+    JsonPath member = null;
+    if (at < to && json[at] == '}') {
+      at++;
+    } else {
+      if (previous != null) {
+        at = at < to && json[at] == ',' ? Bytes.skipSpace(json, at + 1, to) : to;
+      }
+      int close = nameEnd(json, at, to);
+      if (close == GIVE_UP) {
+        return null;
+      }
+      member = path.member(new String(json, at + 1, close - at - 1, UTF_8));
+      at = Bytes.skipSpace(json, Bytes.skipSpace(json, close + 1, to) + 1, to);
     }
+    if (at - from > LONGEST_SEPARATOR || (member != null && (member.isWrapper || at == to))) {
+      return null;
+    }
+    var separator = new Separator(Arrays.copyOfRange(json, from, at), member);
+    if (member == null || member.isKept) {
+      if (previous == null) {
+        path.opening = separator.addedTo(path.opening);
+      } else {
+        previous.following = separator.addedTo(previous.following);
+      }
+    }
+    return separator;
+  }
+
+  private int value(JsonPath path, byte[] json, int at, int to, int depth) {
     byte first = json[at];
     int start = at;
     int end;
@@ -86,8 +111,8 @@ final class JsonScanner {
     if (first == '"') {
       start++;
       end = JsonTokens.plainTextEnd(json, start, to);
-      if (end == to || json[end] != '"' || place.leadsOn) {
-        return escapedString(place, json, start, to);
+      if (end == to || json[end] != '"' || path.leadsOn) {
+        return escapedString(path, json, start, to);
       }
       next = end + 1;
     } else if (first <= '9') {
@@ -97,36 +122,39 @@ final class JsonScanner {
       }
       next = end;
     } else {
-      return other(place, json, at, to, depth);
+      return other(path, json, at, to, depth);
     }
-    row.offer(place.binding, Field.Kind.SINGLE, json, start, end);
+    row.offer(path.binding, Field.Kind.SINGLE, json, start, end);
     return next;
   }
 
-  private int other(JsonPath place, byte[] json, int at, int to, int depth) {
+  private int other(JsonPath path, byte[] json, int at, int to, int depth) {
     boolean structure = json[at] == '{' || json[at] == '[';
     int end =
-        json[at] == '{' && place.isWanted()
-            ? object(place, json, at, to, depth + 1)
-            : structure && place.leadsOn ? GIVE_UP : skip(json, at, to, depth + 1);
-    if (end != GIVE_UP && json[at] == 'n') {
-      row.offer(place.binding, Field.Kind.NULL, json, at, at);
-    } else if (end != GIVE_UP) {
-      row.offer(place.binding, structure ? Field.Kind.STRUCTURE : Field.Kind.SINGLE, json, at, end);
+        json[at] == '{' && path.isWanted() && depth < DEEPEST
+            ? object(path, json, at, to, depth + 1)
+            : structure && path.leadsOn ? GIVE_UP : skip(json, at, to, depth + 1);
+    if (end == GIVE_UP || (structure && familiarOnly && Bytes.lineEnd(json, at, end) < end)) {
+      return GIVE_UP;
+    }
+    if (json[at] == 'n') {
+      row.offer(path.binding, Field.Kind.NULL, json, at, at);
+    } else {
+      row.offer(path.binding, structure ? Field.Kind.STRUCTURE : Field.Kind.SINGLE, json, at, end);
     }
     return end;
   }
 
-  private int escapedString(JsonPath place, byte[] json, int start, int to) {
+  private int escapedString(JsonPath path, byte[] json, int start, int to) {
     int end = JsonTokens.stringEnd(json, start, to);
-    if (end == GIVE_UP || place.leadsOn) {
+    if (end == GIVE_UP || path.leadsOn) {
       return GIVE_UP;
     }
-    if (place.binding != null) {
+    if (path.binding != null) {
       int from = row.reserve(end - start);
       int until = JsonTokens.unescape(json, start, end, row.spare(), from);
 
-      row.offer(place.binding, Field.Kind.SINGLE, row.spare(), from, until);
+      row.offer(path.binding, Field.Kind.SINGLE, row.spare(), from, until);
     }
     return end + 1;
   }
@@ -151,7 +179,7 @@ final class JsonScanner {
   }
 
   private static int skipMembers(byte[] json, int open, int to, int depth, char closing) {
-    int at = JsonTokens.skipSpace(json, open + 1, to);
+    int at = Bytes.skipSpace(json, open + 1, to);
     if (at < to && json[at] == closing) {
       return at + 1;
     }
@@ -161,16 +189,16 @@ final class JsonScanner {
         if (close == GIVE_UP) {
           return GIVE_UP;
         }
-        at = JsonTokens.skipSpace(json, JsonTokens.skipSpace(json, close + 1, to) + 1, to);
+        at = Bytes.skipSpace(json, Bytes.skipSpace(json, close + 1, to) + 1, to);
       }
       at = skip(json, at, to, depth + 1);
-      if (at == GIVE_UP || (at = JsonTokens.skipSpace(json, at, to)) == to) {
+      if (at == GIVE_UP || (at = Bytes.skipSpace(json, at, to)) == to) {
         return GIVE_UP;
       }
       if (json[at] != ',') {
         return json[at] == closing ? at + 1 : GIVE_UP;
       }
-      at = JsonTokens.skipSpace(json, at + 1, to);
+      at = Bytes.skipSpace(json, at + 1, to);
     }
   }
 
@@ -183,7 +211,7 @@ final class JsonScanner {
     if (close == to || json[close] != '"' || close - at > LONGEST_NAME) {
       return GIVE_UP;
     }
-    int colon = JsonTokens.skipSpace(json, close + 1, to);
+    int colon = Bytes.skipSpace(json, close + 1, to);
     return colon < to && json[colon] == ':' ? close : GIVE_UP;
   }
 

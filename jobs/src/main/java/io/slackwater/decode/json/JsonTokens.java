@@ -17,19 +17,6 @@ final class JsonTokens {
 
   private JsonTokens() {}
 
-  static int skipSpace(byte[] json, int from, int to) {
-    // Apart from the loop, so that the usual case compiles to one comparison.
-    return from < to && json[from] > ' ' ? from : skipSomeSpace(json, from, to);
-  }
-
-  private static int skipSomeSpace(byte[] json, int from, int to) {
-    int i = from;
-    while (i < to && (json[i] == ' ' || json[i] == '\n' || json[i] == '\r' || json[i] == '\t')) {
-      i++;
-    }
-    return i;
-  }
-
   /** The first quote, backslash, control character or byte beyond ASCII; else {@code to}. */
   static int plainTextEnd(byte[] json, int from, int to) {
     int i = from;

@@ -36,12 +36,12 @@ final class BallSample {
     }
   }
 
-  static BallSample sampling(ExcerptRange stretch) {
+  static BallSample sampling(ExcerptRange range) {
     return new BallSample(
-        stretch instanceof ExcerptRange.OneKey ? MOST_LATE_OF_SESSIONS : MOST_BALLS, id -> true);
+        range instanceof ExcerptRange.OneKey ? MOST_LATE_OF_SESSIONS : MOST_BALLS, id -> true);
   }
 
-  /** An empty cast that takes only the balls which this one kept. */
+  /** An empty sample that takes only the balls which this one kept. */
   BallSample again() {
     Set<SampledPlacement.Id> ids =
         drops().stream().map(drop -> drop.id).collect(Collectors.toSet());

@@ -20,7 +20,7 @@ sealed interface CorrectionLog extends Trace {
   int MOST_ENTRIES = 200;
 
   /** One key's result in one window. */
-  record Account(String lane, String key, long endMillis) {}
+  record Account(String task, String key, long endMillis) {}
 
   /** The first of {@code count} corrections. */
   record Extract(long count, List<Correction> entries) {}
@@ -34,13 +34,13 @@ sealed interface CorrectionLog extends Trace {
   final class OfSomeAccounts implements CorrectionLog {
     private final List<Publication> first = new ArrayList<>();
     private final List<Publication> justNow = new ArrayList<>();
-    private final TraceLedger bookkeeper;
+    private final TraceLedger ledger;
     private final BiPredicate<Step, Placement> followed;
     private long count;
 
     /** {@code followed} must pass every event of each account that the first corrections change. */
     OfSomeAccounts(Policy policy, Layout layout, BiPredicate<Step, Placement> followed) {
-      this.bookkeeper = new TraceLedger(policy, layout, this::published, late -> {});
+      this.ledger = new TraceLedger(policy, layout, this::published, late -> {});
       this.followed = followed;
     }
 
@@ -50,21 +50,14 @@ sealed interface CorrectionLog extends Trace {
       for (Placement placement : step.placements()) {
         count += placement.fate() == Fate.CORRECTED || placement.backfilled() ? 1 : 0;
         if (followed.test(step, placement)) {
-          bookkeeper.met(
-              new Step(
-                  step.event(),
-                  step.lane(),
-                  step.nowMillis(),
-                  step.watermark(),
-                  step.mover(),
-                  List.of(placement)));
+          ledger.met(step.only(step.event(), placement));
         }
       }
     }
 
     @Override
     public void rose(Rise rise) {
-      bookkeeper.rose(rise);
+      ledger.rose(rise);
     }
 
     @Override

@@ -14,16 +14,13 @@ record Detail(
     List<Snippet> settings) {
 
   static Detail of(
-      ListedPolicy contender,
-      ListedPolicy baseline,
-      Experiment experiment,
-      List<Snippet> settings) {
-    WorstHit hit = contender.entry().worstHit();
+      ListedPolicy listed, ListedPolicy baseline, Experiment experiment, List<Snippet> settings) {
+    WorstHit hit = listed.entry().worstHit();
     // Sessions differ from policy to policy, so there is nothing to line them up with.
-    ListedPolicy against = experiment.windows().merges() ? contender : baseline;
+    ListedPolicy against = experiment.windows().merges() ? listed : baseline;
     return new Detail(
-        contender.place(),
-        experiment.totalsOnly() ? null : WindowTable.of(contender.windows(), against.windows()),
+        listed.place(),
+        experiment.totalsOnly() ? null : WindowTable.of(listed.windows(), against.windows()),
         hit == null
             ? null
             : new WorstHit(shown(hit.keys()), shown(hit.sources()), shown(hit.partitions())),

@@ -34,7 +34,7 @@ final class ExcerptFinder implements Trace {
 
   private boolean justRose = true;
 
-  /** Where misses are counted: a lane's window, or all of a key's sessions. */
+  /** Where misses are counted: a task's window, or all of a key's sessions. */
   private record Spot(String owner, long endMillis) {}
 
   private static final class Misses {
@@ -65,18 +65,18 @@ final class ExcerptFinder implements Trace {
     for (Placement placement : step.placements()) {
       long end = placement.endMillis();
       if (++placements <= BallSample.MOST_BALLS) {
-        firstWindows.add(new CorrectionLog.Account(step.lane(), windows.merges() ? key : "", end));
+        firstWindows.add(new CorrectionLog.Account(step.task(), windows.merges() ? key : "", end));
       }
       if (closestCall == null
           || placement.neededLagMillis() > closestCall.window.neededLagMillis()) {
         closestCall = new Misses(step, placement);
       }
       if (placement.fate() != Fate.ACCEPTED) {
-        count(windows.merges() ? new Spot(key, 0) : new Spot(step.lane(), end), step, placement);
+        count(windows.merges() ? new Spot(key, 0) : new Spot(step.task(), end), step, placement);
       }
       boolean corrects = placement.fate() == Fate.CORRECTED || placement.backfilled();
       if (corrects && ++corrections <= CorrectionLog.MOST_ENTRIES) {
-        corrected.add(new CorrectionLog.Account(step.lane(), key, end));
+        corrected.add(new CorrectionLog.Account(step.task(), key, end));
       }
     }
   }
@@ -91,18 +91,18 @@ final class ExcerptFinder implements Trace {
     return corrected;
   }
 
-  /** What to replay, where {@code scouted} is the policy of this pass. */
-  ExcerptRange stretch(ListedPolicy scouted) {
-    List<String> lanes = firstWindows.stream().map(CorrectionLog.Account::lane).distinct().toList();
+  /** What to replay, where {@code traced} is the policy of this pass. */
+  ExcerptRange range(ListedPolicy traced) {
+    List<String> tasks = firstWindows.stream().map(CorrectionLog.Account::task).distinct().toList();
     if (closestCall == null
         || (placements <= BallSample.MOST_BALLS
             && firstWindows.size() <= MOST_BINS
-            && lanes.size() == 1)) {
+            && tasks.size() == 1)) {
       return new ExcerptRange.Whole(
-          lanes.isEmpty() ? "" : lanes.get(0),
+          tasks.isEmpty() ? "" : tasks.get(0),
           firstWindows.stream().map(CorrectionLog.Account::endMillis).toList());
     }
-    if (scouted.stalled() && firstWaiting != null) {
+    if (traced.stalled() && firstWaiting != null) {
       return ExcerptRange.around(
           windows,
           firstWaiting,
@@ -112,7 +112,7 @@ final class ExcerptFinder implements Trace {
     Misses worst = misses.values().stream().max(LIGHTEST_FIRST).orElse(closestCall);
     String why =
         worst.count > 0
-            ? "the worst one under " + scouted.name()
+            ? "the worst one under " + traced.name()
             : worst.window.neededLagMillis() > 0 ? "the one that needed most lag" : "the first";
     return ExcerptRange.around(windows, worst.first, worst.window, why);
   }

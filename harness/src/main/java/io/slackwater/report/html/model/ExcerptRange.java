@@ -13,7 +13,7 @@ sealed interface ExcerptRange {
   boolean holds(Trace.Step step, Trace.Placement placement);
 
   /** The partition that it follows, where each keeps its own time; else empty. */
-  String lane();
+  String task();
 
   /** The ends of its windows, where those are known beforehand. */
   List<Long> ends();
@@ -39,15 +39,15 @@ sealed interface ExcerptRange {
                 windows::nextEndAfter)
             .toList();
     String start = Instants.readable(Instant.ofEpochMilli(window.startMillis()));
-    String partition = step.lane().isEmpty() ? "" : " of partition " + Shown.name(step.lane());
+    String partition = step.task().isEmpty() ? "" : " of partition " + Shown.name(step.task());
     return new Neighbours(
-        step.lane(),
+        step.task(),
         ends,
         "the windows%s around %s, which starts at %s UTC".formatted(partition, why, start));
   }
 
   /** A tape that is small enough to play in full. */
-  record Whole(String lane, List<Long> ends) implements ExcerptRange {
+  record Whole(String task, List<Long> ends) implements ExcerptRange {
     @Override
     public boolean holds(Trace.Step step, Trace.Placement placement) {
       return true;
@@ -60,12 +60,12 @@ sealed interface ExcerptRange {
   }
 
   /** A few fixed windows in a row. */
-  record Neighbours(String lane, List<Long> ends, String description) implements ExcerptRange {
+  record Neighbours(String task, List<Long> ends, String description) implements ExcerptRange {
     @Override
     public boolean holds(Trace.Step step, Trace.Placement placement) {
       return placement.endMillis() >= ends.get(0)
           && placement.endMillis() <= ends.get(ends.size() - 1)
-          && step.lane().equals(lane);
+          && step.task().equals(task);
     }
   }
 
@@ -78,7 +78,7 @@ sealed interface ExcerptRange {
     }
 
     @Override
-    public String lane() {
+    public String task() {
       return "";
     }
 

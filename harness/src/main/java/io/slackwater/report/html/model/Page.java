@@ -1,6 +1,6 @@
 package io.slackwater.report.html.model;
 
-import io.slackwater.analysis.compare.Conclusion;
+import io.slackwater.analysis.compare.ComparisonWording;
 import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.window.LocalDays;
 import io.slackwater.window.WindowKind;
@@ -48,7 +48,7 @@ public record Page(
     static Windows of(WindowKind kind) {
       return new Windows(
           kind.description(),
-          Conclusion.unitOf(kind),
+          ComparisonWording.unitOf(kind),
           kind.overlaps(),
           kind.merges(),
           kind instanceof LocalDays days ? days.zone().getId() : "UTC");

@@ -8,9 +8,9 @@ import java.util.List;
  * Events against their arrival. On a tape with no arrival times, {@code at} is a place on the tape,
  * and a delay is measured from the greatest event time so far.
  *
- * @param lane the partition whose staircase this is, where each keeps its own time; else empty
+ * @param task the partition whose staircase this is, where each keeps its own time; else empty
  */
-record Plot(List<Cloud> clouds, List<Stair> stairs, boolean thinned, String lane) {
+record Plot(List<Cloud> clouds, List<Stair> stairs, boolean thinned, String task) {
   /** A sample of the {@code count} events whose worst fate this was. */
   record Cloud(Trace.Fate fate, long count, List<Dot> dots) {}
 

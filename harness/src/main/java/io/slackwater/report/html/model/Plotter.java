@@ -17,14 +17,14 @@ final class Plotter implements Trace {
 
   private final Map<Fate, Reservoir<Plot.Dot>> dots = new EnumMap<>(Fate.class);
   private final List<Plot.Stair> stairs = new ArrayList<>();
-  private final String lane;
+  private final String task;
   private final long eventsPerStair;
   private long events;
   private long lastStair = -1;
   private long greatestMillis = Instants.NONE;
 
-  Plotter(long tapeEvents, String lane) {
-    this.lane = lane;
+  Plotter(long tapeEvents, String task) {
+    this.task = task;
     this.eventsPerStair = tapeEvents / MOST_STAIRS + 1;
     for (Fate fate : Fate.values()) {
       dots.put(fate, new Reservoir<>(fate == Fate.ACCEPTED ? MOST_ACCEPTED : MOST_OF_OTHER_FATES));
@@ -48,7 +48,7 @@ final class Plotter implements Trace {
 
   @Override
   public void rose(Rise rise) {
-    if (!rise.lane().equals(lane)) {
+    if (!rise.task().equals(task)) {
       return;
     }
     long at = rise.nowMillis() == Instants.NONE ? events : rise.nowMillis();
@@ -69,6 +69,6 @@ final class Plotter implements Trace {
                     new Plot.Cloud(
                         each.getKey(), each.getValue().offered(), each.getValue().kept()))
             .toList();
-    return new Plot(clouds, stairs, eventsPerStair > 1, Shown.name(lane));
+    return new Plot(clouds, stairs, eventsPerStair > 1, Shown.name(task));
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
   static PolicyList of(Comparison comparison) {
-    List<ListedPolicy> all = contenders(comparison, place -> List.of());
+    List<ListedPolicy> all = listedPolicies(comparison, place -> List.of());
     return new PolicyList(all, all.get(comparison.focus()));
   }
 
@@ -25,7 +25,7 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
   static PolicyList of(Tuning tuning) {
     IntFunction<List<Tuning.Purpose>> purposes = place -> tuning.candidates().get(place).roles();
     List<ListedPolicy> all =
-        contenders(tuning.comparison(), place -> inWords(purposes.apply(place)));
+        listedPolicies(tuning.comparison(), place -> inWords(purposes.apply(place)));
     ListedPolicy focus =
         all.stream()
             .filter(
@@ -69,7 +69,7 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
         focus.at(focusPlace));
   }
 
-  private static List<ListedPolicy> contenders(
+  private static List<ListedPolicy> listedPolicies(
       Comparison comparison, IntFunction<List<String>> roles) {
     int count = comparison.policies().size();
     return IntStream.range(0, count)

@@ -24,18 +24,18 @@ record PolicyRow(
     boolean stalled,
     boolean onCurve) {
 
-  static PolicyRow of(ListedPolicy contender, ListedPolicy baseline) {
-    Policy policy = contender.policy();
+  static PolicyRow of(ListedPolicy listed, ListedPolicy baseline) {
+    Policy policy = listed.policy();
 
     return new PolicyRow(
-        contender.name(),
-        contender.roles(),
+        listed.name(),
+        listed.roles(),
         policy.lag().toMillis(),
         policy.allowedLateness().toMillis(),
-        contender.totals(),
-        Diff.Change.between(baseline.totals(), contender.totals()),
-        contender.entry().waits(),
-        contender.stalled(),
+        listed.totals(),
+        Diff.Change.between(baseline.totals(), listed.totals()),
+        listed.entry().waits(),
+        listed.stalled(),
         policy.clock() == baseline.policy().clock()
             && policy.partitioning().equals(baseline.policy().partitioning()));
   }

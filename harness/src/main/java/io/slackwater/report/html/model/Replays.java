@@ -1,47 +1,53 @@
 package io.slackwater.report.html.model;
 
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.TapeSummary;
-import io.slackwater.tape.Tape;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Traces a few policies event by event, over one shared excerpt. */
 record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
 
-  static Replays of(Tape tape, Experiment experiment, TapeSummary summary, PolicyList lineup) {
-    ListedPolicy harshest = lineup.harshest();
-    var leading = new Passes(tape, experiment, summary, harshest);
-    ExcerptRange stretch = leading.scout().stretch(harshest);
-    Passes.Take first = leading.film(stretch, () -> BallSample.sampling(stretch));
-
-    var policies = new ArrayList<PolicyReplay>();
-    for (ListedPolicy each : lineup.all()) {
-      Passes.Take take =
-          each.place() == harshest.place()
-              ? first
-              : new Passes(tape, experiment, summary, each).film(stretch, first.cast()::again);
-      policies.add(
-          new PolicyReplay(
-              each.place(), take.plotter().plot(), take.camera().track(), take.ledger().extract()));
+  static CompletableFuture<Replays> of(
+      Engine engine, TapeDriver tape, Experiment experiment, PolicyList listed) {
+    ListedPolicy harshest = listed.harshest();
+    var leading = new PolicyPasses(engine, tape, experiment, harshest, true);
+    CompletableFuture<ExcerptRange> range = leading.excerpt();
+    CompletableFuture<PolicyPasses.Recording> first =
+        range.thenCompose(found -> leading.record(found, () -> BallSample.sampling(found)));
+    var replays = new ArrayList<CompletableFuture<PolicyReplay>>();
+    for (ListedPolicy each : listed.all()) {
+      CompletableFuture<PolicyPasses.Recording> recording = first;
+      if (each.place() != harshest.place()) {
+        var passes = new PolicyPasses(engine, tape, experiment, each, false);
+        recording = first.thenCompose(led -> passes.record(range.join(), led.sample()::again));
+      }
+      replays.add(recording.thenApply(done -> done.replay(each)));
     }
-    return new Replays(
-        new Excerpt(
-            note(stretch, first.cast(), experiment.windows(), harshest.name()),
-            first.cast().drops().stream().map(SampledPlacement::arrival).toList()),
-        policies);
+    return CompletableFuture.allOf(replays.toArray(CompletableFuture<?>[]::new))
+        .thenApply(
+            done -> {
+              BallSample sample = first.join().sample();
+              return new Replays(
+                  new Excerpt(
+                      note(range.join(), sample, experiment.windows(), harshest.name()),
+                      sample.drops().stream().map(SampledPlacement::arrival).toList()),
+                  replays.stream().map(CompletableFuture::join).toList());
+            });
   }
 
   private static @Nullable String note(
-      ExcerptRange stretch, BallSample cast, WindowKind windows, String policy) {
+      ExcerptRange range, BallSample sample, WindowKind windows, String policy) {
     var sentences = new ArrayList<String>();
-    if (!(stretch instanceof ExcerptRange.Whole)) {
+    if (!(range instanceof ExcerptRange.Whole)) {
       sentences.add(
-          "This is an excerpt, so its counts are not the totals: " + stretch.description() + ".");
+          "This is an excerpt, so its counts are not the totals: " + range.description() + ".");
     }
-    cast.sentence(policy).ifPresent(sentences::add);
+    sample.sentence(policy).ifPresent(sentences::add);
     if (windows.overlaps()) {
       sentences.add("The windows overlap, so an event drops one ball into each of its own.");
     }

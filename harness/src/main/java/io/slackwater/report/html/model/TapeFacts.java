@@ -27,12 +27,12 @@ record TapeFacts(
     @Nullable Long snapshotMs,
     boolean timed,
     int feedCount,
-    List<Feed> feeds) {
+    List<FeedAge> feeds) {
   private static final int MOST_FEEDS = 1_000;
   private static final int MOST_FILES_NAMED = 5;
 
   /** No age is stored: the page works it out when it is opened, so that an old copy looks old. */
-  record Feed(String name, long events, @Nullable Long newestMs, @Nullable Long staleAfterMs) {}
+  record FeedAge(String name, long events, @Nullable Long newestMs, @Nullable Long staleAfterMs) {}
 
   static TapeFacts of(TapeSummary tape, FreshnessRule rule) {
     Instant snapshot = tape.snapshot();
@@ -58,10 +58,10 @@ record TapeFacts(
             .toList());
   }
 
-  private static Feed feed(TapeSummary.Feed feed, FreshnessRule rule) {
+  private static FeedAge feed(TapeSummary.Feed feed, FreshnessRule rule) {
     Instant newest = feed.newestEvent();
     Long interval = feed.expectedIntervalMs();
-    return new Feed(
+    return new FeedAge(
         Shown.name(feed.name()),
         feed.events(),
         newest == null ? null : newest.toEpochMilli(),

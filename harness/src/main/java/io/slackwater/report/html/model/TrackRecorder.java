@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Films one policy's pass over a stretch, to make its {@link Track}. */
+/** Records one policy's pass over the excerpt, to make its {@link Track}. */
 final class TrackRecorder implements Trace {
   private final Experiment experiment;
-  private final ExcerptRange stretch;
-  private final BallSample cast;
+  private final ExcerptRange range;
+  private final BallSample sample;
   private final CorrectionLog ledger;
 
   /** The times at which a lid or a hatch is still to close. */
@@ -27,14 +27,14 @@ final class TrackRecorder implements Trace {
   private SampledPlacement.@Nullable Lift lastLift;
   private long events;
 
-  /** {@code ledger} must hear of each event before the camera does. */
+  /** {@code ledger} must hear of each event before the recorder does. */
   TrackRecorder(
-      Experiment experiment, ExcerptRange stretch, BallSample cast, CorrectionLog ledger) {
+      Experiment experiment, ExcerptRange range, BallSample sample, CorrectionLog ledger) {
     this.experiment = experiment;
-    this.stretch = stretch;
-    this.cast = cast;
+    this.range = range;
+    this.sample = sample;
     this.ledger = ledger;
-    stretch.ends().forEach(this::watch);
+    range.ends().forEach(this::watch);
   }
 
   @Override
@@ -43,7 +43,7 @@ final class TrackRecorder implements Trace {
     justDropped.clear();
     for (int window = 0; window < step.placements().size(); window++) {
       Placement placement = step.placements().get(window);
-      if (stretch.holds(step, placement)) {
+      if (range.holds(step, placement)) {
         var drop =
             new SampledPlacement(
                 new SampledPlacement.Id(events, window),
@@ -51,7 +51,7 @@ final class TrackRecorder implements Trace {
                 ledger.causedBy(step, placement),
                 lastLift);
         justDropped.add(drop);
-        cast.offer(drop);
+        sample.offer(drop);
         watch(placement.endMillis());
       }
     }
@@ -59,7 +59,7 @@ final class TrackRecorder implements Trace {
 
   @Override
   public void rose(Rise rise) {
-    if (!rise.lane().equals(stretch.lane())) {
+    if (!rise.task().equals(range.task())) {
       return;
     }
     boolean movesLid = !deadlines.isEmpty() && deadlines.first() <= rise.closedThroughMillis();
@@ -79,7 +79,7 @@ final class TrackRecorder implements Trace {
   }
 
   Track track() {
-    List<SampledPlacement> drops = cast.drops();
+    List<SampledPlacement> drops = sample.drops();
     List<Track.Bin> bins =
         drops.stream()
             .map(this::binOf)

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import io.slackwater.analysis.Share;
 import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Rules;
-import io.slackwater.tape.Tape;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -35,8 +33,7 @@ record TradeOff(
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record Point(long waitMs, long accepted) {}
 
-  static TradeOff measure(Tape tape, Experiment experiment, PolicyList marked) {
-    LagCurve curve = LagCurve.measure(tape, experiment).value();
+  static TradeOff of(LagCurve curve, Experiment experiment, PolicyList marked) {
     List<Long> waits =
         marked.all().stream()
             .map(ListedPolicy::policy)
@@ -54,7 +51,7 @@ record TradeOff(
         stops,
         readings(curve, stops),
         curve.roundingMillisAt(longest),
-        experiment.rules() == Rules.FLINK);
+        experiment.rules().takesLateEvents());
   }
 
   /** The lag that saves half of the events which need one. */

@@ -1,5 +1,6 @@
 package io.slackwater.report.html.model;
 
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.tuning.Tuning;
@@ -21,7 +22,7 @@ record Verdict(String headline, List<String> reasons, List<String> warnings, Lis
     if (comparison.budget() != null) {
       (comparison.withinBudget() ? checks : warnings).add(comparison.budget().verdict());
     }
-    return split(comparison.conclusion(), warnings, checks);
+    return of(comparison.conclusion(), warnings, checks);
   }
 
   static Verdict of(Tuning tuning) {
@@ -37,11 +38,10 @@ record Verdict(String headline, List<String> reasons, List<String> warnings, Lis
     if (holdout != null) {
       (holdout.meetsTarget() ? checks : warnings).add(holdout.sentence());
     }
-    return split(tuning.conclusion(), warnings, checks);
+    return of(tuning.conclusion(), warnings, checks);
   }
 
-  private static Verdict split(String conclusion, List<String> warnings, List<String> checks) {
-    List<String> sentences = List.of(conclusion.split("(?<=\\.) (?=\\p{Lu})", 2));
-    return new Verdict(sentences.get(0), sentences.subList(1, sentences.size()), warnings, checks);
+  private static Verdict of(Conclusion conclusion, List<String> warnings, List<String> checks) {
+    return new Verdict(conclusion.headline(), conclusion.reasons(), warnings, checks);
   }
 }

@@ -68,7 +68,7 @@ function closeUp({ plot, track }) {
 }
 
 /** @param {Plot} plot */
-function caveats({ clouds, thinned, lane }) {
+function caveats({ clouds, thinned, task }) {
   const sampled = clouds.some(({ count, dots }) => dots.length < count);
   const shown = clouds
     .filter(({ count }) => count > 0)
@@ -80,7 +80,7 @@ function caveats({ clouds, thinned, lane }) {
     thinned && "The staircase is drawn through a selection of its steps.",
     !page.tape.timed && "This tape has no arrival times, so its order stands in for them.",
     page.windows.overlaps && "An event is marked by its worst fate in any of its windows.",
-    lane !== "" && `Each partition keeps its own time; the staircase is that of partition ${lane}.`,
+    task !== "" && `Each partition keeps its own time; the staircase is that of partition ${task}.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -103,7 +103,7 @@ interface Plot {
   clouds: { fate: Fate; count: number; dots: Dot[] }[];
   stairs: [at: number, watermarkMs: number][];
   thinned: boolean;
-  lane: string;
+  task: string;
 }
 
 interface Excerpt {

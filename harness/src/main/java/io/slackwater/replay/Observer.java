@@ -1,0 +1,28 @@
+package io.slackwater.replay;
+
+import io.slackwater.event.Event;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Hears one pass over a tape, up to the snapshot. It shares no state with other observers. */
+public interface Observer<R> {
+  void observe(List<Event> events);
+
+  /** Called once, after the last event. */
+  R finish();
+
+  static <R> Observer<R> of(Consumer<Event> each, Supplier<R> result) {
+    return new Observer<>() {
+      @Override
+      public void observe(List<Event> events) {
+        events.forEach(each);
+      }
+
+      @Override
+      public R finish() {
+        return result.get();
+      }
+    };
+  }
+}

@@ -1,0 +1,184 @@
+package io.slackwater.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.decode.EventDetail;
+import io.slackwater.event.Event;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Reading;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Instants;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays a tape for a command. Each pass feeds every observer that is waiting by then, so work that
+ * depends on no other shares a pass. The first pass also sums up the tape.
+ */
+public final class TapeDriver {
+  private final Tape tape;
+  private final long atMillis;
+  private final FreshnessRule freshness;
+  private final Consumer<Layout> check;
+  private final List<Request<?>> waiting = new ArrayList<>();
+  private long mostEvents = Long.MAX_VALUE;
+  private @Nullable TapeSummary summary;
+
+  private record Request<R>(
+      EventDetail detail, Function<Layout, Observer<R>> observers, CompletableFuture<R> result) {}
+
+  private record Started<R>(Observer<R> observer, CompletableFuture<R> result) {
+    Runnable finish() {
+      R found = observer.finish();
+      return () -> result.complete(found);
+    }
+  }
+
+  /** Up to the experiment's snapshot. It refuses a tape that lacks a field which that needs. */
+  public TapeDriver(Tape tape, Experiment experiment) {
+    this(tape, experiment.atMillis(), experiment.freshness(), experiment::requireFields);
+  }
+
+  /** To the end of the tape. */
+  public TapeDriver(Tape tape, FreshnessRule freshness) {
+    this(tape, Instants.NONE, freshness, layout -> {});
+  }
+
+  private TapeDriver(Tape tape, long atMillis, FreshnessRule freshness, Consumer<Layout> check) {
+    this.tape = tape;
+    this.atMillis = atMillis;
+    this.freshness = freshness;
+    this.check = check;
+  }
+
+  /** Known after the first pass. */
+  public TapeSummary summary() {
+    return requireNonNull(summary);
+  }
+
+  /** A driver of only the first events. Call it after the first pass. */
+  public TapeDriver opening(long events) {
+    var opening = new TapeDriver(tape, atMillis, freshness, check);
+    opening.mostEvents = events;
+    opening.summary = summary();
+    return opening;
+  }
+
+  /** Joins the next pass. That may start again (see {@link Tape#play}), with a new observer. */
+  public <R> CompletableFuture<R> observe(
+      EventDetail detail, Function<Layout, Observer<R>> observers) {
+    var result = new CompletableFuture<R>();
+    waiting.add(new Request<>(detail, observers, result));
+    return result;
+  }
+
+  /** Runs as many passes as the result needs. */
+  public <R> R await(CompletableFuture<R> result) {
+    while (!result.isDone() && !waiting.isEmpty()) {
+      pull(EventDetail.TIMES, TapeDriver::drain);
+    }
+    try {
+      return requireNonNull(result.getNow(null));
+    } catch (CompletionException e) {
+      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+    }
+  }
+
+  /** Runs a pass for a consumer that takes the events at its own pace, to their end. */
+  public <R> R pull(EventDetail detail, Function<Reading, R> consumer) {
+    record Done<R>(R value, @Nullable TapeSummarizer summarizer, List<Runnable> completions) {}
+    List<Request<?>> requests = List.copyOf(waiting);
+    waiting.clear();
+    Done<R> done =
+        tape.play(
+            requests.stream().map(Request::detail).reduce(detail, ObjectUtils::max),
+            reading -> {
+              check.accept(reading.layout());
+              var pass = new Pass(reading, requests);
+              return new Done<>(
+                  consumer.apply(pass),
+                  pass.summarizer,
+                  pass.started.stream().map(Started::finish).toList());
+            });
+    if (done.summarizer() != null) {
+      summary = done.summarizer().summary(tape, atMillis);
+    }
+    done.completions().forEach(Runnable::run);
+    return done.value();
+  }
+
+  private static Layout drain(Reading reading) {
+    while (reading.next() != null) {}
+    return reading.layout();
+  }
+
+  private final class Pass implements Reading {
+    final @Nullable TapeSummarizer summarizer;
+    final List<Started<?>> started;
+    private final Reading reading;
+    private @Nullable List<Event> ahead;
+    private long arrivalClockMillis = Instants.NONE;
+    private long events;
+
+    Pass(Reading reading, List<Request<?>> requests) {
+      this.reading = reading;
+      this.summarizer = summary == null ? new TapeSummarizer(reading.layout(), freshness) : null;
+      this.started = requests.stream().<Started<?>>map(this::start).toList();
+    }
+
+    @Override
+    public Layout layout() {
+      return reading.layout();
+    }
+
+    @Override
+    public @Nullable List<Event> next() {
+      List<Event> batch = ahead == null ? reading.next() : ahead;
+      if (batch == null || events >= mostEvents) {
+        return null;
+      }
+      List<Event> played = upToTheSnapshot(batch);
+      HeapGuard.require(events, events + batch.size());
+      events += batch.size();
+      if (summarizer != null) {
+        // The cores are busy parsing.
+        summarizer.observe(batch, played.size());
+        started.forEach(each -> each.observer().observe(played));
+      } else {
+        IntStream.rangeClosed(0, started.size())
+            .parallel()
+            .forEach(
+                i -> {
+                  if (i < started.size()) {
+                    started.get(i).observer().observe(played);
+                  } else {
+                    ahead = reading.next();
+                  }
+                });
+      }
+      return played;
+    }
+
+    private <R> Started<R> start(Request<R> request) {
+      return new Started<>(request.observers().apply(layout()), request.result());
+    }
+
+    private List<Event> upToTheSnapshot(List<Event> batch) {
+      int count = (int) Math.min(batch.size(), mostEvents - events);
+      for (int i = 0; atMillis != Instants.NONE && i < count; i++) {
+        arrivalClockMillis = Math.max(arrivalClockMillis, batch.get(i).arrivalTimeMillis());
+        count = arrivalClockMillis > atMillis ? i : count;
+      }
+      return count == batch.size() ? batch : List.copyOf(batch.subList(0, count));
+    }
+  }
+}

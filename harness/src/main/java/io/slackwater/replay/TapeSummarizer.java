@@ -1,0 +1,118 @@
+package io.slackwater.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.event.Event;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.tape.Layout;
+import io.slackwater.tape.Provenance;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Instants;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up a tape as it passes. */
+final class TapeSummarizer {
+
+  private final Layout layout;
+
+  private final FeedSummaries feeds;
+  private final Map<String, PartitionTally> partitions = new HashMap<>();
+
+  private final @Nullable PartitionTally only;
+  private long events;
+  private long eventsPlayed;
+  private long outOfOrder;
+  private long mostAheadMillis;
+  private long leastMillis = Long.MAX_VALUE;
+  private long greatestMillis = Instants.NONE;
+  private long firstArrivalMillis = Instants.NONE;
+  private long arrivalClockMillis = Instants.NONE;
+
+  TapeSummarizer(Layout layout, FreshnessRule freshness) {
+    this.layout = layout;
+    layout.partitions().forEach(name -> partitions.put(name, new PartitionTally()));
+    this.only = partitions.size() == 1 ? partitions.values().iterator().next() : null;
+    this.feeds = new FeedSummaries(freshness);
+  }
+
+  /** Only the first {@code played} events of the batch came by the snapshot. */
+  void observe(List<Event> batch, int played) {
+    long lastPlayed = eventsPlayed + played;
+    batch.forEach(
+        event -> {
+          count(event);
+          if (eventsPlayed < lastPlayed) {
+            countPlayed(event);
+          }
+        });
+  }
+
+  private void countPlayed(Event event) {
+    PartitionTally tally = only != null ? only : requireNonNull(partitions.get(event.partition()));
+    tally.greatestMillis = Math.max(tally.greatestMillis, event.eventTimeMillis());
+    tally.lastMillis = event.eventTimeMillis();
+    tally.events++;
+    tally.eventsPlayed = ++eventsPlayed;
+  }
+
+  private void count(Event event) {
+    long millis = event.eventTimeMillis();
+    outOfOrder += millis < greatestMillis ? 1 : 0;
+    leastMillis = Math.min(leastMillis, millis);
+    greatestMillis = Math.max(greatestMillis, millis);
+    arrivalClockMillis = Math.max(arrivalClockMillis, event.arrivalTimeMillis());
+    if (event.arrivalTimeMillis() != Instants.NONE) {
+      mostAheadMillis = Math.max(mostAheadMillis, millis - event.arrivalTimeMillis());
+    }
+    if (events++ == 0) {
+      firstArrivalMillis = arrivalClockMillis;
+    }
+    feeds.observe(event);
+  }
+
+  TapeSummary summary(Tape tape, long atMillis) {
+    Provenance provenance = tape.provenance();
+    List<TapeSummary.Partition> spoken =
+        new TreeMap<>(partitions)
+            .entrySet().stream()
+                .filter(each -> each.getValue().events > 0)
+                .map(
+                    each ->
+                        new TapeSummary.Partition(
+                            each.getKey(),
+                            each.getValue().events,
+                            each.getValue().greatestMillis,
+                            each.getValue().lastMillis,
+                            eventsPlayed - each.getValue().eventsPlayed))
+                .toList();
+    return new TapeSummary(
+        provenance.files(),
+        provenance.format(),
+        provenance.fingerprint(),
+        events,
+        provenance.rejected(),
+        outOfOrder,
+        Instant.ofEpochMilli(leastMillis),
+        Instant.ofEpochMilli(greatestMillis),
+        Instants.orNull(firstArrivalMillis),
+        Instants.orNull(arrivalClockMillis),
+        Instants.orNull(atMillis == Instants.NONE ? arrivalClockMillis : atMillis),
+        feeds.summary(),
+        spoken,
+        mostAheadMillis,
+        provenance.timesOutOfRange(),
+        layout);
+  }
+
+  private static final class PartitionTally {
+    long greatestMillis = Instants.NONE;
+    long lastMillis;
+    long events;
+    long eventsPlayed;
+  }
+}

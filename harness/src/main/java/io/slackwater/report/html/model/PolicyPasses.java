@@ -1,0 +1,106 @@
+package io.slackwater.report.html.model;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.replay.Engine;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Playback;
+import io.slackwater.replay.TapeDriver;
+import io.slackwater.replay.Trace;
+import io.slackwater.replay.Tracer;
+import io.slackwater.tape.Layout;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One policy's passes over the tape: one to find the excerpt, if that is needed, and one to record.
+ */
+final class PolicyPasses {
+  private final ListedPolicy policy;
+  private final Experiment experiment;
+  private final Tracer tracer;
+  private final long events;
+
+  /** Null if nothing needs it: the policy neither picks the excerpt nor corrects anything. */
+  private final @Nullable CompletableFuture<ExcerptFinder> finder;
+
+  /** All who listen to the second pass. */
+  record Recording(CorrectionLog ledger, BallSample sample, TrackRecorder track, Plotter plotter)
+      implements Trace {
+    @Override
+    public void met(Step step) {
+      ledger.met(step);
+      track.met(step);
+      plotter.met(step);
+    }
+
+    @Override
+    public void rose(Rise rise) {
+      ledger.rose(rise);
+      track.rose(rise);
+      plotter.rose(rise);
+    }
+
+    PolicyReplay replay(ListedPolicy policy) {
+      return new PolicyReplay(policy.place(), plotter.plot(), track.track(), ledger.extract());
+    }
+  }
+
+  PolicyPasses(
+      Engine engine, TapeDriver tape, Experiment all, ListedPolicy policy, boolean picksExcerpt) {
+    this.policy = policy;
+    this.experiment = policy.alone(all);
+    this.tracer = engine.tracer(tape, experiment);
+    this.events = tape.summary().events();
+    this.finder =
+        picksExcerpt || (policy.corrects() && tracer.playback() == null)
+            ? tracer
+                .trace(layout -> new ExcerptFinder(experiment.windows()))
+                .thenApply(Tracer.Traced::trace)
+            : null;
+  }
+
+  CompletableFuture<ExcerptRange> excerpt() {
+    return requireNonNull(finder).thenApply(found -> found.range(policy));
+  }
+
+  CompletableFuture<Recording> record(ExcerptRange range, Supplier<BallSample> samples) {
+    CompletableFuture<Set<CorrectionLog.Account>> corrected =
+        finder == null
+            ? CompletableFuture.completedFuture(Set.of())
+            : finder.thenApply(ExcerptFinder::corrected);
+    return corrected
+        .thenCompose(
+            accounts ->
+                tracer.trace(
+                    layout -> {
+                      CorrectionLog ledger = ledger(layout, range, accounts);
+                      BallSample sample = samples.get();
+                      return new Recording(
+                          ledger,
+                          sample,
+                          new TrackRecorder(experiment, range, sample, ledger),
+                          new Plotter(events, range.task()));
+                    }))
+        .thenApply(Tracer.Traced::trace);
+  }
+
+  private CorrectionLog ledger(
+      Layout layout, ExcerptRange range, Set<CorrectionLog.Account> corrected) {
+    Playback playback = tracer.playback();
+    boolean corrects = policy.corrects();
+    return playback != null
+        ? new CorrectionLog.OfPlayback(playback)
+        : new CorrectionLog.OfSomeAccounts(
+            experiment.policy(),
+            layout,
+            (step, window) ->
+                corrects
+                    && (range.holds(step, window)
+                        || corrected.contains(
+                            new CorrectionLog.Account(
+                                step.task(), step.event().key(), window.endMillis()))));
+  }
+}

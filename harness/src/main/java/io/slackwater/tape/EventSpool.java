@@ -1,0 +1,47 @@
+package io.slackwater.tape;
+
+import io.slackwater.event.Event;
+import io.slackwater.event.EventCodec;
+import io.slackwater.files.Spool;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Events in a spool, in the order of their positions. */
+public final class EventSpool {
+  private static final int BATCH_EVENTS = 1 << 12;
+  private static final int BATCH_CHARACTERS = 1 << 20;
+
+  private final Spool.Reader reader;
+  private long position;
+
+  public EventSpool(Spool.Reader reader) {
+    this.reader = reader;
+  }
+
+  public static void add(List<Event> events, Spool spool) {
+    for (Event event : events) {
+      spool.add(out -> EventCodec.write(event, out));
+    }
+  }
+
+  /** How many events have been read. */
+  public long position() {
+    return position;
+  }
+
+  /** As {@link Reading#next}. */
+  public @Nullable List<Event> next() {
+    var batch = new ArrayList<Event>(BATCH_EVENTS);
+    Spool.Parser<Event> parser = in -> EventCodec.read(in, position++);
+    for (int characters = 0; batch.size() < BATCH_EVENTS && characters < BATCH_CHARACTERS; ) {
+      Event event = reader.next(parser);
+      if (event == null) {
+        break;
+      }
+      batch.add(event);
+      characters += event.key().length() + event.source().length() + event.id().length();
+    }
+    return batch.isEmpty() ? null : batch;
+  }
+}

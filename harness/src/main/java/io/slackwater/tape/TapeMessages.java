@@ -1,0 +1,85 @@
+package io.slackwater.tape;
+
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.event.Role;
+import io.slackwater.file.FileInput;
+import io.slackwater.files.Spool;
+import io.slackwater.input.Incoming;
+import io.slackwater.message.BadInputException;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
+import org.apache.flink.core.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tape's records with their original content, in replay order.
+ *
+ * @param events how many of the records are events
+ */
+public record TapeMessages(Spool spool, Layout layout, long events) implements AutoCloseable {
+  public static TypeSerializer<Incoming> serializer() {
+    return Incoming.TYPE.createSerializer(new ExecutionConfig().getSerializerConfig());
+  }
+
+  /** The tape, for the production job to read. */
+  public FileInput asInput() {
+    return new FileInput(List.of(spool.file().toString()), new Spooled(), layout.partitions());
+  }
+
+  /** Refuses a tape that lacks the field that a clock follows. */
+  public void require(Role role) {
+    if (!layout.has(role)) {
+      throw new BadInputException(
+          "This clock follows a field that the tape lacks. Name it with "
+              + FieldMapping.keyOf(role).flag()
+              + ", or use --clock event.");
+    }
+  }
+
+  /** Hands on each record, for as long as {@code action} answers true. */
+  public void forEachWhile(Predicate<Incoming> action) {
+    Spool.Parser<Incoming> parser = serializer()::deserialize;
+    try (Spool.Reader records = spool.read()) {
+      Incoming record = records.next(parser);
+      while (record != null && action.test(record)) {
+        record = records.next(parser);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+
+  private static final class Spooled extends SimpleStreamFormat<Incoming> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Reader<Incoming> createReader(Configuration configuration, FSDataInputStream stream) {
+      Spool.Parser<Incoming> parser = serializer()::deserialize;
+      var records = new Spool.Reader(stream);
+      return new Reader<>() {
+        @Override
+        public @Nullable Incoming read() {
+          return records.next(parser);
+        }
+
+        @Override
+        public void close() {
+          records.close();
+        }
+      };
+    }
+
+    @Override
+    public TypeInformation<Incoming> getProducedType() {
+      return Incoming.TYPE;
+    }
+  }
+}

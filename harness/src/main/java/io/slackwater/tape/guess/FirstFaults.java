@@ -1,0 +1,50 @@
+package io.slackwater.tape.guess;
+
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.message.UnreadableException.Code;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.TapeFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+
+/** The first few records that could not be read, and what they suggest. */
+public final class FirstFaults {
+  public static final int SHOWN = 5;
+
+  private final List<String> shown = new ArrayList<>();
+  private final EnumSet<Code> codes = EnumSet.of(Code.OTHER);
+
+  /** {@code where} is a file and a line. */
+  public void add(String where, UnreadableException fault) {
+    if (shown.size() < SHOWN) {
+      shown.add(where + ": " + fault.reason());
+      codes.add(fault.code());
+    }
+  }
+
+  public List<String> shown() {
+    return shown;
+  }
+
+  /** Refuses a tape, with the likely cause. */
+  public BadInputException refusal(String verdict, List<TapeFile> files) {
+    String advice =
+        switch (Collections.min(codes)) {
+          case BINARY_VALUE -> Notices.DECODING_ADVICE;
+          case VALUE_NOT_JSON ->
+              "Fields are read from JSON values. For other values, give --event-time kafka.timestamp.";
+          case NOT_A_TIME, TIME_OUT_OF_RANGE ->
+              "Is that the right field? If so, describe its times with --time-format or --time-unit.";
+          case NOT_A_NUMBER -> "Name another field with --value, or give --value none.";
+          case NO_TIME -> "Are --event-time and --arrival-time the right fields?";
+          default ->
+              "It was read as "
+                  + files.get(0).format()
+                  + ". If that is wrong, give --input-format.";
+        };
+    return Notices.refusal(verdict + "\n" + String.join("\n", shown) + "\n" + advice);
+  }
+}

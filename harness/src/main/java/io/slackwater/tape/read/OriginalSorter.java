@@ -1,0 +1,100 @@
+package io.slackwater.tape.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.decode.Decoded;
+import io.slackwater.decode.KafkaMessage;
+import io.slackwater.event.EventCodec;
+import io.slackwater.files.Spool;
+import io.slackwater.input.Incoming;
+import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.order.ArrivalSorter;
+import java.io.DataInput;
+import java.io.File;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/**
+ * Keeps a tape's records in file order until it is known whether they need sorting. A record that
+ * is no event stays behind the event that it followed.
+ */
+final class OriginalSorter implements AutoCloseable {
+  private final TypeSerializer<Incoming> serializer = TapeMessages.serializer();
+  private final DataOutputSerializer encoded = new DataOutputSerializer(1 << 10);
+  private final Spool inFileOrder = new Spool();
+
+  // Those of the latest event.
+  private long arrivalMillis = Long.MIN_VALUE;
+  private long channel = ArrivalSorter.NO_CHANNEL;
+  private long offset;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Kept(byte[] bytes, long arrivalMillis, long channel, long offset) {
+    static Kept readFrom(DataInput in) throws IOException {
+      return new Kept(
+          requireNonNull(EventCodec.readBytes(in)), in.readLong(), in.readLong(), in.readLong());
+    }
+  }
+
+  void add(Batch batch) {
+    String file = new File(batch.file.input().given()).getName();
+    int event = 0;
+    for (Batch.Original original : batch.originals) {
+      if (original.decoded() instanceof Decoded.Read read) {
+        arrivalMillis = read.event().arrivalTimeMillis();
+        channel = batch.channel(event);
+        offset = batch.offset(event++);
+      }
+      KafkaMessage message = placed(original.message(), file, batch.firstLine + original.line());
+      inFileOrder.add(
+          out -> {
+            encoded.clear();
+            serializer.serialize(Incoming.of(message, original.decoded()), encoded);
+            EventCodec.writeBytes(encoded.getCopyOfBuffer(), out);
+            out.writeLong(arrivalMillis);
+            out.writeLong(channel);
+            out.writeLong(offset);
+          });
+    }
+  }
+
+  Spool drain(boolean sorted, Consumer<String> notices) {
+    var spool = new Spool();
+    try (var sorter = new ArrivalSorter();
+        Spool.Reader records = inFileOrder.read()) {
+      for (Kept each = records.next(Kept::readFrom);
+          each != null;
+          each = records.next(Kept::readFrom)) {
+        byte[] bytes = each.bytes();
+        if (sorted) {
+          sorter.add(bytes, each.arrivalMillis(), each.channel(), each.offset());
+        } else {
+          spool.add(out -> out.write(bytes));
+        }
+      }
+      if (sorted) {
+        sorter.drainTo(spool, notices);
+      }
+    }
+    return spool;
+  }
+
+  @Override
+  public void close() {
+    inFileOrder.close();
+  }
+
+  // What a dump leaves out, the file's name and the line stand in for.
+  private static KafkaMessage placed(KafkaMessage message, String file, long line) {
+    return new KafkaMessage(
+        message.topic().isEmpty() ? file : message.topic(),
+        message.partition(),
+        message.offset() < 0 ? line : message.offset(),
+        message.timestampMillis(),
+        message.key(),
+        message.value(),
+        message.headers());
+  }
+}

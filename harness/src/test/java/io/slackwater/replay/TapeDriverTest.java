@@ -1,0 +1,63 @@
+package io.slackwater.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.slackwater.decode.EventDetail;
+import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.policy.Policy;
+import io.slackwater.tape.Tape;
+import io.slackwater.window.Tumbling;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class TapeDriverTest {
+  private final Tape tape = Timeline.tape().event(5, 10).event(3, 20).event(9, 30).done();
+
+  @Test
+  void observersThatWaitTogetherShareAPassAndADependentOneGetsTheNext() {
+    var driver = new TapeDriver(tape, FreshnessRule.DEFAULT);
+    var heard = Collections.synchronizedList(new ArrayList<String>());
+    Function<String, CompletableFuture<String>> listen =
+        name ->
+            driver.observe(
+                EventDetail.ALL,
+                layout -> {
+                  heard.add(name + " starts");
+                  return Observer.of(event -> {}, () -> heard.add(name + " ends") ? name : "");
+                });
+
+    var dependent = listen.apply("a").thenCompose(first -> listen.apply("c"));
+    var independent = listen.apply("b");
+
+    assertThat(driver.await(dependent)).isEqualTo("c");
+    assertThat(independent).isDone();
+    assertThat(heard)
+        .containsExactly("a starts", "b starts", "a ends", "b ends", "c starts", "c ends");
+  }
+
+  @Test
+  void observersStopAtTheSnapshotWhileTheSummaryCoversTheWholeTape() {
+    var driver =
+        new TapeDriver(
+            tape,
+            Experiment.of(Tumbling.of(Duration.ofMillis(4)), List.of(Policy.ofLag(Duration.ZERO)))
+                .at(29));
+    for (int pass = 0; pass < 2; pass++) {
+      var ids = new ArrayList<String>();
+      assertThat(
+              driver.<List<String>>await(
+                  driver.observe(
+                      EventDetail.ALL,
+                      layout -> Observer.of(event -> ids.add(event.id()), () -> ids))))
+          .containsExactly("e1", "e2");
+    }
+
+    assertThat(driver.summary().events()).isEqualTo(3);
+    assertThat(driver.summary().eventsPlayed()).isEqualTo(2);
+  }
+}

@@ -1,0 +1,28 @@
+package io.slackwater.decode;
+
+import io.slackwater.message.UnreadableException;
+import java.io.Serializable;
+
+/** Takes the selected fields from values of one format. It belongs to one thread. */
+public interface ValueDecoder {
+  /**
+   * Offers the value's fields to the {@link Fields} that it was opened with.
+   *
+   * @throws UnreadableException if the value itself is at fault, which makes it a dead letter
+   * @throws RetriableException if the same value may well be readable later
+   */
+  void decode(byte[] bytes, int from, int to) throws UnreadableException;
+
+  /**
+   * A short cut for files, which saves looking for a line's end first. It decodes a value that is
+   * like earlier ones and holds no line end, and returns where that ends; for any other, -1.
+   */
+  default int decodeFamiliar(byte[] bytes, int from, int limit) {
+    return -1;
+  }
+
+  /** A way of writing values. It travels with the job. */
+  interface Format extends Serializable {
+    ValueDecoder open(Fields fields);
+  }
+}

@@ -1,0 +1,119 @@
+package io.slackwater.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.time.Instants;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event's one binary form, for the shuffle and for temporary files. It leaves out the position,
+ * which a file implies. No state holds these bytes, so their layout can change freely.
+ */
+public final class EventCodec {
+  private static final int LONG_DIGITS = 18;
+  private static final int RETRACTION = 1;
+  private static final int HAS_ARRIVAL = 2;
+  private static final int HAS_WATERMARK = 4;
+  private static final int LONG_VALUE = 8;
+
+  private EventCodec() {}
+
+  public static void write(Event event, DataOutput out) throws IOException {
+    long millis = event.eventTimeMillis();
+    boolean arrival = event.arrivalTimeMillis() != Instants.NONE;
+    boolean watermark = event.recordedWatermarkMillis() != Instants.NONE;
+    BigDecimal value = event.value();
+    boolean longValue = value.precision() > LONG_DIGITS;
+    out.writeByte(
+        (event.retraction() ? RETRACTION : 0)
+            | (arrival ? HAS_ARRIVAL : 0)
+            | (watermark ? HAS_WATERMARK : 0)
+            | (longValue ? LONG_VALUE : 0));
+    out.writeLong(millis);
+    if (arrival) {
+      writeNumber(event.arrivalTimeMillis() - millis, out);
+    }
+    if (watermark) {
+      writeNumber(event.recordedWatermarkMillis() - millis, out);
+    }
+    writeText(event.key(), out);
+    writeText(event.partition(), out);
+    writeText(event.source(), out);
+    writeText(event.id(), out);
+    if (longValue) {
+      writeText(value.toString(), out);
+    } else {
+      writeNumber(value.scaleByPowerOfTen(value.scale()).longValue(), out);
+      writeNumber(value.scale(), out);
+    }
+    writeNumber(event.line(), out);
+  }
+
+  public static Event read(DataInput in, long position) throws IOException {
+    int flags = in.readByte();
+    long millis = in.readLong();
+    return new Event(
+        millis,
+        (flags & HAS_ARRIVAL) == 0 ? Instants.NONE : millis + readNumber(in),
+        (flags & HAS_WATERMARK) == 0 ? Instants.NONE : millis + readNumber(in),
+        readText(in),
+        readText(in),
+        readText(in),
+        readText(in),
+        (flags & LONG_VALUE) == 0
+            ? BigDecimal.valueOf(readNumber(in), (int) readNumber(in))
+            : new BigDecimal(readText(in)),
+        (flags & RETRACTION) != 0,
+        position,
+        readNumber(in));
+  }
+
+  public static void writeText(String text, DataOutput out) throws IOException {
+    writeBytes(text.isEmpty() ? null : text.getBytes(UTF_8), out);
+  }
+
+  public static String readText(DataInput in) throws IOException {
+    byte[] bytes = readBytes(in);
+    return bytes == null ? "" : new String(bytes, UTF_8);
+  }
+
+  public static void writeBytes(byte @Nullable [] bytes, DataOutput out) throws IOException {
+    writeNumber(bytes == null ? -1 : bytes.length, out);
+    if (bytes != null) {
+      out.write(bytes);
+    }
+  }
+
+  public static byte @Nullable [] readBytes(DataInput in) throws IOException {
+    int length = (int) readNumber(in);
+    if (length < 0) {
+      return null;
+    }
+    byte[] bytes = new byte[length];
+    in.readFully(bytes);
+    return bytes;
+  }
+
+  // Seven bits a byte, with the sign in the lowest bit, so that a small number is short.
+  private static void writeNumber(long number, DataOutput out) throws IOException {
+    long rest = number << 1 ^ number >> 63;
+    for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+      out.writeByte((int) rest | 0x80);
+    }
+    out.writeByte((int) rest);
+  }
+
+  private static long readNumber(DataInput in) throws IOException {
+    byte part = in.readByte();
+    long bits = part & 0x7f;
+    for (int shift = 7; part < 0; shift += 7) {
+      part = in.readByte();
+      bits |= (part & 0x7fL) << shift;
+    }
+    return bits >>> 1 ^ -(bits & 1);
+  }
+}

@@ -24,7 +24,8 @@ public record Replay(
     @Nullable Stall stall,
     List<Publication> results,
     List<LateEvent> late,
-    List<OpenWindow> open) {
+    List<OpenWindow> open)
+    implements Document {
 
   public static Replay of(Experiment experiment, TapeSummary tape, Playback playback) {
     return new Replay(

@@ -48,7 +48,7 @@ final class GenerateCommand implements Command {
             .choice(FORMAT, TapeWriter.class)
             .orElse(CSV_NAME.matcher(name).matches() ? TapeWriter.CSV : TapeWriter.JSONL);
     if (output.isEmpty()) {
-      invocation.print(out -> writer.write(spec, out));
+      invocation.print(out -> writer.write(spec, out, share -> {}));
       return ExitCode.DONE;
     }
     OutputFile.at(output.get(), List.of())

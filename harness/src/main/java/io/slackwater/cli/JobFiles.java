@@ -1,7 +1,6 @@
 package io.slackwater.cli;
 
 import io.slackwater.file.FileInput;
-import io.slackwater.files.Scratch;
 import io.slackwater.kafka.KafkaInput;
 import io.slackwater.kafka.Topics;
 import io.slackwater.message.BadInputException;
@@ -10,6 +9,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
 import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,18 +34,17 @@ final class JobFiles {
     // For its check alone: the reader writes that file, but knows only of the tapes.
     Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
-    if (!files.isEmpty()) {
-      return Tapes.originals(files, settings, invocation.host().in(), invocation.console());
-    }
-    if (!settings.has(Scenario.GENERATE)) {
+    if (files.isEmpty() && !settings.has(Scenario.GENERATE)) {
       throw new BadInputException(
           "No tape was given. Name a file, or a scenario that has a \"tape:\".");
     }
 
-    try (Scratch scratch = Scratch.folder()) {
-      Path file = Scenario.generate(settings.section(Scenario.GENERATE), scratch, share -> {});
-      return Tapes.originals(List.of(file), settings, invocation.host().in(), invocation.console());
-    }
+    return Tapes.originals(
+        files.isEmpty()
+            ? Scenario.generate(settings.section(Scenario.GENERATE), share -> {})
+            : InputFile.all(files, invocation.host().in()),
+        settings,
+        invocation.console());
   }
 
   /** The topic that the settings name. */

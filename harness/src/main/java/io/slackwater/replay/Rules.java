@@ -14,20 +14,6 @@ import java.util.Optional;
 /** Whose rule closes a window. */
 public enum Rules {
   FLINK {
-    @Override
-    public boolean takesLateEvents() {
-      return true;
-    }
-
-    @Override
-    public boolean hasMaxAhead() {
-      return true;
-    }
-
-    @Override
-    public String mention() {
-      return "";
-    }
 
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
@@ -36,11 +22,6 @@ public enum Rules {
   },
 
   FLINK_SQL {
-    // SQL's watermark has no −1 ms.
-    @Override
-    public int trailMillis(Clock clock) {
-      return 0;
-    }
 
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
@@ -49,28 +30,9 @@ public enum Rules {
           windows instanceof Sliding hop && hop.size().toMillis() % hop.slide().toMillis() != 0,
           "this --slide: a HOP window's size must be a whole number of slides");
     }
-
-    // TimeWindowUtil.getNextTriggerWatermark ignores the offset, so buffered records miss their
-    // window.
-    @Override
-    public Optional<String> caveat(WindowKind windows) {
-      return isShifted(windows)
-          ? Optional.of(
-              "Warning: with a window offset, Flink SQL 2.2 also loses events that were on time, and no lag\npredicts how many. These counts hold only what its watermark refuses.")
-          : Optional.empty();
-    }
   },
 
   KAFKA_STREAMS {
-    @Override
-    public boolean windowsEachPartitionApart() {
-      return true;
-    }
-
-    @Override
-    public long earliestStartMillis() {
-      return 0;
-    }
 
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
@@ -90,36 +52,42 @@ public enum Rules {
 
   /** A window with end E closes when frontier − lag − trail ≥ E − 1. */
   public int trailMillis(Clock clock) {
-    return clock.trailMillis();
+    // SQL's watermark has no −1 ms.
+    return this == FLINK_SQL ? 0 : clock.trailMillis();
   }
 
   /** Whether each partition has windows of its own, closed by its own time. */
   public boolean windowsEachPartitionApart() {
-    return false;
+    return this == KAFKA_STREAMS;
   }
 
   /** Whether there is allowed lateness, and a side output for what comes later still. */
   public boolean takesLateEvents() {
-    return false;
+    return this == FLINK;
   }
 
   public boolean hasMaxAhead() {
-    return false;
+    return this == FLINK;
   }
 
   /** A clause for reports, unless these are the usual rules. */
   public String mention() {
-    return ", by " + Words.of(this) + " rules";
+    return this == FLINK ? "" : ", by " + Words.of(this) + " rules";
   }
 
   /** No window starts before this. */
   public long earliestStartMillis() {
-    return Long.MIN_VALUE;
+    return this == KAFKA_STREAMS ? 0 : Long.MIN_VALUE;
   }
 
   /** Where the real engine is known to depart from its own rule with these windows. */
   public Optional<String> caveat(WindowKind windows) {
-    return Optional.empty();
+    // TimeWindowUtil.getNextTriggerWatermark ignores the offset, so buffered records miss their
+    // window.
+    return this == FLINK_SQL && isShifted(windows)
+        ? Optional.of(
+            "Warning: with a window offset, Flink SQL 2.2 also loses events that were on time, and no lag\npredicts how many. These counts hold only what its watermark refuses.")
+        : Optional.empty();
   }
 
   abstract void requireSupport(WindowKind windows, Policy policy);

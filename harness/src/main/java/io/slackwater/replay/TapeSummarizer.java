@@ -12,7 +12,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up a tape as it passes. */
@@ -78,18 +77,11 @@ final class TapeSummarizer {
   TapeSummary summary(Tape tape, long atMillis) {
     Provenance provenance = tape.provenance();
     List<TapeSummary.Partition> spoken =
-        new TreeMap<>(partitions)
-            .entrySet().stream()
-                .filter(each -> each.getValue().events > 0)
-                .map(
-                    each ->
-                        new TapeSummary.Partition(
-                            each.getKey(),
-                            each.getValue().events,
-                            each.getValue().greatestMillis,
-                            each.getValue().lastMillis,
-                            eventsPlayed - each.getValue().eventsPlayed))
-                .toList();
+        partitions.keySet().stream()
+            .sorted()
+            .map(this::summaryOf)
+            .filter(each -> each.events() > 0)
+            .toList();
     return new TapeSummary(
         provenance.files(),
         provenance.format(),
@@ -107,6 +99,12 @@ final class TapeSummarizer {
         mostAheadMillis,
         provenance.timesOutOfRange(),
         layout);
+  }
+
+  private TapeSummary.Partition summaryOf(String name) {
+    PartitionTally it = requireNonNull(partitions.get(name));
+    return new TapeSummary.Partition(
+        name, it.events, it.greatestMillis, it.lastMillis, eventsPlayed - it.eventsPlayed);
   }
 
   private static final class PartitionTally {

@@ -3,7 +3,9 @@ package io.slackwater.replay;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slackwater.tape.Layout;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,12 @@ public record TapeSummary(
 
   /** Feeds beyond this many are summed up as one more. */
   public static final int MOST_FEEDS = 100_000;
+
+  /** The feeds, the one with the oldest newest event first. */
+  public Stream<Feed> oldestFeeds() {
+    return feeds.stream()
+        .sorted(Comparator.comparing(Feed::newestEvent, Comparator.nullsFirst(Instant::compareTo)));
+  }
 
   /** How many events came by the snapshot. */
   public long eventsPlayed() {

@@ -14,23 +14,6 @@ public interface Trace {
   /** The watermark rose. */
   default void rose(Rise rise) {}
 
-  /** A trace that tells this one, and then the other. */
-  default Trace andThen(Trace other) {
-    return new Trace() {
-      @Override
-      public void met(Step step) {
-        Trace.this.met(step);
-        other.met(step);
-      }
-
-      @Override
-      public void rose(Rise rise) {
-        Trace.this.rose(rise);
-        other.rose(rise);
-      }
-    };
-  }
-
   /** What became of an event in one window. */
   enum Fate {
     ACCEPTED,

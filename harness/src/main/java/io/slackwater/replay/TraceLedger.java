@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a trace of fixed windows into publications and late events. */
 public final class TraceLedger implements Trace {
+  private final FateCount fates = new FateCount();
   private final Layout layout;
   private final long revisableMillis;
   private final Consumer<Publication> results;
@@ -55,6 +56,7 @@ public final class TraceLedger implements Trace {
 
   @Override
   public void met(Step step) {
+    fates.met(step);
     Event event = step.event();
     for (Placement placement : step.placements()) {
 
@@ -88,6 +90,7 @@ public final class TraceLedger implements Trace {
 
   @Override
   public void rose(Rise rise) {
+    fates.rose(rise);
     Accounts own = accountsOf(rise.task());
     while (!own.open().isEmpty() && own.open().firstKey() <= rise.closedThroughMillis()) {
       var window = requireNonNull(own.open().pollFirstEntry());
@@ -100,6 +103,10 @@ public final class TraceLedger implements Trace {
         && own.closed().firstKey() + revisableMillis <= rise.closedThroughMillis()) {
       own.closed().pollFirstEntry();
     }
+  }
+
+  public Fates totals() {
+    return fates.totals();
   }
 
   public List<OpenWindow> open() {

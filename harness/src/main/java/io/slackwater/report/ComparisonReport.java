@@ -7,9 +7,9 @@ import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Diff;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.report.Block.Style;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,17 +27,12 @@ public record ComparisonReport(Comparison document) implements Report {
   private static final int MOST_NAMES = 5;
 
   @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
-
-  @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(new Block.Headline(document.conclusion().text()));
+    page.add(Style.HEADLINE.of(document.conclusion().text()));
     page.add(policies());
-    page.add(new Block.Footnote(legend()));
-    document.firstStall().ifPresent(stall -> page.add(new Block.Warning(stall.message())));
+    page.add(Style.FOOTNOTE.of(legend()));
+    document.firstStall().ifPresent(stall -> page.add(Style.WARNING.of(stall.message())));
     page.addAll(changedWindows());
     page.addAll(worstHit());
     return page;
@@ -99,17 +94,7 @@ public record ComparisonReport(Comparison document) implements Report {
             entry ->
                 Words.percent(
                     entry.totals().received() - entry.totals().late(), entry.totals().received()))
-        .when(
-            !document.experiment().totalsOnly(),
-            table ->
-                table
-                    .figure(
-                        "Wait p50",
-                        entry ->
-                            Times.span(entry.waits() == null ? null : entry.waits().medianMs()))
-                    .figure(
-                        "Wait p99",
-                        entry -> Times.span(entry.waits() == null ? null : entry.waits().p99Ms())))
+        .when(!document.experiment().totalsOnly(), table -> table.waits(Comparison.Entry::waits))
         .build();
   }
 
@@ -158,7 +143,7 @@ public record ComparisonReport(Comparison document) implements Report {
             ? " (%d of %s)".formatted(MOST_WINDOWS, Words.number(rows.size()))
             : "";
     return List.of(
-        new Block.Heading(
+        Style.HEADING.of(
             "Windows that differ from "
                 + document.policies().get(0).policy().name()
                 + ", worst first"
@@ -186,7 +171,7 @@ public record ComparisonReport(Comparison document) implements Report {
     return rows.isEmpty()
         ? List.of()
         : List.of(
-            new Block.Heading("Worst hit under " + worst.policy().name()),
+            Style.HEADING.of("Worst hit under " + worst.policy().name()),
             Table.of(rows)
                 .text("Who", row -> row.group() + " " + row.loss().name())
                 .count("Late", row -> row.loss().late())

@@ -7,7 +7,7 @@ import io.slackwater.analysis.doctor.Diagnosis;
 import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Fates;
-import io.slackwater.replay.TapeSummary;
+import io.slackwater.report.Block.Style;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,20 +16,15 @@ import java.util.stream.Stream;
 public record DiagnosisReport(Diagnosis document) implements Report {
 
   @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
-
-  @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
     page.add(
-        new Block.Headline(
+        Style.HEADLINE.of(
             "%s, with %s and %s."
                 .formatted(verdict(), document.policy().name(), document.window())));
     Fates totals = document.totals();
     page.add(
-        new Block.Footnote(
+        Style.FOOTNOTE.of(
             "%s accepted, %s corrected, %s late; %s pending.%s"
                 .formatted(
                     Words.number(totals.accepted()),
@@ -40,15 +35,15 @@ public record DiagnosisReport(Diagnosis document) implements Report {
                         ? " No one cause shows behind the late ones: tune finds the lag for them."
                         : "")));
     for (Finding finding : document.findings()) {
-      page.add(new Block.Heading(Words.of(finding.severity()) + ": " + finding.code()));
-      page.add(new Block.Paragraph(finding.message()));
-      page.add(new Block.Footnote("Evidence: " + String.join(" ", finding.evidence())));
-      page.add(new Block.Paragraph("Cost: " + finding.cost().text()));
+      page.add(Style.HEADING.of(Words.of(finding.severity()) + ": " + finding.code()));
+      page.add(Style.PARAGRAPH.of(finding.message()));
+      page.add(Style.FOOTNOTE.of("Evidence: " + String.join(" ", finding.evidence())));
+      page.add(Style.PARAGRAPH.of("Cost: " + finding.cost().text()));
       Cure cure = finding.cure();
       if (cure != null) {
-        page.add(new Block.Paragraph("Cure: " + cure.setting() + ". " + cure.effect()));
+        page.add(Style.PARAGRAPH.of("Cure: " + cure.setting() + ". " + cure.effect()));
       }
-      page.add(new Block.Paragraph("Advice: " + finding.advice()));
+      page.add(Style.PARAGRAPH.of("Advice: " + finding.advice()));
     }
     return page;
   }

@@ -4,8 +4,8 @@ import io.slackwater.analysis.explain.ClaimState;
 import io.slackwater.analysis.explain.Explanation;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
-import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.Trace;
+import io.slackwater.report.Block.Style;
 import io.slackwater.time.Durations;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,35 +16,30 @@ import java.util.Objects;
 public record ExplanationReport(Explanation document) implements Report {
 
   @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
-
-  @Override
   public List<Block> page() {
     Times times = Times.of(tape());
     var page = new ArrayList<Block>();
-    page.add(new Block.Headline(headline(times)));
+    page.add(Style.HEADLINE.of(headline(times)));
     if (document.stall() != null) {
-      page.add(new Block.Warning(document.stall().message()));
+      page.add(Style.WARNING.of(document.stall().message()));
     }
     if (!document.story().isEmpty()) {
-      page.add(new Block.Paragraph(String.join(" ", document.story())));
+      page.add(Style.PARAGRAPH.of(String.join(" ", document.story())));
       if (document.placements().size() > 1) {
         page.add(placements(times));
       }
       page.add(
-          new Block.Heading(
+          Style.HEADING.of(
               document.placements().size() > 1 ? "Its earliest window" : "Its window"));
     }
-    page.add(new Block.Paragraph(String.join(" ", document.windowStory())));
+    page.add(Style.PARAGRAPH.of(String.join(" ", document.windowStory())));
     if (!document.window().revisions().isEmpty()) {
       page.add(revisions(times));
     }
     document.timeState().audit().checks().stream()
         .filter(check -> !check.ok())
         .forEach(
-            check -> page.add(new Block.Warning("The audit's check " + check.id() + " failed.")));
+            check -> page.add(Style.WARNING.of("The audit's check " + check.id() + " failed.")));
     return page;
   }
 

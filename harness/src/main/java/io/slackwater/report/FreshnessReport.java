@@ -5,7 +5,7 @@ import io.slackwater.analysis.freshness.Freshness;
 import io.slackwater.analysis.freshness.RowAudit;
 import io.slackwater.freshness.FeedStatus;
 import io.slackwater.message.Words;
-import io.slackwater.replay.TapeSummary;
+import io.slackwater.report.Block.Style;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -24,16 +24,11 @@ public record FreshnessReport(Freshness document) implements Report {
           .thenComparing(FeedStatus::name);
 
   @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
-
-  @Override
   public List<Block> page() {
     Times times = new Times(document.now());
     var page = new ArrayList<Block>();
     page.add(
-        new Block.Headline("At %s, %s.".formatted(Instants.readable(document.now()), verdict())));
+        Style.HEADLINE.of("At %s, %s.".formatted(Instants.readable(document.now()), verdict())));
     if (document.savedReport() != null) {
       document.feeds().stream()
           .map(FeedStatus::ageMs)
@@ -42,29 +37,29 @@ public record FreshnessReport(Freshness document) implements Report {
           .ifPresent(
               age ->
                   page.add(
-                      new Block.Paragraph(
+                      Style.PARAGRAPH.of(
                           "The newest data in this saved report is " + Times.span(age) + " old.")));
     }
     page.add(feeds(times));
     if (document.feeds().size() > MOST_FEEDS) {
       page.add(
-          new Block.Footnote(
+          Style.FOOTNOTE.of(
               Words.number(document.feeds().size() - MOST_FEEDS)
                   + " more are in the JSON and the CSV."));
     }
     String factor = BigDecimal.valueOf(document.factor()).stripTrailingZeros().toPlainString();
     page.add(
-        new Block.Footnote(
+        Style.FOOTNOTE.of(
             "A feed is stale once its age is over %s times its expected interval."
                 .formatted(factor)));
     if (count(FeedStatus.Status.UNKNOWN) > 0) {
       page.add(
-          new Block.Footnote(
+          Style.FOOTNOTE.of(
               "Unknown means too little history. State the interval with --cadence FEED=5m."));
     }
     if (document.afterNow() > 0) {
       page.add(
-          new Block.Footnote(
+          Style.FOOTNOTE.of(
               "This leaves out "
                   + Words.count(document.afterNow(), "event")
                   + " that arrived later."));
@@ -81,7 +76,7 @@ public record FreshnessReport(Freshness document) implements Report {
       list(page, times, audit.future(), "from the future, and left out", "ahead by");
       if (!audit.complete()) {
         page.add(
-            new Block.Footnote(
+            Style.FOOTNOTE.of(
                 "Ids re-sent over %s ids apart may have been missed."
                     .formatted(Words.number(SeenIds.REACH))));
       }
@@ -140,7 +135,7 @@ public record FreshnessReport(Freshness document) implements Report {
     if (listing.count() == 0) {
       return;
     }
-    page.add(new Block.Heading("Audit: " + Words.count(listing.count(), "row") + " " + what));
+    page.add(Style.HEADING.of("Audit: " + Words.count(listing.count(), "row") + " " + what));
     page.add(
         Table.of(listing.rows().stream().limit(MOST_ROWS).toList())
             .count("line", RowAudit.Entry::line)

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.slackwater.analysis.Document;
 import io.slackwater.message.Words;
 import io.slackwater.time.Instants;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class Json {
     }
   }
 
-  static void write(Record document, Writer out) throws IOException {
+  static void write(Document document, Writer out) throws IOException {
     var separators =
         Separators.createDefaultInstance()
             .withObjectFieldValueSpacing(Separators.Spacing.AFTER)

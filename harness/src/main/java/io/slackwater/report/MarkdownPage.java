@@ -31,16 +31,15 @@ final class MarkdownPage {
   }
 
   private void write(Block block) throws IOException {
-    if (block instanceof Block.Headline headline) {
-      out.write("## " + escaped(headline.text()) + "\n");
-    } else if (block instanceof Block.Heading heading) {
-      out.write("### " + escaped(heading.text()) + "\n");
-    } else if (block instanceof Block.Paragraph paragraph) {
-      out.write(escaped(paragraph.text()) + "\n");
-    } else if (block instanceof Block.Warning warning) {
-      out.write("> **Warning:** " + escaped(warning.text()) + "\n");
-    } else if (block instanceof Block.Footnote footnote) {
-      out.write(escaped(footnote.text()) + "\n");
+    if (block instanceof Block.Text text) {
+      String mark =
+          switch (text.style()) {
+            case HEADLINE -> "## ";
+            case HEADING -> "### ";
+            case WARNING -> "> **Warning:** ";
+            case PARAGRAPH, FOOTNOTE -> "";
+          };
+      out.write(mark + escaped(text.text()) + "\n");
     } else if (block instanceof Block.Code code) {
       String text = code.text().lines().map(Printable::of).collect(joining("\n"));
       int longestRun =

@@ -8,7 +8,7 @@ import io.slackwater.replay.Fates;
 import io.slackwater.replay.LateEvent;
 import io.slackwater.replay.OpenWindow;
 import io.slackwater.replay.Publication;
-import io.slackwater.replay.TapeSummary;
+import io.slackwater.report.Block.Style;
 import io.slackwater.time.Durations;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -20,17 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders {@code replay}. */
 public record ReplayReport(Replay document) implements Report {
-  @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
 
   @Override
   public List<Block> page() {
     Fates totals = document.totals();
     var page = new ArrayList<Block>();
     page.add(
-        new Block.Headline(
+        Style.HEADLINE.of(
             "With %s and %s: %s accepted, %s corrected, %s late%s."
                 .formatted(
                     document.policy().name(),
@@ -42,7 +38,7 @@ public record ReplayReport(Replay document) implements Report {
                         ? ""
                         : " (" + Words.count(totals.partlyLate(), "event") + " partly)")));
     if (document.stall() != null) {
-      page.add(new Block.Warning(document.stall().message()));
+      page.add(Style.WARNING.of(document.stall().message()));
     }
     Times times = Times.of(tape());
     section(page, "Published", document.results(), results(times));
@@ -63,84 +59,65 @@ public record ReplayReport(Replay document) implements Report {
 
   @Override
   public Table sheet() {
-    record Row(
-        String kind,
-        String key,
-        Instant start,
-        Instant end,
-        @Nullable Publication result,
-        @Nullable LateEvent late,
-        @Nullable OpenWindow open) {}
-    return Table.<Row>of(
+    return Table.<SheetLine>of(
             () ->
-                Stream.of(
-                        document.results().stream()
-                            .map(
-                                each ->
-                                    new Row(
-                                        Words.of(each.kind()),
-                                        each.key(),
-                                        each.start(),
-                                        each.end(),
-                                        each,
-                                        null,
-                                        null)),
-                        document.late().stream()
-                            .map(
-                                each ->
-                                    new Row(
-                                        "late",
-                                        each.key(),
-                                        each.start(),
-                                        each.end(),
-                                        null,
-                                        each,
-                                        null)),
-                        document.open().stream()
-                            .map(
-                                each ->
-                                    new Row(
-                                        "open",
-                                        each.key(),
-                                        each.start(),
-                                        each.end(),
-                                        null,
-                                        null,
-                                        each)))
-                    .reduce(Stream.empty(), Stream::concat))
-        .text("kind", Row::kind)
-        .text("key", Row::key)
-        .plain("start", Row::start)
-        .plain("end", Row::end)
-        .plain(
-            "count",
-            row ->
-                row.result() != null
-                    ? Long.valueOf(row.result().count())
-                    : row.open() != null ? Long.valueOf(row.open().count()) : null)
-        .plain(
-            "sum",
-            row ->
-                row.result() != null
-                    ? row.result().sum()
-                    : row.open() != null ? row.open().sum() : null)
-        .plain("revision", row -> row.result() == null ? null : row.result().revision())
-        .plain(
-            "watermark",
-            row ->
-                row.result() != null
-                    ? row.result().watermark()
-                    : row.late() != null ? row.late().watermark() : null)
-        .text(
-            "id", row -> row.late() == null ? "" : Objects.requireNonNullElse(row.late().id(), ""))
+                Stream.concat(
+                    Stream.concat(
+                        document.results().stream().map(SheetLine::of),
+                        document.late().stream().map(SheetLine::of)),
+                    document.open().stream().map(SheetLine::of)))
+        .text("kind", SheetLine::kind)
+        .text("key", SheetLine::key)
+        .plain("start", SheetLine::start)
+        .plain("end", SheetLine::end)
+        .plain("count", SheetLine::count)
+        .plain("sum", SheetLine::sum)
+        .plain("revision", SheetLine::revision)
+        .plain("watermark", SheetLine::watermark)
+        .text("id", row -> row.late() == null ? "" : Objects.toString(row.late().id(), ""))
         .plain("event_time", row -> row.late() == null ? null : row.late().eventTime())
         .plain("needed_lag_ms", row -> row.late() == null ? null : row.late().neededLagMs())
         .build();
   }
 
+  private record SheetLine(
+      String kind,
+      String key,
+      Instant start,
+      Instant end,
+      @Nullable Long count,
+      @Nullable BigDecimal sum,
+      @Nullable Long revision,
+      @Nullable Instant watermark,
+      @Nullable LateEvent late) {
+    static SheetLine of(Publication it) {
+      String kind = Words.of(it.kind());
+      return new SheetLine(
+          kind,
+          it.key(),
+          it.start(),
+          it.end(),
+          it.count(),
+          it.sum(),
+          it.revision(),
+          it.watermark(),
+          null);
+    }
+
+    static SheetLine of(LateEvent it) {
+      return new SheetLine(
+          "late", it.key(), it.start(), it.end(), null, null, null, it.watermark(), it);
+    }
+
+    static SheetLine of(OpenWindow it) {
+      return new SheetLine(
+          "open", it.key(), it.start(), it.end(), it.count(), it.sum(), null, null, null);
+    }
+  }
+
   private static void section(List<Block> page, String heading, List<?> items, Table table) {
-    page.add(new Block.Heading(heading));
-    page.add(items.isEmpty() ? new Block.Paragraph("None.") : table);
+    page.add(Style.HEADING.of(heading));
+    page.add(items.isEmpty() ? Style.PARAGRAPH.of("None.") : table);
   }
 
   private Table results(Times times) {

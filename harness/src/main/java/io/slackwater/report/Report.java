@@ -1,12 +1,13 @@
 package io.slackwater.report;
 
+import io.slackwater.analysis.Document;
 import io.slackwater.replay.TapeSummary;
 import java.util.List;
 
 /** One result, ready for every format. A report renders; it decides nothing. */
 public interface Report {
   /** What JSON shows. */
-  Record document();
+  Document document();
 
   /** What text and Markdown show. The format adds the tape's summary at the end. */
   List<Block> page();
@@ -14,5 +15,7 @@ public interface Report {
   /** What CSV shows. The format adds the tape's summary as columns. */
   Table sheet();
 
-  TapeSummary tape();
+  default TapeSummary tape() {
+    return document().tape();
+  }
 }

@@ -1,5 +1,6 @@
 package io.slackwater.report;
 
+import io.slackwater.analysis.Waits;
 import io.slackwater.message.Words;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
@@ -7,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -58,6 +60,13 @@ record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implemen
     /** For a sheet: a number, instant or constant as JSON spells it, and null as an empty cell. */
     Builder<T> plain(String heading, Field<T> field) {
       return figure(heading, item -> spelled(field.of(item)));
+    }
+
+    Builder<T> waits(Function<T, @Nullable Waits> waits) {
+      Function<T, Optional<Waits>> of = item -> Optional.ofNullable(waits.apply(item));
+      return figure(
+              "Wait p50", item -> Times.span(of.apply(item).map(Waits::medianMs).orElse(null)))
+          .figure("Wait p99", item -> Times.span(of.apply(item).map(Waits::p99Ms).orElse(null)));
     }
 
     /** Adds columns only if {@code condition} holds. */

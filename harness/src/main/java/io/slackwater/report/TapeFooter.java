@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.joining;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.replay.TapeSummary;
+import io.slackwater.report.Block.Style;
 import io.slackwater.time.Instants;
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 
 /** Ends each page with the data that it rests on, so that an old copy shows its age. */
 final class TapeFooter {
@@ -28,8 +26,8 @@ final class TapeFooter {
     String fingerprint =
         tape.fingerprint().substring(0, Math.min(FINGERPRINT_LENGTH, tape.fingerprint().length()));
     return List.of(
-        new Block.Heading("Tape"),
-        new Block.Footnote(
+        Style.HEADING.of("Tape"),
+        Style.FOOTNOTE.of(
             "%s: %s, %s out of order%s (%s)."
                 .formatted(
                     files,
@@ -37,21 +35,18 @@ final class TapeFooter {
                     Words.number(tape.outOfOrder()),
                     rejected,
                     fingerprint)),
-        new Block.Footnote(
+        Style.FOOTNOTE.of(
             "Event times run from %s to %s. All times are UTC."
                 .formatted(
                     Instants.readable(tape.firstEventTime()),
                     Instants.readable(tape.lastEventTime()))),
-        new Block.Footnote("Newest event by feed, oldest first: " + feeds(tape) + "."));
+        Style.FOOTNOTE.of("Newest event by feed, oldest first: " + feeds(tape) + "."));
   }
 
   private static String feeds(TapeSummary tape) {
     Times times = new Times(tape.lastEventTime());
     String listed =
-        tape.feeds().stream()
-            .sorted(
-                Comparator.comparing(
-                    feed -> Objects.requireNonNullElse(feed.newestEvent(), Instant.MIN)))
+        tape.oldestFeeds()
             .limit(MOST_FEEDS)
             .map(
                 feed ->

@@ -32,8 +32,8 @@ final class TextPage {
     Block previous = null;
     for (Block block : page) {
       if (previous != null
-          && !(previous instanceof Block.Heading)
-          && !(block instanceof Block.Footnote)) {
+          && !(previous instanceof Block.Text above && above.style() == Block.Style.HEADING)
+          && !(block instanceof Block.Text own && own.style() == Block.Style.FOOTNOTE)) {
         out.write('\n');
       }
       write(block);
@@ -42,16 +42,13 @@ final class TextPage {
   }
 
   private void write(Block block) throws IOException {
-    if (block instanceof Block.Headline headline) {
-      wrap(headline.text(), BOLD);
-    } else if (block instanceof Block.Heading heading) {
-      wrap(heading.text(), BOLD);
-    } else if (block instanceof Block.Paragraph paragraph) {
-      wrap(paragraph.text(), PLAIN);
-    } else if (block instanceof Block.Warning warning) {
-      wrap("Warning: " + warning.text(), YELLOW);
-    } else if (block instanceof Block.Footnote footnote) {
-      wrap(footnote.text(), FAINT);
+    if (block instanceof Block.Text text) {
+      switch (text.style()) {
+        case HEADLINE, HEADING -> wrap(text.text(), BOLD);
+        case PARAGRAPH -> wrap(text.text(), PLAIN);
+        case WARNING -> wrap("Warning: " + text.text(), YELLOW);
+        case FOOTNOTE -> wrap(text.text(), FAINT);
+      }
     } else if (block instanceof Block.Code code) {
       for (String line : code.text().lines().toList()) {
         line(GAP + Printable.of(line), PLAIN);

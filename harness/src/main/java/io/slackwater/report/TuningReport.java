@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.slackwater.analysis.tuning.Snippet;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.message.Words;
-import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.report.Block.Style;
 import io.slackwater.time.Durations;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,15 +14,11 @@ import java.util.stream.Stream;
 
 /** Renders {@code tune}. */
 public record TuningReport(Tuning document) implements Report {
-  @Override
-  public TapeSummary tape() {
-    return document.tape();
-  }
 
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(new Block.Headline(document.conclusion().text()));
+    page.add(Style.HEADLINE.of(document.conclusion().text()));
     if (document.stall() != null) {
       return page;
     }
@@ -31,25 +27,25 @@ public record TuningReport(Tuning document) implements Report {
     }
     if (document.curve().size() > 1) {
       Long marked = document.recommended() == null ? null : document.recommended().lagMs();
-      page.add(new Block.Heading("Share that misses its window (log scale), by lag"));
+      page.add(Style.HEADING.of("Share that misses its window (log scale), by lag"));
       page.add(
           new Block.Code(
               "text", new CurveChart(document.curve(), document.received()).draw(marked)));
     }
     page.add(candidates());
     page.add(
-        new Block.Footnote(
+        Style.FOOTNOTE.of(
             "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
                 .formatted(document.window())));
-    page.add(new Block.Heading("How far to trust it"));
+    page.add(Style.HEADING.of("How far to trust it"));
     page.add(
-        new Block.Paragraph(
+        Style.PARAGRAPH.of(
             Stream.of(percentileRule(), holdout(), confirmation())
                 .filter(text -> !text.isEmpty())
                 .collect(joining(" "))));
-    document.warnings().forEach(warning -> page.add(new Block.Warning(warning)));
+    document.warnings().forEach(warning -> page.add(Style.WARNING.of(warning)));
     for (Snippet snippet : document.settings()) {
-      page.add(new Block.Heading(snippet.title()));
+      page.add(Style.HEADING.of(snippet.title()));
       page.add(new Block.Code(snippet.language(), snippet.text()));
     }
     return page;
@@ -102,8 +98,7 @@ public record TuningReport(Tuning document) implements Report {
                 row.worstWindow() == null
                     ? "100%"
                     : Words.percent(row.worstWindow().accepted(), row.worstWindow().received()))
-        .figure("Wait p50", row -> Times.span(row.waits() == null ? null : row.waits().medianMs()))
-        .figure("Wait p99", row -> Times.span(row.waits() == null ? null : row.waits().p99Ms()))
+        .waits(Tuning.Candidate::waits)
         .count("Corrections", Tuning.Candidate::corrections)
         .count("Open", Tuning.Candidate::peakOpenWindows)
         .text("Note", row -> row.roles().stream().map(TuningReport::label).collect(joining(", ")))
@@ -123,11 +118,11 @@ public record TuningReport(Tuning document) implements Report {
     WorstHit hit = shortfall.inTheWay();
     if (hit.sources().isEmpty() && hit.partitions().isEmpty()) {
       return List.of(
-          new Block.Paragraph(
+          Style.PARAGRAPH.of(
               "To see which sources stand in the way, name their field with --source."));
     }
     return List.of(
-        new Block.Heading("In the way"),
+        Style.HEADING.of("In the way"),
         Table.of(hit.sources().isEmpty() ? hit.partitions() : hit.sources())
             .text(hit.sources().isEmpty() ? "Partition" : "Source", WorstHit.Loss::name)
             .count("Late", WorstHit.Loss::late)

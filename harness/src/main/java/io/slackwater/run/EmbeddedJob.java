@@ -158,7 +158,7 @@ public final class EmbeddedJob implements AutoCloseable {
         .collect(Collectors.toMap(each -> each.getName(), each -> Long.valueOf(each.getValue())));
   }
 
-  /** Waits for the end, and returns the accumulators that {@link Tally} reads. */
+  /** Waits for the end, and returns the accumulators that {@link RunCounter} reads. */
   public Map<String, Object> outcome() {
     awaitEnd(new CompletableFuture<>());
     try {

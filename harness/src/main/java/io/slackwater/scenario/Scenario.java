@@ -11,6 +11,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.window.WindowSettings;
 import java.io.InputStream;
@@ -90,18 +91,24 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
 
   /** Opens the tape files, or generates the tape. */
   public Tape openTape(InputStream stdin, TapeListener listener) {
-    return tapes.isEmpty()
-        ? GeneratedTape.open(file.section(GENERATE), settings(), listener)
-        : Tapes.open(tapes, settings(), stdin, listener);
+    return Tapes.open(
+        tapes.isEmpty()
+            ? generate(file.section(GENERATE), listener::progress)
+            : InputFile.all(tapes, stdin),
+        settings(),
+        listener);
   }
 
-  /** Writes the tape that a {@link #GENERATE} section describes, and returns its file. */
-  public static Path generate(Settings section, Scratch scratch, DoubleConsumer progress) {
+  /**
+   * The tape that a {@link #GENERATE} section describes: a file, so that every tape flag applies.
+   */
+  public static List<InputFile> generate(Settings section, DoubleConsumer progress) {
     section.requireKnown(TapeSpec.KEYS);
     TapeSpec spec = TapeSpec.from(section);
+    Scratch scratch = Scratch.folder();
     Path file = scratch.path().resolve("generated.jsonl");
     OutputFile.at(file, List.of()).write(out -> TapeWriter.JSONL.write(spec, out, progress));
-    return file;
+    return List.of(InputFile.generated(file, scratch));
   }
 
   /** Every file that the command reads. */

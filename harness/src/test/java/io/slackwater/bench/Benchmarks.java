@@ -1,20 +1,29 @@
 package io.slackwater.bench;
 
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
 
-/** Runs the named parts of the benchmark, each in a JVM of its own. */
+import io.slackwater.files.Scratch;
+import java.nio.file.Path;
+
+/** Runs the named parts of the benchmark. */
 public final class Benchmarks {
   private Benchmarks() {}
 
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws Exception {
     System.out.println("| Measure | Time | Against | Ratio |\n|---|---:|---:|---:|");
-    for (String part : args[0].split(",", -1)) {
-      ProcessBuilder jvm =
-          part.equals("production")
-              ? Jvms.running(ProductionBenchmark.class, "4g")
-              : Jvms.running(ReplayBenchmark.class, part.equals("scale") ? "128m" : "4g", part);
-      if (jvm.inheritIO().start().waitFor() != 0) {
-        throw new IllegalStateException("The " + part + " benchmark failed.");
+    try (Scratch scratch = Scratch.folder()) {
+      var replay = new ReplayBenchmark(scratch.path());
+      for (String part : args[0].split(",", -1)) {
+        switch (part) {
+          case "sweep" -> replay.sweep();
+          case "scale" -> replay.scale();
+          case "flink" -> replay.flink();
+          case "production" ->
+              assertThat(
+                      Jvms.running(ProductionBenchmark.class, "4g").inheritIO().start().waitFor())
+                  .isZero();
+          default -> replay.against(Path.of(part).toRealPath());
+        }
       }
     }
   }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.functions.RichMapFunction;
@@ -43,7 +44,10 @@ public final class PlainFanOut {
     public double sum;
   }
 
-  static void run(Path tape, List<Duration> lags) throws Exception {
+  /** Tries lags of 0 to 7 seconds on the tape that the one argument names. */
+  public static void main(String[] args) throws Exception {
+    Path tape = Path.of(args[0]);
+    List<Duration> lags = LongStream.range(0, 8).mapToObj(Duration::ofSeconds).toList();
     try (Scratch scratch = Scratch.folder()) {
       var environment =
           StreamExecutionEnvironment.createLocalEnvironment(

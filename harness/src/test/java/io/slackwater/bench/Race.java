@@ -7,18 +7,15 @@ final class Race {
   private Race() {}
 
   interface Contender {
-    void run() throws Exception;
+    double seconds() throws Exception;
   }
 
-  /** Each contender's median time in seconds, after {@code warmUps} rounds that are not timed. */
-  static double[] medians(int warmUps, int rounds, Contender... contenders) throws Exception {
+  /** Each contender's median time. */
+  static double[] medians(int rounds, Contender... contenders) throws Exception {
     double[][] seconds = new double[contenders.length][rounds];
-    for (int round = -warmUps; round < rounds; round++) {
+    for (int round = 0; round < rounds; round++) {
       for (int i = 0; i < contenders.length; i++) {
-        System.gc();
-        long started = System.nanoTime();
-        contenders[i].run();
-        seconds[i][Math.max(0, round)] = (System.nanoTime() - started) / 1e9;
+        seconds[i][round] = contenders[i].seconds();
       }
     }
     return Arrays.stream(seconds).mapToDouble(Race::median).toArray();

@@ -23,6 +23,7 @@ import io.slackwater.settings.SettingsFile;
 import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Durations;
@@ -92,7 +93,8 @@ final class Checks {
     Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
     List<Path> stdin = List.of(Path.of("-"));
     List<Incoming> records = Played.originals(input, settings);
-    try (Tape tape = Tapes.open(stdin, settings, new ByteArrayInputStream(input), DEAF)) {
+    try (Tape tape =
+        Tapes.open(InputFile.all(stdin, new ByteArrayInputStream(input)), settings, DEAF)) {
       long events = tape.play(EventDetail.ALL, Checks::countSoundEvents);
       assertThat(records.stream().filter(Incoming::isEvent).count()).isEqualTo(events);
       assertThat(records.stream().filter(record -> record.rejection() != null).count())

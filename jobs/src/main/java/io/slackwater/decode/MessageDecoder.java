@@ -55,7 +55,7 @@ public final class MessageDecoder {
       return false;
     }
     try {
-      readValue(value, 0, value.length);
+      values.decode(value, 0, value.length);
     } catch (UnreadableException e) {
       fields.clear();
       // A value that no role needs may be anything.
@@ -71,15 +71,8 @@ public final class MessageDecoder {
   }
 
   /** Fills the fields from a value that has no message around it. */
-  public void readValue(byte[] bytes, int from, int to) throws UnreadableException {
-    fields.clear();
-    values.decode(bytes, from, to);
-  }
-
-  /** See {@link ValueDecoder#decodeFamiliar}. */
-  public int readFamiliarValue(byte[] bytes, int from, int limit) {
-    fields.clear();
-    return values.decodeFamiliar(bytes, from, limit);
+  public ValueDecoder values() {
+    return values;
   }
 
   /** The event that the fields now describe. */

@@ -6,7 +6,7 @@ import java.io.Serializable;
 /** Takes the selected fields from values of one format. It belongs to one thread. */
 public interface ValueDecoder {
   /**
-   * Offers the value's fields to the {@link Fields} that it was opened with.
+   * Clears the {@link Fields} that it was opened with, and offers them the value's.
    *
    * @throws UnreadableException if the value itself is at fault, which makes it a dead letter
    * @throws RetriableException if the same value may well be readable later

@@ -82,35 +82,12 @@ public record JobSettings(
   /** Keys that only the harness reads. A job passes over them, so that one file serves both. */
   private static final List<Key> HARNESS_KEYS =
       Stream.of(
-              "generate",
-              "description",
-              "version",
-              "expect",
-              "policies",
-              "policy",
-              "engine",
-              "at",
-              "format",
-              "totals-only",
-              "max-late",
-              "report",
-              "cluster",
-              "target",
-              "final-target",
-              "max-wait",
-              "no-verify",
-              "write",
-              "now",
-              "event",
-              "line",
-              "window-at",
-              "window-key",
-              "input-format",
-              "order",
-              "strict",
-              "speed",
-              "decimal-mark",
-              "rejects")
+              """
+              generate description version expect policies policy engine at format totals-only
+              max-late report cluster target final-target max-wait no-verify write now event line
+              window-at window-key input-format order strict speed decimal-mark rejects
+              """
+                  .split("\\s"))
           .map(name -> new Key(name, "", ""))
           .toList();
 

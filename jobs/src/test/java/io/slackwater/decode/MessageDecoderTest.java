@@ -182,4 +182,15 @@ final class MessageDecoderTest {
 
     assertThatThrownBy(() -> decoder.decode(message("{}"))).isSameAs(down);
   }
+
+  @Test
+  void aKeyAndIdThatNoOutputRecordCouldHoldAreRejected() {
+    String longest =
+        "{'ts':1767225601,'key':'%s','id':'%s'}".formatted("é".repeat(30_000), "i".repeat(35_536));
+
+    assertThat(read(decoder(), longest).key()).hasSize(30_000);
+    assertThat(decoder().decode(message(longest.replace("'i", "'ii").replace("'iid", "'id"))))
+        .isEqualTo(
+            new Decoded.Rejected("its key and id together are over 65,536 characters long."));
+  }
 }

@@ -73,13 +73,6 @@ class IncomingSerializerTest {
     assertThat(roundTrip(new Decoded.Tombstone()).rejection()).isNull();
   }
 
-  @Test
-  void aKeyThatNoOutputRecordCouldHoldIsRejected() throws IOException {
-    var event = new Event(0, 0, 0, "k".repeat(65_536), "", "", "1", BigDecimal.ZERO, false, 0, 0);
-
-    assertThat(roundTrip(new Decoded.Read(event)).rejection()).contains("65,536");
-  }
-
   private static Incoming roundTrip(Decoded decoded) throws IOException {
     var out = new DataOutputSerializer(64);
     new IncomingSerializer().serialize(Incoming.of(MESSAGE, decoded), out);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Document;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Share;
 import io.slackwater.analysis.Stall;
@@ -41,7 +42,8 @@ public record Comparison(
     List<Diff> diffs,
     @Nullable Budget budget,
     @JsonIgnore Experiment experiment,
-    @JsonIgnore int focus) {
+    @JsonIgnore int focus)
+    implements Document {
 
   /** One policy's part. With only totals asked for, the windows and what rests on them are null. */
   public record Entry(

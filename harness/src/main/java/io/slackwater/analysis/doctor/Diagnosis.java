@@ -1,5 +1,6 @@
 package io.slackwater.analysis.doctor;
 
+import io.slackwater.analysis.Document;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
 import io.slackwater.replay.Fates;
@@ -23,7 +24,8 @@ public record Diagnosis(
     Fates totals,
     @Nullable Instant watermark,
     @Nullable Stall stall,
-    List<Finding> findings) {
+    List<Finding> findings)
+    implements Document {
 
   /** Whether there is no warning and no error. */
   public boolean healthy() {

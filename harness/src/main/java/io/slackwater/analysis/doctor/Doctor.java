@@ -19,8 +19,8 @@ public final class Doctor {
   private static final List<Function<DelayProfile, Check>> CHECKS =
       List.of(
           TimeUnitCheck::new,
-          TimeZoneCheck::new,
-          SkewedSourceCheck::new,
+          profile -> new OffsetCheck(profile, true),
+          profile -> new OffsetCheck(profile, false),
           FutureTimestampCheck::new,
           IdlenessLossCheck::new,
           BackfillBurstCheck::new,

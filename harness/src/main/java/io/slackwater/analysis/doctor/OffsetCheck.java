@@ -2,6 +2,7 @@ package io.slackwater.analysis.doctor;
 
 import io.slackwater.event.Event;
 import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.policy.Policy;
 import io.slackwater.time.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,40 +10,31 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 
-/** What the checks for a feed's steady offset share: its events, its evidence and its cost. */
-abstract class OffsetCheck implements Check {
+/** Feeds whose clocks are steadily off: by whole hours, as local time taken for UTC is, or not. */
+final class OffsetCheck implements Check {
   private static final int MOST_SHOWN = 5;
 
-  final DelayProfile profile;
+  private final DelayProfile profile;
+  private final boolean zone;
   private final Map<String, Offset> offsets = new HashMap<>();
 
-  OffsetCheck(DelayProfile profile, Predicate<Offset> mine) {
+  OffsetCheck(DelayProfile profile, boolean zone) {
+    this.zone = zone;
     this.profile = profile;
     profile.offsets().values().stream()
-        .filter(mine)
+        .filter(offset -> offset.zone() == zone)
         .forEach(offset -> offsets.put(offset.feed(), offset));
   }
 
-  abstract String code();
-
-  /** Follows the feeds' names and the worst offset. */
-  abstract String meaning();
-
-  abstract String advice(boolean everyFeed);
-
-  /** What might take in the lost events, if a guard cannot. */
-  abstract List<Remedy> waits(long neededLagMillis);
-
   @Override
-  public final boolean explains(ObservedEvent observed) {
+  public boolean explains(ObservedEvent observed) {
     Offset offset = offsets.isEmpty() ? null : offsets.get(FreshnessRule.feedOf(observed.event()));
     return offset != null && offset.accountsFor(observed.delayMillis());
   }
 
   @Override
-  public final boolean pushed(Event mover, long delayMillis) {
+  public boolean pushed(Event mover, long delayMillis) {
     Offset offset = offsets.get(FreshnessRule.feedOf(mover));
     return offset != null
         && offset.behindMillis() < 0
@@ -51,7 +43,7 @@ abstract class OffsetCheck implements Check {
   }
 
   @Override
-  public final Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     if (tally.events() == 0) {
       return Optional.empty();
     }
@@ -68,19 +60,30 @@ abstract class OffsetCheck implements Check {
     evidence.add("The first, " + Phrases.example(tally.first().event()) + ".");
     return Optional.of(
         new DraftFinding(
-            code(),
+            zone ? "time-zone" : "skewed-source",
             tally.severity(),
             "The times of %s run %s%s, %s."
                 .formatted(
                     Phrases.feeds(profile, feeds),
                     alike ? "" : "as much as ",
                     worst.inWords(),
-                    meaning()),
-            advice(isEveryFeed()),
+                    zone ? "as local time does when it is taken for UTC" : "steadily"),
+            advice(),
             feeds,
             evidence,
             cost(tally, worst.behindMillis()),
             isEveryFeed() && tally.lost() == 0 ? List.of() : remedies(tally, found)));
+  }
+
+  private String advice() {
+    if (zone) {
+      return isEveryFeed()
+          ? "If the times carry no offset, name their zone with --time-zone. Otherwise have the producer write UTC, or its true offset."
+          : "Have that producer write UTC, or its true offset. --time-zone cannot help, since it moves every feed.";
+    }
+    return isEveryFeed()
+        ? "Synchronise the clocks. As every feed is off, look first at the one that stamps the arrivals."
+        : "Synchronise that clock, or if it is behind, look for a fixed hold-up on its way. A setting can stop the loss, but not put its events in the right windows.";
   }
 
   private List<Remedy> remedies(FaultTally tally, List<Offset> found) {
@@ -90,7 +93,10 @@ abstract class OffsetCheck implements Check {
           Remedy.maxAhead(profile, -found.get(found.size() - 1).delays().percentile(90)));
     }
     if (tally.lost() > 0) {
-      remedies.addAll(waits(tally.neededLagMillis()));
+      long needed = tally.neededLagMillis();
+      Policy policy = profile.policy();
+      remedies.add(zone ? Remedy.backfill(policy, needed) : Remedy.lag(policy, needed));
+      remedies.add(Remedy.allowedLateness(policy, needed));
     }
     return remedies;
   }

@@ -2,6 +2,7 @@ package io.slackwater.analysis.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.analysis.Document;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
 import io.slackwater.event.Event;
@@ -41,7 +42,8 @@ public record Explanation(
     WindowView window,
     List<String> story,
     List<String> windowStory,
-    TimeState timeState) {
+    TimeState timeState)
+    implements Document {
 
   /** An event. A field that the tape lacks is null. */
   public record EventView(

@@ -1,5 +1,6 @@
 package io.slackwater.analysis.freshness;
 
+import io.slackwater.analysis.Document;
 import io.slackwater.freshness.FeedHistory;
 import io.slackwater.freshness.FeedStatus;
 import io.slackwater.freshness.FreshnessRule;
@@ -27,7 +28,8 @@ public record Freshness(
     boolean alarm,
     long afterNow,
     List<FeedStatus> feeds,
-    @Nullable RowAudit audit) {
+    @Nullable RowAudit audit)
+    implements Document {
 
   static Freshness of(
       TapeSummary tape,

@@ -25,11 +25,11 @@ public final class SavedReport {
   private static final Pattern SCHEMA = Pattern.compile("slackwater\\.[a-z-]+/(\\d+)");
 
   private final String schema;
-  private final SavedTape tape;
+  private final TapeSummary summary;
 
-  private SavedReport(String schema, SavedTape tape) {
+  private SavedReport(String schema, TapeSummary summary) {
     this.schema = schema;
-    this.tape = tape;
+    this.summary = summary;
   }
 
   /** Empty if the file is something else, such as a tape. The results in it are never held. */
@@ -52,7 +52,7 @@ public final class SavedReport {
             && SCHEMA.matcher(json.getText()).matches()) {
           schema = json.getText();
         } else if (name.equals("tape") && value == JsonToken.START_OBJECT) {
-          tape = SavedTape.read(json);
+          tape = json.readValueAs(SavedTape.class);
         } else {
           json.skipChildren();
         }
@@ -73,15 +73,16 @@ public final class SavedReport {
           "%s is a %s report, from a later Slackwater. Upgrade to read it."
               .formatted(file, Printable.quoted(schema)));
     }
-    if (tape.fault() != null) {
-      throw damaged(file, tape.fault());
+    try {
+      return Optional.of(new SavedReport(schema, tape.summary()));
+    } catch (BadInputException e) {
+      throw damaged(file, String.valueOf(e.getMessage()));
     }
-    return Optional.of(new SavedReport(schema, tape));
   }
 
   /** How old its data is at {@code now}, or if that is empty, at the end of its tape. */
   public Freshness judge(FreshnessRule rule, Optional<Instant> now) {
-    TapeSummary summary = tape.summary();
+
     long nowMillis =
         now.orElse(Objects.requireNonNullElse(summary.lastArrival(), summary.lastEventTime()))
             .toEpochMilli();

@@ -1,127 +1,80 @@
 package io.slackwater.analysis.freshness;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.tape.Layout;
 import io.slackwater.time.Timestamps;
-import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code tape} object of a saved report. Its feeds are read one by one, as they are many. */
-final class SavedTape {
-  private final Map<String, JsonNode> fields = new HashMap<>();
-  private final List<TapeSummary.Feed> feeds = new ArrayList<>();
-  private @Nullable String fault;
-  private @Nullable TapeSummary summary;
+/** The {@code tape} object of a saved report. Any part of it may have been lost. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+record SavedTape(
+    @Nullable List<String> files,
+    @Nullable String format,
+    @Nullable String fingerprint,
+    long events,
+    long rejected,
+    long outOfOrder,
+    @Nullable String firstEventTime,
+    @Nullable String lastEventTime,
+    @Nullable String firstArrival,
+    @Nullable String lastArrival,
+    @Nullable String snapshot,
+    @Nullable List<@Nullable FeedEntry> feeds) {
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record FeedEntry(
+      @Nullable String name, long events, @Nullable String newestEvent, long expectedIntervalMs) {}
 
-  private SavedTape() {}
-
-  /** Reads on from the object's opening brace. */
-  static SavedTape read(JsonParser json) throws IOException {
-    var tape = new SavedTape();
-    while (json.nextToken() == JsonToken.FIELD_NAME) {
-      String name = json.currentName();
-      if (json.nextToken() == JsonToken.START_ARRAY && name.equals("feeds")) {
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-          tape.addFeed(tree(json));
-        }
-      } else {
-        tape.fields.put(name, tree(json));
-      }
-    }
-    tape.finish();
-    return tape;
-  }
-
-  /** Why it cannot be used; null if it can. */
-  @Nullable String fault() {
-    return fault;
-  }
-
+  /** The message of its {@link BadInputException} says what is damaged. */
   TapeSummary summary() {
-    return requireNonNull(summary);
-  }
-
-  private static JsonNode tree(JsonParser json) throws IOException {
-    JsonNode node = json.readValueAsTree();
-    return Objects.requireNonNullElse(node, MissingNode.getInstance());
-  }
-
-  private void addFeed(JsonNode feed) {
-    JsonNode interval = feed.path("expectedIntervalMs");
-    if (!feed.path("name").isTextual()) {
-      fault = "a feed has no name";
+    Instant first = instant(firstEventTime);
+    Instant last = instant(lastEventTime);
+    List<TapeSummary.Feed> known =
+        feeds == null ? List.of() : feeds.stream().map(SavedTape::feed).toList();
+    if (first == null || last == null || known.isEmpty()) {
+      throw new BadInputException("its tape has no time span or no feeds");
     }
-    feeds.add(
-        new TapeSummary.Feed(
-            feed.path("name").asText(),
-            feed.path("events").asLong(),
-            instant(feed.path("newestEvent")),
-            interval.isIntegralNumber() && interval.asLong() > 0
-                ? Long.valueOf(interval.asLong())
-                : null));
+    if (fingerprint == null || !fingerprint.matches("\\w+:[\\w-]+")) {
+      throw new BadInputException("its tape has no fingerprint");
+    }
+    return new TapeSummary(
+        Objects.requireNonNullElse(files, List.of()),
+        Objects.toString(format, ""),
+        fingerprint,
+        events,
+        rejected,
+        outOfOrder,
+        first,
+        last,
+        instant(firstArrival),
+        instant(lastArrival),
+        instant(snapshot),
+        known,
+        List.of(),
+        0,
+        0,
+        new Layout(Set.of(), "", List.of()));
   }
 
-  private void finish() {
-    Instant first = instant(field("firstEventTime"));
-    Instant last = instant(field("lastEventTime"));
-    if (first == null || last == null || feeds.isEmpty()) {
-      fault = fault == null ? "its tape has no time span or no feeds" : fault;
-      return;
+  private static TapeSummary.Feed feed(@Nullable FeedEntry feed) {
+    if (feed == null || feed.name() == null) {
+      throw new BadInputException("a feed has no name");
     }
-    summary =
-        new TapeSummary(
-            StreamSupport.stream(field("files").spliterator(), false)
-                .map(JsonNode::asText)
-                .toList(),
-            field("format").asText(),
-            field("fingerprint").asText(),
-            field("events").asLong(),
-            field("rejected").asLong(),
-            field("outOfOrder").asLong(),
-            first,
-            last,
-            instant(field("firstArrival")),
-            instant(field("lastArrival")),
-            instant(field("snapshot")),
-            feeds,
-            List.of(),
-            0,
-            0,
-            new Layout(Set.of(), "", List.of()));
-    if (!summary.fingerprint().matches("\\w+:[\\w-]+")) {
-      fault = "its tape has no fingerprint";
-    }
+    Long interval = feed.expectedIntervalMs() > 0 ? feed.expectedIntervalMs() : null;
+    return new TapeSummary.Feed(feed.name(), feed.events(), instant(feed.newestEvent()), interval);
   }
 
-  private JsonNode field(String name) {
-    return fields.getOrDefault(name, MissingNode.getInstance());
-  }
-
-  private @Nullable Instant instant(JsonNode node) {
-    if (node.isMissingNode() || node.isNull()) {
-      return null;
-    }
+  private static @Nullable Instant instant(@Nullable String text) {
     try {
-      return Instant.ofEpochMilli(Timestamps.USUAL.parse(node.asText()));
-    } catch (BadInputException notATime) {
-      fault = Printable.quoted(node.asText()) + " is not a time";
-      return null;
+      return text == null ? null : Instant.ofEpochMilli(Timestamps.USUAL.parse(text));
+    } catch (BadInputException e) {
+      throw new BadInputException(Printable.quoted(String.valueOf(text)) + " is not a time", e);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.slackwater.analysis.tuning;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Document;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Comparison;
@@ -52,7 +53,8 @@ public record Tuning(
     List<Snippet> settings,
     List<LagCurve.Point> curve,
     @JsonIgnore @Nullable LagCurve exactCurve,
-    @JsonIgnore Comparison comparison) {
+    @JsonIgnore Comparison comparison)
+    implements Document {
 
   /** A lag and an allowed lateness, and what they do on this tape. */
   public record Choice(

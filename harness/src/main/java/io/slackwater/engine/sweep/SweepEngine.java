@@ -8,7 +8,6 @@ import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.FateCount;
 import io.slackwater.replay.LateEvent;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Playback;
@@ -90,12 +89,12 @@ public final class SweepEngine implements Engine {
           var results = new ArrayList<Publication>();
           var late = new ArrayList<LateEvent>();
           var ledger = new TraceLedger(experiment.policy(), layout, results::add, late::add);
-          var fates = new FateCount();
+
           return SweepTrace.of(
               experiment,
               layout,
-              ledger.andThen(fates),
-              end -> new Playback(fates.totals(), end.watermark(), results, late, ledger.open()));
+              ledger,
+              end -> new Playback(ledger.totals(), end.watermark(), results, late, ledger.open()));
         });
   }
 

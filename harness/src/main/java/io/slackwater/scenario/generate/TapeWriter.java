@@ -12,26 +12,12 @@ import java.util.function.DoubleConsumer;
 
 /** Writes a generated tape. Its text is all letters and digits, so nothing needs escaping. */
 public enum TapeWriter {
-  CSV(
-      "id,event_time,arrival_time,key,partition,source,value\n",
-      "",
-      ",",
-      ",",
-      ",",
-      ",",
-      ",",
-      ",",
-      "\n"),
+  CSV("id,event_time,arrival_time,key,partition,source,value\n", "?,?,?,?,?,?,?\n"),
   JSONL(
       "",
-      "{\"id\":\"",
-      "\",\"event_time\":",
-      ",\"arrival_time\":",
-      ",\"key\":\"",
-      "\",\"partition\":",
-      ",\"source\":\"",
-      "\",\"value\":",
-      "}\n");
+      """
+      {"id":"?","event_time":?,"arrival_time":?,"key":"?","partition":?,"source":"?","value":?}
+      """);
 
   private static final int BUFFER_CHARACTERS = 1 << 16;
 
@@ -45,17 +31,14 @@ public enum TapeWriter {
   @SuppressWarnings("ImmutableEnumChecker") // List.of makes it immutable.
   private final List<String> around;
 
-  TapeWriter(String header, String... around) {
+  TapeWriter(String header, String line) {
     this.header = header;
-    this.around = List.of(around);
+    this.around = List.of(line.split("\\?", -1));
   }
 
-  /** Streams the whole tape, and leaves {@code out} open. */
-  public void write(TapeSpec spec, OutputStream out) throws IOException {
-    write(spec, out, share -> {});
-  }
-
-  /** Also tells {@code progress} how much is done, from 0 to 1. */
+  /**
+   * Streams the whole tape, tells {@code progress} how much is done, and leaves {@code out} open.
+   */
   public void write(TapeSpec spec, OutputStream out, DoubleConsumer progress) throws IOException {
     var text = new StringBuilder(header);
     for (Iterator<Event> events = spec.iterator(); events.hasNext(); ) {

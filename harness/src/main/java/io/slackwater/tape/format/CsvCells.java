@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class CsvCells {
   static final int MOST_COLUMNS = 16_384;
 
-  private static final int HUGE_BYTES = 1 << 20;
   private static final int USUAL_BYTES = 1 << 16;
 
   private final CsvFraming framing;
@@ -49,10 +48,7 @@ final class CsvCells {
     if (framing.leavesQuoteOpen(bytes, from, to)) {
       throw new UnreadableException("it opens a quote that it does not close.");
     }
-    if (to - from > HUGE_BYTES) {
-      splitHuge(bytes, from, to);
-      return;
-    }
+
     reader.next(bytes, from, to);
     try {
       reader(Bytes.indexOf(bytes, from, to, '"') < to).next();
@@ -111,34 +107,6 @@ final class CsvCells {
     return !reader.ranDry && !spaceBeforeQuote;
   }
 
-  // FastCSV would hold a huge cell as characters, in a buffer that doubles: six times its size.
-  private void splitHuge(byte[] bytes, int from, int to) throws UnreadableException {
-    count = 0;
-    int at = from;
-    while (at <= to) {
-      if (count == MOST_COLUMNS) {
-        throw tooWide();
-      }
-      int start = at;
-      while (start < to && bytes[start] == ' ') {
-        start++;
-      }
-      boolean quoted = start < to && bytes[start] == '"';
-      int closing = quoted ? CsvFraming.closingQuote(bytes, start, to) : start;
-      int next = Bytes.indexOf(bytes, closing, to, framing.separator());
-      int end = quoted ? closing : next;
-      while (!quoted && end > start && bytes[end - 1] == ' ') {
-        end--;
-      }
-      int filled = ends[count];
-      for (int i = quoted ? start + 1 : start; i < end; i += quoted && bytes[i] == '"' ? 2 : 1) {
-        text[filled++] = bytes[i];
-      }
-      ends[++count] = filled;
-      at = next + 1;
-    }
-  }
-
   private static UnreadableException tooWide() {
     return UnreadableException.stoppingTape(
         "it has over " + Words.number(MOST_COLUMNS) + " columns, which is the limit.");
@@ -150,6 +118,7 @@ final class CsvCells {
         .allowExtraFields(true)
         .allowMissingFields(true)
         .skipEmptyLines(false)
+        .maxBufferSize(TextSource.MOST_RECORD_BYTES + USUAL_BYTES)
         .trimWhitespacesAroundQuotes(spacesAroundQuotes)
         .build(new Handler(), reader)
         .iterator();

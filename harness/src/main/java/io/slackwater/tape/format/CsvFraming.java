@@ -55,7 +55,7 @@ record CsvFraming(char separator) implements Framing {
     return quote;
   }
 
-  static int closingQuote(byte[] bytes, int opening, int limit) {
+  private static int closingQuote(byte[] bytes, int opening, int limit) {
     int quote = Bytes.indexOf(bytes, opening + 1, limit, '"');
     while (quote + 1 < limit && bytes[quote + 1] == '"') {
       quote = Bytes.indexOf(bytes, quote + 2, limit, '"');

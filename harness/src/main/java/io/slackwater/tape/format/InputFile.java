@@ -1,5 +1,6 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.files.Scratch;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
@@ -20,12 +21,13 @@ public final class InputFile implements AutoCloseable {
 
   private final Path path;
   private final long size;
-  private final @Nullable PipeCopy spool;
+  private final @Nullable PipeCopy pipe;
+  private @Nullable Scratch generated;
 
-  private InputFile(Path path, long size, @Nullable PipeCopy spool) {
+  private InputFile(Path path, long size, @Nullable PipeCopy pipe) {
     this.path = path;
     this.size = size;
-    this.spool = spool;
+    this.pipe = pipe;
   }
 
   public static List<InputFile> all(List<Path> files, InputStream stdin) {
@@ -57,9 +59,20 @@ public final class InputFile implements AutoCloseable {
         : new InputFile(path, 0, new PipeCopy(() -> new FileInputStream(path.toFile())));
   }
 
+  /** A temporary file, which goes with its folder when it is closed. */
+  public static InputFile generated(Path path, Scratch folder) {
+    InputFile file = of(path, InputStream.nullInputStream());
+    file.generated = folder;
+    return file;
+  }
+
   /** As the user gave it. */
   public String given() {
-    return path.toString();
+    return generated == null ? path.toString() : "generated";
+  }
+
+  public Path path() {
+    return path;
   }
 
   /** As messages show it. */
@@ -74,8 +87,8 @@ public final class InputFile implements AutoCloseable {
 
   /** Stops at the size that the file first had, so that one still growing plays the same. */
   InputStream open() throws IOException {
-    return spool != null
-        ? spool.open()
+    return pipe != null
+        ? pipe.open()
         : BoundedInputStream.builder()
             .setInputStream(new FileInputStream(path.toFile()))
             .setMaxCount(size)
@@ -88,8 +101,11 @@ public final class InputFile implements AutoCloseable {
 
   @Override
   public void close() {
-    if (spool != null) {
-      spool.close();
+    if (pipe != null) {
+      pipe.close();
+    }
+    if (generated != null) {
+      generated.close();
     }
   }
 

@@ -16,6 +16,7 @@ import io.slackwater.time.Digits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,17 +27,35 @@ final class JsonEnvelope {
   private final Fields row;
   private final JsonRecords records;
 
-  /** Each member is then asked for by its index in {@code names}. */
-  JsonEnvelope(List<String> names) {
-    this.row = new Fields(FieldSelection.exactly(names));
-    var json = new JsonDecoder(row);
-    this.records =
-        new JsonRecords(
-            (bytes, from, to) -> {
-              row.clear();
-              json.decode(bytes, from, to);
-            },
-            false);
+  /** What the tools call the parts of a message. */
+  enum Member {
+    TOPIC,
+    PARTITION,
+    OFFSET,
+    TSTYPE,
+    TS,
+    TIMESTAMP,
+    ARRIVAL,
+    HEADERS,
+    KEY,
+    KEY_BASE64,
+    PAYLOAD,
+    PAYLOAD_BASE64,
+    PAYLOAD_ERROR,
+    VALUE,
+    VALUE_SIZE,
+    SCHEMA,
+    PARTITIONS
+  }
+
+  JsonEnvelope() {
+    this.row =
+        new Fields(
+            FieldSelection.exactly(
+                Arrays.stream(Member.values())
+                    .map(each -> each.name().toLowerCase(Locale.ROOT))
+                    .toList()));
+    this.records = new JsonRecords(new JsonDecoder(row), false, false);
   }
 
   /** Whether one of the file's first objects passes the test. */
@@ -63,16 +82,17 @@ final class JsonEnvelope {
     return records.parse(bytes, from, to, true) == RecordSource.Found.FIELDS;
   }
 
-  Field cell(int member) {
-    return row.cell(member);
+  @SuppressWarnings("EnumOrdinal") // The fields were selected in this order.
+  Field cell(Member member) {
+    return row.cell(member.ordinal());
   }
 
-  boolean has(int member) {
+  boolean has(Member member) {
     return cell(member).isPresent();
   }
 
   /** Null if the member is null or absent. */
-  byte @Nullable [] bytes(int member) {
+  byte @Nullable [] bytes(Member member) {
     Field cell = cell(member);
     return cell.kind() == Field.Kind.NULL
         ? null
@@ -80,13 +100,13 @@ final class JsonEnvelope {
   }
 
   /** A whole number, or -1. */
-  long number(int member) {
+  long number(Member member) {
     Field cell = cell(member);
     return Math.max(-1, Digits.whole(cell.bytes(), cell.from(), cell.to()));
   }
 
   /** Reads names and values in turn, objects of a key and a value, or one object of them all. */
-  List<KafkaMessage.Header> headers(int member) {
+  List<KafkaMessage.Header> headers(Member member) {
     JsonNode all = tree(member);
     var headers = new ArrayList<KafkaMessage.Header>();
     all.properties().forEach(pair -> headers.add(header(pair.getKey(), pair.getValue())));
@@ -101,7 +121,7 @@ final class JsonEnvelope {
     return headers;
   }
 
-  JsonNode tree(int member) {
+  JsonNode tree(Member member) {
     try {
       return Trees.MAPPER.readTree(cell(member).text());
     } catch (JsonProcessingException onlyText) {

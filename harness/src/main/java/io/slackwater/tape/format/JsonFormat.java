@@ -1,6 +1,5 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.MessageDecoder;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -40,18 +39,9 @@ final class JsonFormat implements Format {
   @Override
   public Dialect open(Head head, Hints hints) {
     boolean array = !head.lines().isEmpty() && head.lines().get(0).strip().startsWith("[");
-    return Dialect.of(framing, decoder -> parser(decoder, array), List.of());
-  }
-
-  private RecordParser parser(MessageDecoder decoder, boolean array) {
-    if (!framing.equals(LineFraming.LINES) || array) {
-      return new JsonRecords(decoder::readValue, array);
-    }
-    return new JsonRecords(decoder::readValue, false) {
-      @Override
-      public int parseFamiliar(byte[] bytes, int from, int limit) {
-        return decoder.readFamiliarValue(bytes, from, limit);
-      }
-    };
+    return Dialect.of(
+        framing,
+        decoder -> new JsonRecords(decoder.values(), array, framing.equals(LineFraming.LINES)),
+        List.of());
   }
 }

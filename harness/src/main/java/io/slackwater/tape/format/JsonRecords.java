@@ -9,14 +9,16 @@ import io.slackwater.tape.format.RecordSource.Found;
 import java.util.Arrays;
 
 /** Parses records that are JSON objects, and forgives what editors and shells do to them. */
-class JsonRecords implements RecordParser {
+final class JsonRecords implements RecordParser {
   private static final int LONGEST_REMARK = 60;
 
   private final ValueDecoder json;
   private final boolean inArray;
+  private final boolean takesShortCut;
   private boolean expectsMore;
 
-  JsonRecords(ValueDecoder json, boolean inArray) {
+  JsonRecords(ValueDecoder json, boolean inArray, boolean oneEachLine) {
+    this.takesShortCut = oneEachLine && !inArray;
     this.inArray = inArray;
     this.json = json;
   }
@@ -47,6 +49,11 @@ class JsonRecords implements RecordParser {
       json.decode(settled, 0, settled.length);
     }
     return Found.FIELDS;
+  }
+
+  @Override
+  public int parseFamiliar(byte[] bytes, int from, int limit) {
+    return takesShortCut ? json.decodeFamiliar(bytes, from, limit) : -1;
   }
 
   @Override

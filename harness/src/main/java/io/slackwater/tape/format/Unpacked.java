@@ -17,6 +17,7 @@ import java.util.HexFormat;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +58,14 @@ final class Unpacked implements AutoCloseable {
     String magic = peek(raw);
     try {
       if (magic.startsWith("1f8b")) {
-        return new UntilTheBreak(new GZIPInputStream(new NeverSaysEmpty(raw), BUFFER_BYTES));
+        return untilTheBreak(new GZIPInputStream(new NeverSaysEmpty(raw), BUFFER_BYTES));
       }
     } catch (EOFException | ZipException e) {
       throw damaged(e);
     }
     // The second is a skippable frame, with which pzstd opens.
     boolean zstd = magic.startsWith("28b52ffd") || magic.startsWith("502a4d18");
-    return zstd ? new UntilTheBreak(new ZstdInputStreamNoFinalizer(raw)) : raw;
+    return zstd ? untilTheBreak(new ZstdInputStreamNoFinalizer(raw)) : raw;
   }
 
   private static InputStream recoded(InputStream bytes) throws IOException {
@@ -108,30 +109,21 @@ final class Unpacked implements AutoCloseable {
   }
 
   /** Ends where compressed data breaks off, so that what came before can still be read. */
-  private final class UntilTheBreak extends FilterInputStream {
-    UntilTheBreak(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int most) throws IOException {
-      try {
-        return truncated ? -1 : in.read(into, offset, most);
-      } catch (EOFException | ZipException | ZstdIOException e) {
-        truncated =
-            e instanceof EOFException || String.valueOf(e.getMessage()).contains("Truncated");
-        if (!truncated) {
+  private InputStream untilTheBreak(InputStream unpacking) {
+    return new ProxyInputStream(unpacking) {
+      @Override
+      protected void handleIOException(IOException e) throws IOException {
+        truncated |=
+            e instanceof EOFException
+                || (e instanceof ZstdIOException
+                    && String.valueOf(e.getMessage()).contains("Truncated"));
+        if (!truncated && (e instanceof ZipException || e instanceof ZstdIOException)) {
           throw damaged(e);
+        } else if (!truncated) {
+          throw e;
         }
-        return -1;
       }
-    }
+    };
   }
 
   /**

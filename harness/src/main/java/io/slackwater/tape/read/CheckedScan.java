@@ -38,7 +38,7 @@ final class CheckedScan implements AutoCloseable {
       Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
   private final ReadPlan plan;
-  private final Fingerprint fingerprint;
+
   private final Scan scan;
   private final Rejects rejects;
   private final Warnings warnings;
@@ -52,7 +52,7 @@ final class CheckedScan implements AutoCloseable {
 
   CheckedScan(Scan.Request request) {
     this.plan = request.plan();
-    this.fingerprint = new Fingerprint(plan.bytes());
+
     this.rejects = new Rejects(plan, request.settings());
     this.warnings = new Warnings(plan, request.settings());
     this.checksOrder =
@@ -62,7 +62,7 @@ final class CheckedScan implements AutoCloseable {
     if (plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
       plan.files().forEach(file -> partitions.addAll(file.dialect().partitions()));
     }
-    this.scan = new Scan(request, fingerprint);
+    this.scan = new Scan(request);
   }
 
   /** The next batch, or null at the end. */
@@ -124,7 +124,7 @@ final class CheckedScan implements AutoCloseable {
     return new Provenance(
         files,
         plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
-        fingerprint.finish(),
+        scan.fingerprint.finish(),
         rejects.count(),
         timesOutOfRange,
         Collections.unmodifiableMap(fields));

@@ -79,7 +79,7 @@ final class FileTape implements Tape {
     }
     Layout layout = (known == null ? sort() : known).layout();
     if (spool == null) {
-      try (var scan = new Scan(request(detail, false), null)) {
+      try (var scan = new Scan(request(detail, false))) {
         return new GuardedReading(layout, () -> eventsOf(scan.next())).feed(pass);
       }
     }

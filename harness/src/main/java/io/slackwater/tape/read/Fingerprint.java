@@ -2,21 +2,23 @@ package io.slackwater.tape.read;
 
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
 import java.util.zip.CRC32C;
-import java.util.zip.Checksum;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.input.ObservableInputStream;
 
 /**
  * Identifies a tape's bytes: by SHA-256, or beyond 32 MB by CRC-32C. On a large tape SHA-256 would
  * take a third of the time, and cannot be shared among cores.
  */
-final class Fingerprint implements Checksum {
+final class Fingerprint extends ObservableInputStream.Observer {
   static final int MOST_HASHED_BYTES = 32 << 20;
 
   private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final CRC32C crc = new CRC32C();
   private final long knownLength;
-  private long length;
+  private final AtomicLong length = new AtomicLong();
 
   /** {@code knownLength} is 0 for a stream. */
   Fingerprint(long knownLength) {
@@ -24,39 +26,33 @@ final class Fingerprint implements Checksum {
   }
 
   @Override
-  public void update(int b) {
-    update(new byte[] {(byte) b});
+  public void data(int b) {
+    data(new byte[] {(byte) b}, 0, 1);
   }
 
   @Override
-  public void update(byte[] bytes, int offset, int count) {
-    length += count;
+  public void data(byte[] bytes, int offset, int count) {
+    length.addAndGet(count);
     crc.update(bytes, offset, count);
     if (isHashed()) {
       sha256.update(bytes, offset, count);
     }
   }
 
-  @Override
-  public long getValue() {
-    return crc.getValue();
-  }
-
-  @Override
-  public void reset() {
-    length = 0;
-    crc.reset();
-    sha256.reset();
+  void tell(DoubleConsumer progress) {
+    if (knownLength > 0) {
+      progress.accept((double) length.get() / knownLength);
+    }
   }
 
   /** The algorithm's name, a colon and the value. Ask only once. */
   String finish() {
     return isHashed()
         ? "sha256:" + HexFormat.of().formatHex(sha256.digest())
-        : "crc32c:" + HexFormat.of().toHexDigits((int) getValue());
+        : "crc32c:" + HexFormat.of().toHexDigits((int) crc.getValue());
   }
 
   private boolean isHashed() {
-    return Math.max(length, knownLength) <= MOST_HASHED_BYTES;
+    return Math.max(length.get(), knownLength) <= MOST_HASHED_BYTES;
   }
 }

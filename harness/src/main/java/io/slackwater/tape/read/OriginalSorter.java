@@ -10,7 +10,6 @@ import io.slackwater.input.Incoming;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.order.ArrivalSorter;
 import java.io.DataInput;
-import java.io.File;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -39,7 +38,7 @@ final class OriginalSorter implements AutoCloseable {
   }
 
   void add(Batch batch) {
-    String file = new File(batch.file.input().given()).getName();
+    String file = String.valueOf(batch.file.input().path().getFileName());
     int event = 0;
     for (Batch.Original original : batch.originals) {
       if (original.decoded() instanceof Decoded.Read read) {

@@ -1,23 +1,20 @@
 package io.slackwater.tape.read;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.slackwater.decode.Decoded;
+import io.slackwater.event.EventCodec;
 import io.slackwater.files.OutputFile;
-import io.slackwater.files.Scratch;
-import io.slackwater.message.RunFailedException;
+import io.slackwater.files.Spool;
 import io.slackwater.message.Words;
+import io.slackwater.output.JsonText;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FirstFaults;
 import io.slackwater.tape.guess.ReadPlan;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Counts the rejected records of one pass, shows the first few, and keeps them all if asked. */
 final class Rejects implements AutoCloseable {
@@ -28,8 +25,8 @@ final class Rejects implements AutoCloseable {
   private final ReaderSettings settings;
   private final FirstFaults first = new FirstFaults();
   private long count;
-  private @Nullable Scratch folder;
-  private @Nullable JsonGenerator kept;
+
+  private final Spool kept = new Spool();
 
   Rejects(ReadPlan plan, ReaderSettings settings) {
     this.plan = plan;
@@ -78,40 +75,27 @@ final class Rejects implements AutoCloseable {
 
   @Override
   public void close() {
-    IOUtils.closeQuietly(kept);
-    if (folder != null) {
-      folder.close();
-    }
+    kept.close();
   }
 
   private void keep(TapeFile file, long line, Rejection rejection) {
-    try {
-      if (kept == null) {
-        folder = Scratch.folder();
-        kept = new JsonFactory().createGenerator(Files.newOutputStream(draft(folder)));
-        kept.setRootValueSeparator(null);
-      }
-      kept.writeStartObject();
-      kept.writeStringField("schema", SCHEMA);
-      kept.writeStringField("file", file.input().given());
-      kept.writeNumberField("line", line);
-      kept.writeStringField("reason", Decoded.Rejected.of(rejection.fault()).reason());
-      kept.writeStringField("record", rejection.text());
-      kept.writeEndObject();
-      kept.writeRaw('\n');
-    } catch (IOException e) {
-      throw new RunFailedException("Cannot keep the rejects: " + e.getMessage() + ".", e);
-    }
+    String record =
+        JsonText.object(
+            json -> {
+              json.writeStringField("schema", SCHEMA);
+              json.writeStringField("file", file.input().given());
+              json.writeNumberField("line", line);
+              json.writeStringField("reason", Decoded.Rejected.of(rejection.fault()).reason());
+              json.writeStringField("record", rejection.text());
+            });
+    kept.add(out -> EventCodec.writeText(record, out));
   }
 
   private void copyTo(OutputStream out) throws IOException {
-    if (kept != null && folder != null) {
-      kept.close();
-      Files.copy(draft(folder), out);
+    try (Spool.Reader lines = kept.read()) {
+      for (String line; (line = lines.next(EventCodec::readText)) != null; ) {
+        out.write((line + "\n").getBytes(UTF_8));
+      }
     }
-  }
-
-  private static Path draft(Scratch folder) {
-    return folder.path().resolve("rejects");
   }
 }

@@ -6,7 +6,6 @@ import io.slackwater.message.RunFailedException;
 import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.ReadPlan;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,10 +14,8 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleConsumer;
-import java.util.zip.CheckedInputStream;
-import org.apache.commons.io.input.ProxyInputStream;
+import org.apache.commons.io.input.ObservableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,11 +40,10 @@ final class Scan implements AutoCloseable {
 
   private final Request request;
   private final List<TapeFile> files;
-  private final @Nullable Fingerprint fingerprint;
+  final Fingerprint fingerprint;
 
-  private final long totalBytes;
   private final TextCache texts = new TextCache();
-  private final AtomicLong bytesRead = new AtomicLong();
+
   private final List<Thread> threads = new ArrayList<>();
   private final BlockingQueue<CompletableFuture<Optional<Batch>>> queue;
 
@@ -62,11 +58,10 @@ final class Scan implements AutoCloseable {
   private long position;
   private boolean ended;
 
-  Scan(Request request, @Nullable Fingerprint fingerprint) {
+  Scan(Request request) {
     this.request = request;
     this.files = request.plan().files();
-    this.fingerprint = fingerprint;
-    this.totalBytes = request.plan().bytes();
+    this.fingerprint = new Fingerprint(request.plan().bytes());
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.max(1, Math.min(MOST_THREADS, runtime.maxMemory() / HEAP_PER_THREAD));
     int count = (int) Math.min(runtime.availableProcessors(), affordable);
@@ -95,9 +90,7 @@ final class Scan implements AutoCloseable {
     }
     position += batch.events.size();
     previous = batch;
-    if (totalBytes > 0) {
-      request.progress().accept((double) bytesRead.get() / totalBytes);
-    }
+    fingerprint.tell(request.progress());
     return batch;
   }
 
@@ -177,7 +170,7 @@ final class Scan implements AutoCloseable {
       for (; fileIndex < files.size(); fileIndex++) {
         TapeFile file = files.get(fileIndex);
         if (source == null) {
-          source = file.records(Scan.this::watched);
+          source = file.records(raw -> new ObservableInputStream(raw, fingerprint));
         }
         if (blocks == null || !blocks.source.equals(source)) {
           blocks = new BlockDecoder(file, source, request, texts);
@@ -196,15 +189,5 @@ final class Scan implements AutoCloseable {
       source.close();
       source = null;
     }
-  }
-
-  private InputStream watched(InputStream raw) {
-    return new ProxyInputStream(
-        fingerprint == null ? raw : new CheckedInputStream(raw, fingerprint)) {
-      @Override
-      protected void afterRead(int count) {
-        bytesRead.addAndGet(Math.max(0, count));
-      }
-    };
   }
 }

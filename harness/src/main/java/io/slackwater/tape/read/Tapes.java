@@ -12,7 +12,6 @@ import io.slackwater.tape.format.Formats;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.guess.FieldGuesser;
 import io.slackwater.tape.guess.ReadPlan;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,22 +38,20 @@ public final class Tapes {
   private Tapes() {}
 
   /**
-   * The files as one tape. Only their openings are read here.
+   * The files as one tape, which closes them. Only their openings are read here.
    *
-   * @param files {@code -} is standard input
    * @throws BadInputException if a file cannot be read, or its fields cannot be worked out
    */
-  public static Tape open(
-      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
-    return openFiles(files, settings, stdin, listener);
+  public static Tape open(List<InputFile> files, Settings settings, TapeListener listener) {
+    return openFiles(files, settings, listener);
   }
 
   /**
    * Reads the files to their end, and keeps each record's content, whether it is readable or not.
    */
   public static TapeMessages originals(
-      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
-    try (FileTape tape = openFiles(files, settings, stdin, listener)) {
+      List<InputFile> files, Settings settings, TapeListener listener) {
+    try (FileTape tape = openFiles(files, settings, listener)) {
       return tape.originals();
     }
   }
@@ -65,17 +62,17 @@ public final class Tapes {
   }
 
   private static FileTape openFiles(
-      List<Path> files, Settings settings, InputStream stdin, TapeListener listener) {
-    ReaderSettings reader = ReaderSettings.from(settings, files);
-    FieldMapping mapping = FieldMapping.from(settings);
-    List<InputFile> inputs = InputFile.all(files, stdin);
+      List<InputFile> files, Settings settings, TapeListener listener) {
+
     Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
     try {
+      var reader = ReaderSettings.from(settings, files.stream().map(InputFile::path).toList());
       ReadPlan plan =
-          FieldGuesser.plan(inputs, mapping, reader.format(), reader.decimalMark(), notices);
-      return new FileTape(inputs, plan, reader, notices, listener::progress);
+          FieldGuesser.plan(
+              files, FieldMapping.from(settings), reader.format(), reader.decimalMark(), notices);
+      return new FileTape(files, plan, reader, notices, listener::progress);
     } catch (RuntimeException e) {
-      inputs.forEach(InputFile::close);
+      files.forEach(InputFile::close);
       throw e;
     }
   }

@@ -11,6 +11,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
 import java.io.InputStream;
@@ -159,7 +160,10 @@ final class GeneratorTest {
           public void progress(double share) {}
         };
     try (Tape tape =
-        Tapes.open(List.of(file), Settings.EMPTY, InputStream.nullInputStream(), listener)) {
+        Tapes.open(
+            InputFile.all(List.of(file), InputStream.nullInputStream()),
+            Settings.EMPTY,
+            listener)) {
       List<Event> read = tape.play(EventDetail.ALL, Played::all);
 
       assertThat(read)

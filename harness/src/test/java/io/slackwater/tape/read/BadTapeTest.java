@@ -10,6 +10,7 @@ import io.slackwater.decode.EventDetail;
 import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
+import io.slackwater.tape.format.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,9 +68,8 @@ final class BadTapeTest {
 
     try (Tape tape =
         Tapes.open(
-            List.of(Path.of("-")),
+            InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text)),
             Settings.EMPTY,
-            new ByteArrayInputStream(text),
             new Played.Heard())) {
       assertThat(tape.provenance().rejected()).isEqualTo(2);
       assertThat(tape.provenance().timesOutOfRange()).isOne();
@@ -133,7 +133,10 @@ final class BadTapeTest {
     assertThatThrownBy(
             () -> {
               try (Tape tape =
-                  Tapes.open(List.of(Path.of("-")), Settings.EMPTY, endless, new Played.Heard())) {
+                  Tapes.open(
+                      InputFile.all(List.of(Path.of("-")), endless),
+                      Settings.EMPTY,
+                      new Played.Heard())) {
                 tape.play(EventDetail.KEYS, Played::all);
               }
             })

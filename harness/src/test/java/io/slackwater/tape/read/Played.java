@@ -13,6 +13,7 @@ import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.format.InputFile;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,7 +53,8 @@ public record Played(
     var heard = new Heard();
     var layouts = new ArrayList<Layout>();
     try (Tape tape =
-        Tapes.open(files, settings(settings), new ByteArrayInputStream(stdin), heard)) {
+        Tapes.open(
+            InputFile.all(files, new ByteArrayInputStream(stdin)), settings(settings), heard)) {
       List<Event> events =
           tape.play(
               EventDetail.ALL,
@@ -78,7 +80,9 @@ public record Played(
     var records = new ArrayList<Incoming>();
     try (TapeMessages tape =
         Tapes.originals(
-            List.of(Path.of("-")), settings, new ByteArrayInputStream(text), new Heard())) {
+            InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text)),
+            settings,
+            new Heard())) {
       tape.forEachWhile(records::add);
     }
     return records;

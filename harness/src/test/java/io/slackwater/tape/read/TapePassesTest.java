@@ -11,6 +11,7 @@ import io.slackwater.event.Event;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,9 +39,8 @@ final class TapePassesTest {
 
   private static Tape open(String text, TapeListener listener) {
     return Tapes.open(
-        List.of(Path.of("-")),
+        InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text.getBytes(UTF_8))),
         Settings.EMPTY,
-        new ByteArrayInputStream(text.getBytes(UTF_8)),
         listener);
   }
 
@@ -96,7 +96,9 @@ final class TapePassesTest {
             folder.resolve("tape.csv"), longTape() + row(7, BEYOND_READ_AHEAD, 1).repeat(100_000));
     try (Tape tape =
         Tapes.open(
-            List.of(file), Settings.EMPTY, InputStream.nullInputStream(), new Played.Heard())) {
+            InputFile.all(List.of(file), InputStream.nullInputStream()),
+            Settings.EMPTY,
+            new Played.Heard())) {
       tape.expectSeveralPasses();
       List<Event> first = tape.play(EventDetail.ALL, Played::all);
       Files.delete(file);

@@ -27,6 +27,7 @@ public final class JsonDecoder implements ValueDecoder {
     int start = from < to && bytes[from] <= 0 ? afterPrefix(bytes, from, to) : from;
     // A line that was cut from an array keeps its comma.
     int end = to > start && bytes[to - 1] == ',' ? to - 1 : to;
+    fields.clear();
     if (!scanner.read(bytes, start, end)) {
       fields.clear();
       jackson.read(bytes, start, end);
@@ -35,6 +36,7 @@ public final class JsonDecoder implements ValueDecoder {
 
   @Override
   public int decodeFamiliar(byte[] bytes, int from, int limit) {
+    fields.clear();
     return scanner.readFamiliar(bytes, from, limit);
   }
 

@@ -5,9 +5,7 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.replay.TapeSummary;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,13 +47,7 @@ record TapeFacts(
         snapshot == null || snapshot.equals(tape.lastArrival()) ? null : snapshot.toEpochMilli(),
         tape.firstArrival() != null,
         tape.feeds().size(),
-        tape.feeds().stream()
-            .sorted(
-                Comparator.comparing(
-                    feed -> Objects.requireNonNullElse(feed.newestEvent(), Instant.MIN)))
-            .limit(MOST_FEEDS)
-            .map(feed -> feed(feed, rule))
-            .toList());
+        tape.oldestFeeds().limit(MOST_FEEDS).map(feed -> feed(feed, rule)).toList());
   }
 
   private static FeedAge feed(TapeSummary.Feed feed, FreshnessRule rule) {

@@ -1,6 +1,7 @@
 package io.slackwater.analysis;
 
 import io.slackwater.event.Event;
+import io.slackwater.replay.TapeSummary;
 import java.util.HashMap;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -46,7 +47,7 @@ public final class IdScope {
    * An empty memory. It tells sources apart if they share many ids, and each counts upward with few
    * gaps.
    */
-  public SeenIds memory() {
+  public SeenIds memory(TapeSummary tape) {
     long inOwnCounts =
         numbersBySource.values().stream()
             .filter(
@@ -54,6 +55,7 @@ public final class IdScope {
             .mapToLong(LongSummaryStatistics::getCount)
             .sum();
     return new SeenIds(
-        shared >= FEWEST_SHARED && 3 * shared > sampled && 2 * inOwnCounts > sampled);
+        shared >= FEWEST_SHARED && 3 * shared > sampled && 2 * inOwnCounts > sampled,
+        tape.events());
   }
 }

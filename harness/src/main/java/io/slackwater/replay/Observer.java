@@ -16,7 +16,9 @@ public interface Observer<R> {
     return new Observer<>() {
       @Override
       public void observe(List<Event> events) {
-        events.forEach(each);
+        for (Event event : events) {
+          each.accept(event);
+        }
       }
 
       @Override

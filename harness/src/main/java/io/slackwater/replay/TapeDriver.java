@@ -13,9 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +76,10 @@ public final class TapeDriver {
     return opening;
   }
 
-  /** Joins the next pass. That may start again (see {@link Tape#play}), with a new observer. */
+  /**
+   * Joins the next pass, and hears each batch after those that joined earlier. The first pass may
+   * start again (see {@link Tape#play}), with a new observer.
+   */
   public <R> CompletableFuture<R> observe(
       EventDetail detail, Function<Layout, Observer<R>> observers) {
     var result = new CompletableFuture<R>();
@@ -84,7 +90,9 @@ public final class TapeDriver {
   /** Runs as many passes as the result needs. */
   public <R> R await(CompletableFuture<R> result) {
     while (!result.isDone() && !waiting.isEmpty()) {
-      pull(EventDetail.TIMES, TapeDriver::drain);
+      // In the first pass the cores are busy parsing.
+      int threads = summary == null ? 1 : waiting.size() + 1;
+      pull(EventDetail.TIMES, reading -> drain(reading, threads));
     }
     try {
       return requireNonNull(result.getNow(null));
@@ -116,16 +124,26 @@ public final class TapeDriver {
     return done.value();
   }
 
-  private static Layout drain(Reading reading) {
-    while (reading.next() != null) {}
+  private static Layout drain(Reading reading, int threads) {
+    IntStream.range(0, threads)
+        .parallel()
+        .forEach(
+            thread -> {
+              while (reading.next() != null) {}
+            });
     return reading.layout();
   }
 
+  /**
+   * A thread takes a batch and carries it past every observer, so its events stay in one core's
+   * cache. It gets each turn before it gives up the last, so no batch overtakes another.
+   */
   private final class Pass implements Reading {
     final @Nullable TapeSummarizer summarizer;
     final List<Started<?>> started;
     private final Reading reading;
-    private @Nullable List<Event> ahead;
+    private final Lock[] turns;
+    private volatile boolean failed;
     private long arrivalClockMillis = Instants.NONE;
     private long events;
 
@@ -133,6 +151,8 @@ public final class TapeDriver {
       this.reading = reading;
       this.summarizer = summary == null ? new TapeSummarizer(reading.layout(), freshness) : null;
       this.started = requests.stream().<Started<?>>map(this::start).toList();
+      this.turns =
+          Stream.generate(ReentrantLock::new).limit(started.size() + 1).toArray(Lock[]::new);
     }
 
     @Override
@@ -142,7 +162,29 @@ public final class TapeDriver {
 
     @Override
     public @Nullable List<Event> next() {
-      List<Event> batch = ahead == null ? reading.next() : ahead;
+      int stage = 0;
+      turns[0].lock();
+      try {
+        List<Event> played = failed ? null : read();
+        while (played != null && stage < started.size()) {
+          turns[stage + 1].lock();
+          turns[stage++].unlock();
+          if (failed) {
+            return null;
+          }
+          started.get(stage - 1).observer().observe(played);
+        }
+        return played;
+      } catch (RuntimeException | Error e) {
+        failed = true;
+        throw e;
+      } finally {
+        turns[stage].unlock();
+      }
+    }
+
+    private @Nullable List<Event> read() {
+      List<Event> batch = reading.next();
       if (batch == null || events >= mostEvents) {
         return null;
       }
@@ -150,20 +192,7 @@ public final class TapeDriver {
       HeapGuard.require(events, events + batch.size());
       events += batch.size();
       if (summarizer != null) {
-        // The cores are busy parsing.
         summarizer.observe(batch, played.size());
-        started.forEach(each -> each.observer().observe(played));
-      } else {
-        IntStream.rangeClosed(0, started.size())
-            .parallel()
-            .forEach(
-                i -> {
-                  if (i < started.size()) {
-                    started.get(i).observer().observe(played);
-                  } else {
-                    ahead = reading.next();
-                  }
-                });
       }
       return played;
     }

@@ -42,13 +42,12 @@ final class TapeSummarizer {
   /** Only the first {@code played} events of the batch came by the snapshot. */
   void observe(List<Event> batch, int played) {
     long lastPlayed = eventsPlayed + played;
-    batch.forEach(
-        event -> {
-          count(event);
-          if (eventsPlayed < lastPlayed) {
-            countPlayed(event);
-          }
-        });
+    for (Event event : batch) {
+      count(event);
+      if (eventsPlayed < lastPlayed) {
+        countPlayed(event);
+      }
+    }
   }
 
   private void countPlayed(Event event) {

@@ -9,19 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Events in a spool, in the order of their positions. */
 public final class EventSpool {
-  private static final int BATCH_EVENTS = 1 << 12;
+  private static final int BATCH_EVENTS = 1 << 11;
   private static final int BATCH_CHARACTERS = 1 << 20;
 
   private final Spool.Reader reader;
+  private final EventCodec codec;
   private long position;
 
-  public EventSpool(Spool.Reader reader) {
+  public EventSpool(Spool.Reader reader, EventCodec codec) {
+    this.codec = codec;
     this.reader = reader;
   }
 
-  public static void add(List<Event> events, Spool spool) {
+  public static void add(List<Event> events, Spool spool, EventCodec codec) {
     for (Event event : events) {
-      spool.add(out -> EventCodec.write(event, out));
+      spool.add(out -> codec.write(event, out));
     }
   }
 
@@ -33,7 +35,7 @@ public final class EventSpool {
   /** As {@link Reading#next}. */
   public @Nullable List<Event> next() {
     var batch = new ArrayList<Event>(BATCH_EVENTS);
-    Spool.Parser<Event> parser = in -> EventCodec.read(in, position++);
+    Spool.Parser<Event> parser = in -> codec.read(in, position++);
     for (int characters = 0; batch.size() < BATCH_EVENTS && characters < BATCH_CHARACTERS; ) {
       Event event = reader.next(parser);
       if (event == null) {

@@ -1,15 +1,17 @@
 package io.slackwater.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.slackwater.event.Event;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SeenIdsTest {
-  private final SeenIds ids = new SeenIds(false);
+  private final SeenIds ids = new SeenIds(false, 5_000_000);
 
   @Test
   void aRetractionIsNoRepeatAndFreesItsId() {
@@ -27,6 +29,22 @@ class SeenIdsTest {
     assertThat(ids.forgotSome()).isFalse();
 
     assertThat(repeatsAmong(1_000_000, 1_600_000)).isZero();
+    assertThat(ids.forgotSome()).isTrue();
+  }
+
+  @Test
+  void everyRepeatWithinReachGivesItsNewestTimeHoweverManyWereForgotten() {
+    var random = new SplittableRandom(1);
+    int[] last = new int[2_000_000];
+    for (int i = 1; i < 4_000_000; i++) {
+      int id = random.nextInt(last.length);
+      long before = ids.note(event("e" + id, i, false));
+      boolean mayBeForgotten = last[id] == 0 || i - last[id] > SeenIds.REACH;
+      if (before != last[id] && !(mayBeForgotten && before == Instants.NONE)) {
+        fail("Event %d followed %d, and was said to follow %d.", i, last[id], before);
+      }
+      last[id] = i;
+    }
     assertThat(ids.forgotSome()).isTrue();
   }
 

@@ -37,8 +37,9 @@ public final class TextEncoding {
 
   /** The text; bytes that are not UTF-8 are read as Windows-1252, so that they stay distinct. */
   public static String text(byte[] bytes, int from, int to) {
-    if (isValid(bytes, from, to)) {
-      return new String(bytes, from, to - from, UTF_8);
+    String usual = new String(bytes, from, to - from, UTF_8);
+    if (usual.indexOf('\ufffd') < 0 || isValid(bytes, from, to)) {
+      return usual;
     }
     char[] text = new String(bytes, from, to - from, WINDOWS).toCharArray();
     for (int i = 0; i < text.length; i++) {

@@ -7,6 +7,10 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +24,22 @@ public final class EventCodec {
   private static final int HAS_WATERMARK = 4;
   private static final int LONG_VALUE = 8;
 
-  private EventCodec() {}
+  private static final int LONGEST_NUMBERED = 96;
+  private static final int UNNUMBERED = -1;
 
-  public static void write(Event event, DataOutput out) throws IOException {
+  /** Spells out every name, so that its bytes can be read anywhere. Threads may share it. */
+  public static final EventCodec PLAIN = new EventCodec(0);
+
+  private final int mostNumbered;
+  private final List<String> names = new ArrayList<>(List.of(""));
+  private final Map<String, Integer> numbers = new HashMap<>();
+
+  /** It writes this many keys, partitions and sources as numbers, which only it can read back. */
+  public EventCodec(int mostNumbered) {
+    this.mostNumbered = mostNumbered;
+  }
+
+  public void write(Event event, DataOutput out) throws IOException {
     long millis = event.eventTimeMillis();
     boolean arrival = event.arrivalTimeMillis() != Instants.NONE;
     boolean watermark = event.recordedWatermarkMillis() != Instants.NONE;
@@ -40,29 +57,30 @@ public final class EventCodec {
     if (watermark) {
       writeNumber(event.recordedWatermarkMillis() - millis, out);
     }
-    writeText(event.key(), out);
-    writeText(event.partition(), out);
-    writeText(event.source(), out);
+    writeName(event.key(), out);
+    writeName(event.partition(), out);
+    writeName(event.source(), out);
     writeText(event.id(), out);
     if (longValue) {
       writeText(value.toString(), out);
     } else {
-      writeNumber(value.scaleByPowerOfTen(value.scale()).longValue(), out);
+      writeNumber(
+          (value.scale() == 0 ? value : value.scaleByPowerOfTen(value.scale())).longValue(), out);
       writeNumber(value.scale(), out);
     }
     writeNumber(event.line(), out);
   }
 
-  public static Event read(DataInput in, long position) throws IOException {
+  public Event read(DataInput in, long position) throws IOException {
     int flags = in.readByte();
     long millis = in.readLong();
     return new Event(
         millis,
         (flags & HAS_ARRIVAL) == 0 ? Instants.NONE : millis + readNumber(in),
         (flags & HAS_WATERMARK) == 0 ? Instants.NONE : millis + readNumber(in),
-        readText(in),
-        readText(in),
-        readText(in),
+        readName(in),
+        readName(in),
+        readName(in),
         readText(in),
         (flags & LONG_VALUE) == 0
             ? BigDecimal.valueOf(readNumber(in), (int) readNumber(in))
@@ -70,6 +88,24 @@ public final class EventCodec {
         (flags & RETRACTION) != 0,
         position,
         readNumber(in));
+  }
+
+  private void writeName(String name, DataOutput out) throws IOException {
+    int number = name.isEmpty() ? 0 : numbers.getOrDefault(name, UNNUMBERED);
+    if (number == UNNUMBERED && names.size() <= mostNumbered && name.length() <= LONGEST_NUMBERED) {
+      number = names.size();
+      names.add(name);
+      numbers.put(name, number);
+    }
+    writeNumber(number, out);
+    if (number == UNNUMBERED) {
+      writeText(name, out);
+    }
+  }
+
+  private String readName(DataInput in) throws IOException {
+    int number = (int) readNumber(in);
+    return number == UNNUMBERED ? readText(in) : names.get(number);
   }
 
   public static void writeText(String text, DataOutput out) throws IOException {

@@ -46,7 +46,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     out.writeBoolean(incoming.isEvent());
     if (incoming.isEvent()) {
       out.writeLong(incoming.event().position());
-      EventCodec.write(incoming.event(), out);
+      EventCodec.PLAIN.write(incoming.event(), out);
     } else {
       writeText(Objects.requireNonNullElse(incoming.rejection(), ""), out);
     }
@@ -58,7 +58,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     in.readFully(packed);
     Supplier<KafkaMessage> message = () -> unpack(packed);
     if (in.readBoolean()) {
-      return new Incoming(message, EventCodec.read(in, in.readLong()), null);
+      return new Incoming(message, EventCodec.PLAIN.read(in, in.readLong()), null);
     }
     String rejection = readText(in);
     return new Incoming(message, null, rejection.isEmpty() ? null : rejection);

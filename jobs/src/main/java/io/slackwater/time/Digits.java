@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +25,11 @@ public final class Digits {
 
   private Digits() {}
 
-  /** Eight bytes, the first in the lowest place. */
+  /** Eight bytes, the first in the lowest place. Those past the array's end are zero. */
   public static long word(byte[] bytes, int at) {
-    return (long) WORDS.get(bytes, at);
+    return at <= bytes.length - Long.BYTES
+        ? (long) WORDS.get(bytes, at)
+        : (long) WORDS.get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
   }
 
   /** The top bit is set in the first byte of the word that is no digit, and in none before it. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.slackwater.time.Instants;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.List;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,18 +22,21 @@ class EventCodecTest {
               other,
               other,
               "é".repeat(200),
-              "",
+              other == 0 ? "" : "p",
               "s",
               "😀",
               value,
               other == 0,
               7,
               Long.MAX_VALUE);
-      var out = new DataOutputSerializer(16);
-      EventCodec.write(event, out);
+      for (EventCodec codec : List.of(EventCodec.PLAIN, new EventCodec(1), new EventCodec(9))) {
+        var out = new DataOutputSerializer(16);
+        codec.write(event, out);
+        codec.write(event, out);
+        var in = new DataInputDeserializer(out.getCopyOfBuffer());
 
-      assertThat(EventCodec.read(new DataInputDeserializer(out.getCopyOfBuffer()), 7))
-          .isEqualTo(event);
+        assertThat(List.of(codec.read(in, 7), codec.read(in, 7))).containsExactly(event, event);
+      }
     }
   }
 }

@@ -25,7 +25,7 @@ final class DuplicateIdsCheck implements Trace {
 
   DuplicateIdsCheck(DelayProfile profile) {
     this.profile = profile;
-    this.ids = profile.ids().memory();
+    this.ids = profile.ids().memory(profile.tape());
   }
 
   @Override

@@ -73,7 +73,7 @@ public final class TapeFreshness {
         tape.observe(
             EventDetail.ALL,
             layout -> {
-              var pass = new TapeFreshness(rule, summary, first.ids().memory(), nowMillis);
+              var pass = new TapeFreshness(rule, summary, first.ids().memory(summary), nowMillis);
               return Observer.of(pass::observe, () -> pass.verdict(summary));
             }));
   }

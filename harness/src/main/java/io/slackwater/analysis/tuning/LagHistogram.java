@@ -13,7 +13,10 @@ final class LagHistogram implements Trace {
 
   private final int mostDistinct;
   private Long2LongOpenHashMap counts = new Long2LongOpenHashMap();
-  private long zeros;
+
+  /** The shortest and commonest, which join the rest when a curve is asked for. */
+  private final long[] shortest = new long[1 << 13];
+
   private int bits = Long.SIZE - 1;
 
   LagHistogram() {
@@ -33,21 +36,31 @@ final class LagHistogram implements Trace {
   }
 
   void add(long millis) {
-    if (millis == 0) {
-      zeros++;
-      return;
+    if (millis < shortest.length) {
+      shortest[(int) millis]++;
+    } else {
+      count(millis, 1);
     }
-    counts.addTo(roundedUp(millis), 1);
+  }
+
+  private void count(long millis, long times) {
+    counts.addTo(roundedUp(millis), times);
     while (counts.size() > mostDistinct) {
       coarsen();
     }
   }
 
   LagCurve curve() {
+    for (int millis = 1; millis < shortest.length; millis++) {
+      if (shortest[millis] > 0) {
+        count(millis, shortest[millis]);
+        shortest[millis] = 0;
+      }
+    }
     long[] lags =
         LongStream.concat(LongStream.of(0), counts.keySet().longStream()).sorted().toArray();
     long[] accepted = new long[lags.length];
-    accepted[0] = zeros;
+    accepted[0] = shortest[0];
     for (int i = 1; i < lags.length; i++) {
       accepted[i] = accepted[i - 1] + counts.get(lags[i]);
     }

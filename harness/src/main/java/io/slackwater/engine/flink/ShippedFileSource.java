@@ -1,6 +1,7 @@
 package io.slackwater.engine.flink;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.EventCodec;
 import io.slackwater.files.OutputFile;
 import io.slackwater.files.Spool;
 import io.slackwater.tape.EventSpool;
@@ -21,7 +22,7 @@ final class ShippedFileSource extends TapeSource {
     Path file = folder.resolve("tape.gz");
     try (var spool = new Spool()) {
       for (List<Event> events = reading.next(); events != null; events = reading.next()) {
-        EventSpool.add(events, spool);
+        EventSpool.add(events, spool, EventCodec.PLAIN);
       }
       OutputFile.at(file, List.of()).writePacked(out -> Files.copy(spool.file(), out));
     }
@@ -32,7 +33,7 @@ final class ShippedFileSource extends TapeSource {
   public void flatMap(Long branch, Collector<List<Event>> out) throws Exception {
     Path file = getRuntimeContext().getDistributedCache().getFile(NAME).toPath();
     try (var reader = new Spool.Reader(new GZIPInputStream(Files.newInputStream(file), 1 << 16))) {
-      emitAll(new EventSpool(reader)::next, out);
+      emitAll(new EventSpool(reader, EventCodec.PLAIN)::next, out);
     }
   }
 }

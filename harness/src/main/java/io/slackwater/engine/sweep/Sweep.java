@@ -62,7 +62,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
 
   @Override
   public void observe(List<Event> events) {
-    events.forEach(tasks::feed);
+    for (Event event : events) {
+      tasks.feed(event);
+    }
   }
 
   @Override

@@ -24,6 +24,11 @@ final class SweepTrace implements NeededLagCalculator.Sink {
   private final long revisableMillis;
   private final List<Trace.Placement> placements = new ArrayList<>();
 
+  /** Most events fare just as the one before did, and share its list. */
+  private List<Trace.Placement> latest = List.of();
+
+  private int met;
+
   private SweepTrace(Policy policy, String task, Trace trace) {
     this.policy = policy;
     this.task = task;
@@ -55,6 +60,16 @@ final class SweepTrace implements NeededLagCalculator.Sink {
 
   @Override
   public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
+    if (met < placements.size()) {
+      Trace.Placement before = placements.get(met);
+      if (before.startMillis() == startMillis && before.neededLagMillis() == neededLagMillis) {
+        met++;
+        return;
+      }
+      placements.subList(met, placements.size()).clear();
+    }
+    met++;
+    latest = List.of();
     Trace.Fate fate =
         neededLagMillis <= lagMillis
             ? Trace.Fate.ACCEPTED
@@ -70,16 +85,13 @@ final class SweepTrace implements NeededLagCalculator.Sink {
 
   @Override
   public void placed(Event event, Frontier frontier, long nowMillis) {
+    if (latest.size() != met) {
+      latest = List.copyOf(placements.subList(0, met));
+    }
     trace.met(
         new Trace.Step(
-            event,
-            task,
-            nowMillis,
-            frontier.millis(),
-            lagMillis,
-            frontier.mover(),
-            placements.size() == 1 ? List.of(placements.get(0)) : List.copyOf(placements)));
-    placements.clear();
+            event, task, nowMillis, frontier.millis(), lagMillis, frontier.mover(), latest));
+    met = 0;
   }
 
   @Override

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Whole records of one file. Its thread fills it again and again. */
 final class Chunk {
   /** Small enough to stay in a core's cache between being read, hashed and parsed. */
-  static final int USUAL_BYTES = 512 << 10;
+  static final int USUAL_BYTES = 256 << 10;
 
   /** Left unfilled, so that the parsers can always read a few whole words past a record's end. */
   private static final int SLACK_BYTES = 32;

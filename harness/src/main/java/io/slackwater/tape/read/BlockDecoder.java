@@ -16,6 +16,7 @@ import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FirstFaults;
 import io.slackwater.tape.guess.ReadPlan;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the blocks that one thread takes from one file. */
@@ -25,6 +26,7 @@ final class BlockDecoder {
   private final TapeFile file;
   private final MessageDecoder decoder;
   private final Role[] awaited;
+  private final Field[] awaitedFields;
   private final boolean keepRejects;
   private final boolean keepOriginals;
   private final boolean kafkaPartitions;
@@ -41,6 +43,7 @@ final class BlockDecoder {
             new RoleFields(plan.mapping()), JsonDecoder::new, texts, request.detail());
     this.cursor = source.cursor(decoder);
     this.awaited = plan.awaited().toArray(Role[]::new);
+    this.awaitedFields = Arrays.stream(awaited).map(decoder::field).toArray(Field[]::new);
     this.keepRejects = request.settings().rejects() != null;
     this.keepOriginals = request.originals();
     this.kafkaPartitions = plan.fills(Role.PARTITION, KafkaFields.PARTITION);
@@ -81,10 +84,9 @@ final class BlockDecoder {
       lastPartition = event.partition();
       batch.partitions.add(lastPartition);
     }
-    for (Role role : awaited) {
-      Field field = decoder.field(role);
-      if (field.isPresent()) {
-        batch.awaitedFields.putIfAbsent(role, field.field());
+    for (int i = 0; i < awaited.length; i++) {
+      if (awaitedFields[i].isPresent()) {
+        batch.awaitedFields.putIfAbsent(awaited[i], awaitedFields[i].field());
       }
     }
     DumpedMessage message = cursor.message();

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A tape in files. Its first play also checks it, so that most tapes are parsed only once. */
 final class FileTape implements Tape {
   // Enough to meet every busy partition, and all of a small tape, before the pass starts.
-  private static final int BLOCKS_AHEAD = 8;
+  private static final int BLOCKS_AHEAD = 16;
   private static final int EVENTS_AHEAD = 50_000;
 
   private record Known(Layout layout, Provenance provenance) {}
@@ -42,6 +42,7 @@ final class FileTape implements Tape {
   private final ReaderSettings settings;
   private final Consumer<String> notices;
   private final DoubleConsumer progress;
+  private final EventCodec codec = new EventCodec(1 << 14);
   private @Nullable Known known;
 
   /** The events in arrival order, if they are kept. */
@@ -84,7 +85,7 @@ final class FileTape implements Tape {
       }
     }
     try (Spool.Reader reader = spool.read()) {
-      var events = new EventSpool(reader);
+      var events = new EventSpool(reader, codec);
       return new GuardedReading(
               layout,
               () -> {
@@ -186,7 +187,7 @@ final class FileTape implements Tape {
     List<Event> events = eventsOf(scan.next());
     if (events != null && spool != null) {
       try {
-        EventSpool.add(events, spool);
+        EventSpool.add(events, spool, codec);
       } catch (RunFailedException noRoom) {
         // The spool only saves time, so later passes parse the files again.
         dropSpool();
@@ -203,7 +204,7 @@ final class FileTape implements Tape {
       for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
         for (int i = 0; i < batch.events.size(); i++) {
           encoded.clear();
-          EventCodec.write(batch.events.get(i), encoded);
+          codec.write(batch.events.get(i), encoded);
           sorter.add(
               encoded.getCopyOfBuffer(),
               batch.events.get(i).arrivalTimeMillis(),

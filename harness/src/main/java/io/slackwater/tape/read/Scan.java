@@ -65,7 +65,7 @@ final class Scan implements AutoCloseable {
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.max(1, Math.min(MOST_THREADS, runtime.maxMemory() / HEAP_PER_THREAD));
     int count = (int) Math.min(runtime.availableProcessors(), affordable);
-    this.queue = new ArrayBlockingQueue<>(8 * count);
+    this.queue = new ArrayBlockingQueue<>(4 * count);
     for (int i = 0; i < count; i++) {
       var thread = new Thread(this::work, "tape-reader-" + i);
       thread.setDaemon(true);

@@ -19,8 +19,7 @@ final class JsonTokens {
 
   /** The first quote, backslash, control character or byte beyond ASCII; else {@code to}. */
   static int plainTextEnd(byte[] json, int from, int to) {
-    int i = from;
-    while (i < to && i + Long.BYTES <= json.length) {
+    for (int i = from; ; i += Long.BYTES) {
       long word = Digits.word(json, i);
       long quotes = (word ^ ('"' * ONES)) - ONES;
       long backslashes = (word ^ ('\\' * ONES)) - ONES;
@@ -28,12 +27,7 @@ final class JsonTokens {
       if (found != 0) {
         return Math.min(to, i + (Long.numberOfTrailingZeros(found) >>> 3));
       }
-      i += Long.BYTES;
     }
-    while (i < to && json[i] >= ' ' && json[i] != '"' && json[i] != '\\') {
-      i++;
-    }
-    return Math.min(to, i);
   }
 
   /** The closing quote of a string whose text starts at {@code from}. */
@@ -74,6 +68,19 @@ final class JsonTokens {
   }
 
   static int numberEnd(byte[] json, int from, int to) {
+    int end = digitsEnd(json, from, to);
+    // Most numbers are whole, and are followed by a comma or a closing brace.
+    return end > from
+            && end < to
+            && json[from] != '0'
+            && end - from <= LONGEST_NUMBER
+            && (json[end] == ',' || json[end] == '}')
+        ? end
+        : anyNumberEnd(json, from, to);
+  }
+
+  private static int anyNumberEnd(byte[] json, int from, int to) {
+
     int first = json[from] == '-' ? from + 1 : from;
     int end = digitsEnd(json, first, to);
     if (end == first || (json[first] == '0' && end > first + 1)) {
@@ -96,18 +103,12 @@ final class JsonTokens {
   }
 
   private static int digitsEnd(byte[] json, int from, int to) {
-    int i = from;
-    while (i < to && i + Long.BYTES <= json.length) {
+    for (int i = from; ; i += Long.BYTES) {
       long found = Digits.nonDigits(Digits.word(json, i));
       if (found != 0) {
         return Math.min(to, i + (Long.numberOfTrailingZeros(found) >>> 3));
       }
-      i += Long.BYTES;
     }
-    while (i < to && json[i] >= '0' && json[i] <= '9') {
-      i++;
-    }
-    return Math.min(to, i);
   }
 
   private static int escapeEnd(byte[] json, int at, int to) {

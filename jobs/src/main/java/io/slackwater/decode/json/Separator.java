@@ -65,7 +65,7 @@ final class Separator {
         : at + length >= to || (text[at + length] & 0xff) <= ' ') {
       return false;
     }
-    if (length > QUICK_BYTES || at + QUICK_BYTES > text.length) {
+    if (length > QUICK_BYTES || at + Long.BYTES > text.length) {
       return Arrays.equals(bytes, 0, length, text, at, at + length);
     }
     return (Digits.word(text, at) & firstMask) == first

@@ -8,18 +8,19 @@ import io.slackwater.replay.Trace.Fate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Picks the balls. One policy's pass samples them, and the other passes keep the same ones. Those
+ * Picks the balls. One policy's trace samples them, and the other traces keep the same ones. Those
  * that missed are what matters, so where they are rare they get more than their share.
  */
-final class BallSample {
+final class BallSample implements Balls {
   static final int MOST_BALLS = 150;
   private static final int ROOM_FOR_A_RARE_FATE = 25;
 
@@ -27,35 +28,45 @@ final class BallSample {
   private static final int MOST_LATE_OF_SESSIONS = 6;
 
   private final Map<Fate, Reservoir<SampledPlacement>> byFate = new EnumMap<>(Fate.class);
-  private final Predicate<SampledPlacement.Id> wanted;
+  private final Set<SampledPlacement.Id> everKept = ConcurrentHashMap.newKeySet();
 
-  private BallSample(int mostLate, Predicate<SampledPlacement.Id> wanted) {
-    this.wanted = wanted;
+  BallSample(ExcerptRange range) {
+    int mostLate = range instanceof ExcerptRange.OneKey ? MOST_LATE_OF_SESSIONS : MOST_BALLS;
     for (Fate fate : Fate.values()) {
       byFate.put(fate, new Reservoir<>(fate == Fate.LATE ? mostLate : MOST_BALLS));
     }
   }
 
-  static BallSample sampling(ExcerptRange range) {
-    return new BallSample(
-        range instanceof ExcerptRange.OneKey ? MOST_LATE_OF_SESSIONS : MOST_BALLS, id -> true);
+  /** The same balls under another policy, whose trace must hear of each event after this one's. */
+  Balls follower() {
+    var own = new HashMap<SampledPlacement.Id, SampledPlacement>();
+    return new Balls() {
+      @Override
+      public void offer(SampledPlacement drop) {
+        if (everKept.contains(drop.id)) {
+          own.put(drop.id, drop);
+        }
+      }
+
+      @Override
+      public List<SampledPlacement> drops() {
+        return BallSample.this.drops().stream()
+            .map(drop -> own.get(drop.id))
+            .filter(Objects::nonNull)
+            .toList();
+      }
+    };
   }
 
-  /** An empty sample that takes only the balls which this one kept. */
-  BallSample again() {
-    Set<SampledPlacement.Id> ids =
-        drops().stream().map(drop -> drop.id).collect(Collectors.toSet());
-    return new BallSample(MOST_BALLS, ids::contains);
-  }
-
-  void offer(SampledPlacement drop) {
-    if (wanted.test(drop.id)) {
-      of(drop.placement.fate()).offer(drop);
+  @Override
+  public void offer(SampledPlacement drop) {
+    if (of(drop.placement.fate()).offer(drop)) {
+      everKept.add(drop.id);
     }
   }
 
-  /** In order of arrival. */
-  List<SampledPlacement> drops() {
+  @Override
+  public List<SampledPlacement> drops() {
     var drops = new ArrayList<SampledPlacement>();
     List<Fate> rarestFirst =
         byFate.keySet().stream()

@@ -11,7 +11,6 @@ import io.slackwater.replay.Tracer;
 import io.slackwater.tape.Layout;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ final class PolicyPasses {
   private final @Nullable CompletableFuture<ExcerptFinder> finder;
 
   /** All who listen to the second pass. */
-  record Recording(CorrectionLog ledger, BallSample sample, TrackRecorder track, Plotter plotter)
+  private record Recording(CorrectionLog ledger, TrackRecorder track, Plotter plotter)
       implements Trace {
     @Override
     public void met(Step step) {
@@ -66,7 +65,7 @@ final class PolicyPasses {
     return requireNonNull(finder).thenApply(found -> found.range(policy));
   }
 
-  CompletableFuture<Recording> record(ExcerptRange range, Supplier<BallSample> samples) {
+  CompletableFuture<PolicyReplay> record(ExcerptRange range, Balls balls) {
     CompletableFuture<Set<CorrectionLog.Account>> corrected =
         finder == null
             ? CompletableFuture.completedFuture(Set.of())
@@ -77,14 +76,12 @@ final class PolicyPasses {
                 tracer.trace(
                     layout -> {
                       CorrectionLog ledger = ledger(layout, range, accounts);
-                      BallSample sample = samples.get();
                       return new Recording(
                           ledger,
-                          sample,
-                          new TrackRecorder(experiment, range, sample, ledger),
+                          new TrackRecorder(experiment, range, balls, ledger),
                           new Plotter(events, range.task()));
                     }))
-        .thenApply(Tracer.Traced::trace);
+        .thenApply(traced -> traced.trace().replay(policy));
   }
 
   private CorrectionLog ledger(

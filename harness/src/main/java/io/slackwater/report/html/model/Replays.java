@@ -5,8 +5,10 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Traces a few policies event by event, over one shared excerpt. */
@@ -15,28 +17,40 @@ record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
   static CompletableFuture<Replays> of(
       Engine engine, TapeDriver tape, Experiment experiment, PolicyList listed) {
     ListedPolicy harshest = listed.harshest();
-    var leading = new PolicyPasses(engine, tape, experiment, harshest, true);
-    CompletableFuture<ExcerptRange> range = leading.excerpt();
-    CompletableFuture<PolicyPasses.Recording> first =
-        range.thenCompose(found -> leading.record(found, () -> BallSample.sampling(found)));
-    var replays = new ArrayList<CompletableFuture<PolicyReplay>>();
-    for (ListedPolicy each : listed.all()) {
-      CompletableFuture<PolicyPasses.Recording> recording = first;
-      if (each.place() != harshest.place()) {
-        var passes = new PolicyPasses(engine, tape, experiment, each, false);
-        recording = first.thenCompose(led -> passes.record(range.join(), led.sample()::again));
-      }
-      replays.add(recording.thenApply(done -> done.replay(each)));
-    }
-    return CompletableFuture.allOf(replays.toArray(CompletableFuture<?>[]::new))
-        .thenApply(
-            done -> {
-              BallSample sample = first.join().sample();
-              return new Replays(
-                  new Excerpt(
-                      note(range.join(), sample, experiment.windows(), harshest.name()),
-                      sample.drops().stream().map(SampledPlacement::arrival).toList()),
-                  replays.stream().map(CompletableFuture::join).toList());
+    // The harshest comes first, since it picks the excerpt and the balls.
+    List<PolicyPasses> passes =
+        Stream.concat(
+                Stream.of(harshest),
+                listed.all().stream().filter(each -> each.place() != harshest.place()))
+            .map(
+                each ->
+                    new PolicyPasses(
+                        engine, tape, experiment, each, each.place() == harshest.place()))
+            .toList();
+    return passes
+        .get(0)
+        .excerpt()
+        .thenCompose(
+            range -> {
+              var sample = new BallSample(range);
+              List<CompletableFuture<PolicyReplay>> replays =
+                  passes.stream()
+                      .map(
+                          each ->
+                              each.record(
+                                  range, each == passes.get(0) ? sample : sample.follower()))
+                      .toList();
+              return CompletableFuture.allOf(replays.toArray(CompletableFuture<?>[]::new))
+                  .thenApply(
+                      done ->
+                          new Replays(
+                              new Excerpt(
+                                  note(range, sample, experiment.windows(), harshest.name()),
+                                  sample.drops().stream().map(SampledPlacement::arrival).toList()),
+                              replays.stream()
+                                  .map(CompletableFuture::join)
+                                  .sorted(Comparator.comparingInt(PolicyReplay::policy))
+                                  .toList()));
             });
   }
 

@@ -17,16 +17,17 @@ final class Reservoir<T> {
     this.capacity = capacity;
   }
 
-  void offer(T item) {
+  /** Returns whether it is kept, for now. */
+  boolean offer(T item) {
     offered++;
     if (kept.size() < capacity) {
-      kept.add(item);
-      return;
+      return kept.add(item);
     }
     long slot = random.nextLong(offered);
     if (slot < capacity) {
       kept.set((int) slot, item);
     }
+    return slot < capacity;
   }
 
   long offered() {

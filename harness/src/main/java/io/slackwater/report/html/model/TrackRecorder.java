@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TrackRecorder implements Trace {
   private final Experiment experiment;
   private final ExcerptRange range;
-  private final BallSample sample;
+  private final Balls sample;
   private final CorrectionLog ledger;
 
   /** The times at which a lid or a hatch is still to close. */
@@ -28,8 +28,7 @@ final class TrackRecorder implements Trace {
   private long events;
 
   /** {@code ledger} must hear of each event before the recorder does. */
-  TrackRecorder(
-      Experiment experiment, ExcerptRange range, BallSample sample, CorrectionLog ledger) {
+  TrackRecorder(Experiment experiment, ExcerptRange range, Balls sample, CorrectionLog ledger) {
     this.experiment = experiment;
     this.range = range;
     this.sample = sample;

@@ -1,0 +1,11 @@
+package io.slackwater.report.html.model;
+
+import java.util.List;
+
+/** The balls that the page shows for one policy. */
+interface Balls {
+  void offer(SampledPlacement drop);
+
+  /** In order of arrival. */
+  List<SampledPlacement> drops();
+}

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events in a spool, in the order of their positions. */
 public final class EventSpool {
-  private static final int BATCH_EVENTS = 1 << 11;
+  private static final int BATCH_EVENTS = 1 << 12;
   private static final int BATCH_CHARACTERS = 1 << 20;
 
   private final Spool.Reader reader;

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  * loss to the first that caused it, so that one cause gives one finding.
  */
 interface Check {
+  /** False if this tape and policy rule the fault out. The check then hears nothing. */
+  default boolean applies() {
+    return true;
+  }
 
   /** Whether this fault accounts for the event's time or for its fate. */
   default boolean explains(ObservedEvent observed) {

@@ -1,5 +1,7 @@
 package io.slackwater.analysis.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
 import java.time.Duration;
@@ -13,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Events that were late only because their partition had been left out as idle. */
 final class IdlenessLossCheck implements Check {
   private final DelayProfile profile;
-  private final @Nullable Duration timeout;
   private final Map<String, Partition> partitions = new HashMap<>();
   private long firstArrivalMillis = Instants.NONE;
 
@@ -26,14 +27,17 @@ final class IdlenessLossCheck implements Check {
 
   IdlenessLossCheck(DelayProfile profile) {
     this.profile = profile;
-    this.timeout =
-        profile.waitsForPartitions() ? profile.policy().partitioning().idleTimeout() : null;
+  }
+
+  @Override
+  public boolean applies() {
+    return profile.waitsForPartitions() && profile.policy().partitioning().idleTimeout() != null;
   }
 
   /** Whether the partition's own watermark would have let the event in. */
   @Override
   public boolean explains(ObservedEvent observed) {
-    if (timeout == null || !observed.lost()) {
+    if (!observed.lost()) {
       return false;
     }
     Partition own = partitions.get(observed.event().partition());
@@ -46,9 +50,6 @@ final class IdlenessLossCheck implements Check {
 
   @Override
   public void see(ObservedEvent observed, boolean explained) {
-    if (timeout == null) {
-      return;
-    }
     boolean lost = explains(observed);
     long nowMillis = observed.step().nowMillis();
     firstArrivalMillis = firstArrivalMillis == Instants.NONE ? nowMillis : firstArrivalMillis;
@@ -64,9 +65,10 @@ final class IdlenessLossCheck implements Check {
 
   @Override
   public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
-    if (timeout == null || tally.lost() == 0) {
+    if (tally.lost() == 0) {
       return Optional.empty();
     }
+    Duration timeout = requireNonNull(profile.policy().partitioning().idleTimeout());
     List<Map.Entry<String, Partition>> hit =
         partitions.entrySet().stream()
             .filter(each -> each.getValue().lost > 0)

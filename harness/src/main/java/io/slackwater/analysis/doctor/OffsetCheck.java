@@ -28,8 +28,13 @@ final class OffsetCheck implements Check {
   }
 
   @Override
+  public boolean applies() {
+    return !offsets.isEmpty();
+  }
+
+  @Override
   public boolean explains(ObservedEvent observed) {
-    Offset offset = offsets.isEmpty() ? null : offsets.get(FreshnessRule.feedOf(observed.event()));
+    Offset offset = offsets.get(FreshnessRule.feedOf(observed.event()));
     return offset != null && offset.accountsFor(observed.delayMillis());
   }
 

@@ -57,6 +57,11 @@ final class StalledPartitionCheck implements Check {
   }
 
   @Override
+  public boolean applies() {
+    return !partitions.isEmpty();
+  }
+
+  @Override
   public void see(ObservedEvent observed, boolean explained) {
     Partition own = partitions.get(observed.event().partition());
     long nowMillis = observed.clockMillis();

@@ -31,10 +31,25 @@ sealed interface Grid {
     return new Calendar(days.days(), days.zone());
   }
 
-  record Regular(long size, long slide, long offset) implements Grid {
+  /** Remembers the last answer, since most events share it and division is slow. */
+  final class Regular implements Grid {
+    private final long size;
+    private final long slide;
+    private long first;
+
+    Regular(long size, long slide, long offset) {
+      this.size = size;
+      this.slide = slide;
+      this.first = offset;
+    }
+
     @Override
     public long firstStart(long millis) {
-      return (Math.floorDiv(millis - size - offset, slide) + 1) * slide + offset;
+      long past = millis - end(first) + slide;
+      if (past < 0 || past >= slide) {
+        first += Math.floorDiv(past, slide) * slide;
+      }
+      return first;
     }
 
     @Override

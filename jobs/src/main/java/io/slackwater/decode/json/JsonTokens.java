@@ -80,7 +80,6 @@ final class JsonTokens {
   }
 
   private static int anyNumberEnd(byte[] json, int from, int to) {
-
     int first = json[from] == '-' ? from + 1 : from;
     int end = digitsEnd(json, first, to);
     if (end == first || (json[first] == '0' && end > first + 1)) {

@@ -3,6 +3,8 @@ package io.slackwater.cli;
 import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
+import io.slackwater.files.OutputFile;
+import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.TapeDriver;
@@ -47,11 +49,16 @@ final class CompareCommand implements Command {
           context.experiment().withTotalsOnly(context.settings().isOn(TOTALS_ONLY));
       Optional<Share> maxLate = context.settings().read(MAX_LATE, Share::parse);
       Engines engines = Engines.of(context.settings(), experiment);
-      Optional<ReportFile> report = ReportFile.askedOf(context, invocation);
+      Optional<OutputFile> html = context.output(ReportFile.KEY);
       Consumer<Report> printer = context.printer();
 
       var tape =
-          new TapeDriver(report.isPresent() ? context.spooledTape() : context.tape(), experiment);
+          new TapeDriver(html.isPresent() ? context.spooledTape() : context.tape(), experiment);
+      Engine analyst = Engines.forAnalysis(experiment).main();
+      Optional<ReportFile> report =
+          html.map(
+              file ->
+                  new ReportFile(file, new Pages(analyst, tape, experiment), context, invocation));
       // The witness asks first, and so shares the main engine's pass.
       var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
       List<Outcome> outcomes = tape.await(engines.main().compare(tape, experiment));
@@ -69,14 +76,7 @@ final class CompareCommand implements Command {
       report.ifPresent(
           file ->
               file.write(
-                  namesOf(engines),
-                  origin ->
-                      Pages.of(
-                          Engines.forAnalysis(experiment).main(),
-                          tape,
-                          comparison,
-                          doubts,
-                          origin)));
+                  namesOf(engines), (pages, origin) -> pages.of(comparison, doubts, origin)));
       return ExitCode.checkPassed(agree && comparison.withinBudget());
     }
   }

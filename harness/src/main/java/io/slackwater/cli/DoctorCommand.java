@@ -34,7 +34,7 @@ final class DoctorCommand implements Command {
       Consumer<Report> printer = context.printer();
       var tape = new TapeDriver(context.spooledTape(), experiment);
       Diagnosis diagnosis =
-          tape.await(Doctor.examine(Engines.forAnalysis(experiment).main(), tape, experiment));
+          tape.await(new Doctor(Engines.forAnalysis(experiment).main(), tape).examine(experiment));
       printer.accept(new DiagnosisReport(diagnosis));
       context.warnOf(diagnosis.stall());
       return ExitCode.checkPassed(diagnosis.healthy());

@@ -58,7 +58,10 @@ public final class Main {
   }
 
   private static ExitCode dispatch(List<String> args, Host host, Console console) {
-    CommandLine commandLine = CommandLines.of(Commands.ALL);
+    // Building every command's flags would add a tenth of a second.
+    List<Command> named =
+        Commands.ALL.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
+    CommandLine commandLine = CommandLines.of(named.isEmpty() ? Commands.ALL : named);
     commandLine.setOut(new PrintWriter(new OutputStreamWriter(host.out(), UTF_8), true));
     commandLine.setColorScheme(
         CommandLine.Help.defaultColorScheme(host.colour() ? Ansi.ON : Ansi.OFF));

@@ -5,26 +5,21 @@ import static java.util.stream.Collectors.joining;
 import io.slackwater.files.OutputFile;
 import io.slackwater.report.html.HtmlReport;
 import io.slackwater.report.html.model.Page;
+import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.SettingsFile;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 
 /** The HTML report that {@code compare} and {@code tune} write on request. */
-record ReportFile(OutputFile file, ScenarioContext context, Invocation invocation) {
+record ReportFile(OutputFile file, Pages pages, ScenarioContext context, Invocation invocation) {
   static final Key KEY =
       new Key("report", "FILE", "Also write a report: one HTML page that works offline.");
 
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
 
-  /** Call before the work, so that a file which cannot be written is reported at once. */
-  static Optional<ReportFile> askedOf(ScenarioContext context, Invocation invocation) {
-    return context.output(KEY).map(file -> new ReportFile(file, context, invocation));
-  }
-
   /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
-  void write(String engine, Function<Page.Origin, Page> gather) {
+  void write(String engine, BiFunction<Pages, Page.Origin, Page> gather) {
     var origin =
         new Page.Origin(
             invocation.commandLine().stream()
@@ -34,7 +29,7 @@ record ReportFile(OutputFile file, ScenarioContext context, Invocation invocatio
             Versions.slackwater(),
             Versions.flink(),
             context.settings().text(SettingsFile.DESCRIPTION).orElse(null));
-    file.write(HtmlReport.of(gather.apply(origin)));
+    file.write(HtmlReport.of(gather.apply(pages, origin)));
     context.notice("Wrote " + file.path() + ".");
   }
 

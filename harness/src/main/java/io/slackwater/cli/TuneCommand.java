@@ -77,13 +77,17 @@ final class TuneCommand implements Command {
         throw settings.problem(
             WRITE, "the production job follows flink rules. Paste the printed setting instead.");
       }
-      Optional<ReportFile> report = ReportFile.askedOf(context, invocation);
+      Optional<OutputFile> html = context.output(ReportFile.KEY);
       Consumer<Report> printer = context.printer();
 
       Engines engines = Engines.forAnalysis(experiment);
       Engine engine = engines.main();
       Optional<Engine> witness = settings.isOn(NO_VERIFY) ? Optional.empty() : engines.witness();
       var tape = new TapeDriver(context.spooledTape(), experiment);
+      Optional<ReportFile> report =
+          html.map(
+              file ->
+                  new ReportFile(file, new Pages(engine, tape, experiment), context, invocation));
       Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal);
       printer.accept(new TuningReport(tuning));
       context.warnOf(tuning.stall());
@@ -97,7 +101,7 @@ final class TuneCommand implements Command {
       jobFile.ifPresent(file -> write(file, tuning, experiment, context));
 
       report.ifPresent(
-          file -> file.write(engine.name(), origin -> Pages.of(engine, tape, tuning, origin)));
+          file -> file.write(engine.name(), (pages, origin) -> pages.of(tuning, origin)));
       return ExitCode.checkPassed(tuning.succeeded());
     }
   }

@@ -90,8 +90,8 @@ public final class TapeDriver {
   /** Runs as many passes as the result needs. */
   public <R> R await(CompletableFuture<R> result) {
     while (!result.isDone() && !waiting.isEmpty()) {
-      // In the first pass the cores are busy parsing.
-      int threads = summary == null ? 1 : waiting.size() + 1;
+      // The first pass has threads of its own for parsing.
+      int threads = waiting.size() + (summary == null ? 0 : 1);
       pull(EventDetail.TIMES, reading -> drain(reading, threads));
     }
     try {

@@ -38,7 +38,7 @@ public final class Run {
 
   public static Diagnosis examine(Tape tape, Experiment experiment) {
     return await(
-        tape, experiment, driver -> Doctor.examine(engineFor(experiment), driver, experiment));
+        tape, experiment, driver -> new Doctor(engineFor(experiment), driver).examine(experiment));
   }
 
   public static Explanation explain(Tape tape, Experiment experiment, Subject subject) {

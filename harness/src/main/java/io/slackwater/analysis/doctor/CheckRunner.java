@@ -37,7 +37,10 @@ final class CheckRunner implements Trace {
   CheckRunner(DelayProfile profile, List<Check> checks) {
     this.profile = profile;
     this.cases =
-        checks.stream().filter(Check::applies).map(check -> new Case(check, new FaultTally())).toArray(Case[]::new);
+        checks.stream()
+            .filter(Check::applies)
+            .map(check -> new Case(check, new FaultTally()))
+            .toArray(Case[]::new);
     this.neighbours = new Neighbours<>(Step::event, this::tellsTheTime, this::showEstimated);
   }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
  * What is usual on a tape, learnt in a first pass so that the checks can tell what is not.
@@ -37,7 +38,8 @@ record DelayProfile(
   private static final long ALWAYS_MATTERS_MILLIS = 5_000;
   private static final long NEVER_MATTERS_MILLIS = 1_000;
 
-  static CompletableFuture<DelayProfile> of(TapeDriver tape, Experiment experiment) {
+  /** Samples the delays, which are the same under every policy. */
+  static CompletableFuture<Function<Experiment, DelayProfile>> sample(TapeDriver tape) {
     return tape.observe(EventDetail.ALL, layout -> new Pass(layout.has(Role.ARRIVAL_TIME)))
         .thenCompose(
             first -> {
@@ -48,22 +50,20 @@ record DelayProfile(
                       ? tape.observe(EventDetail.ALL, layout -> new Pass(false))
                       : CompletableFuture.completedFuture(first);
               return delays.thenApply(
-                  pass -> {
-                    var offsets =
-                        new Offsets(
-                            pass.feeds,
-                            pass.all.delays(),
-                            arrivals == ArrivalClock.SOUND,
-                            leastThatMatters(experiment));
-                    return new DelayProfile(
-                        experiment,
-                        tape.summary(),
-                        arrivals,
-                        offsets.usual(),
-                        offsets.find(pass.spanMillis()),
-                        pass.ids);
-                  });
+                  pass -> experiment -> of(experiment, tape.summary(), arrivals, pass));
             });
+  }
+
+  private static DelayProfile of(
+      Experiment experiment, TapeSummary tape, ArrivalClock arrivals, Pass pass) {
+    var offsets =
+        new Offsets(
+            pass.feeds,
+            pass.all.delays(),
+            arrivals == ArrivalClock.SOUND,
+            leastThatMatters(experiment));
+    return new DelayProfile(
+        experiment, tape, arrivals, offsets.usual(), offsets.find(pass.spanMillis()), pass.ids);
   }
 
   Policy policy() {

@@ -26,15 +26,21 @@ public final class Doctor {
           BackfillBurstCheck::new,
           StalledPartitionCheck::new);
 
-  private Doctor() {}
+  private final Engine engine;
+  private final TapeDriver tape;
+  private final CompletableFuture<Function<Experiment, DelayProfile>> profiles;
 
-  /**
-   * Examines the experiment's first policy, in three passes: what is usual, what is not, and cures.
-   */
-  public static CompletableFuture<Diagnosis> examine(
-      Engine engine, TapeDriver tape, Experiment experiment) {
-    return DelayProfile.of(tape, experiment)
-        .thenCompose(profile -> check(profile, engine.tracer(tape, experiment)))
+  /** Learns what is usual in the driver's next pass. */
+  public Doctor(Engine engine, TapeDriver tape) {
+    this.engine = engine;
+    this.tape = tape;
+    this.profiles = DelayProfile.sample(tape);
+  }
+
+  /** Examines the experiment's first policy, in two more passes: one for faults, one for cures. */
+  public CompletableFuture<Diagnosis> examine(Experiment experiment) {
+    return profiles
+        .thenCompose(profile -> check(profile.apply(experiment), engine.tracer(tape, experiment)))
         .thenCompose(
             checked ->
                 RemedyReplay.of(engine, tape, experiment, checked)

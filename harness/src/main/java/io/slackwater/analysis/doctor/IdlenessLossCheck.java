@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Events that were late only because their partition had been left out as idle. */
 final class IdlenessLossCheck implements Check {

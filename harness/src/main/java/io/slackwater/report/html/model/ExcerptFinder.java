@@ -1,6 +1,8 @@
 package io.slackwater.report.html.model;
 
+import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Trace;
+import io.slackwater.replay.Tracer;
 import io.slackwater.window.WindowKind;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +52,14 @@ final class ExcerptFinder implements Trace {
     }
   }
 
-  ExcerptFinder(WindowKind windows) {
+  private ExcerptFinder(WindowKind windows) {
     this.windows = windows;
+  }
+
+  static CompletableFuture<ExcerptFinder> of(Tracer tracer, Experiment experiment) {
+    return tracer
+        .trace(layout -> new ExcerptFinder(experiment.windows()))
+        .thenApply(Tracer.Traced::trace);
   }
 
   @Override

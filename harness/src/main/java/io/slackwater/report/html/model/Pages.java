@@ -10,8 +10,9 @@ import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
-import io.slackwater.replay.TapeSummary;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -28,42 +29,44 @@ public final class Pages {
 
   private final Engine engine;
   private final TapeDriver tape;
-  private final Experiment experiment;
-  private final TapeSummary summary;
-  private final PolicyList policies;
+  private final Doctor doctor;
+  private final Map<Policy, CompletableFuture<ExcerptFinder>> finders = new HashMap<>();
 
-  private Pages(Engine engine, TapeDriver tape, Comparison comparison, PolicyList policies) {
+  /** Make it before the command's first pass, which then serves the page too. */
+  public Pages(Engine engine, TapeDriver tape, Experiment experiment) {
     this.engine = engine;
     this.tape = tape;
-    this.experiment = comparison.experiment();
-    this.summary = comparison.tape();
-    this.policies = policies;
+    this.doctor = new Doctor(engine, tape);
+    // The first policy nearly always picks the excerpt, and on the sweep a wrong guess is cheap.
+    if (engine.knowsNeededLags()) {
+      finders.put(
+          experiment.policy(), ExcerptFinder.of(engine.tracer(tape, experiment), experiment));
+    }
   }
 
   /** A comparison's page, with {@code doubts} as warnings under its conclusion. */
-  public static Page of(
-      Engine engine,
-      TapeDriver tape,
-      Comparison comparison,
-      List<String> doubts,
-      Page.Origin origin) {
-    var pages = new Pages(engine, tape, comparison, PolicyList.of(comparison));
-    return pages.page(
+  public Page of(Comparison comparison, List<String> doubts, Page.Origin origin) {
+    PolicyList policies = PolicyList.of(comparison);
+    return page(
+        comparison,
+        policies,
         Verdict.of(comparison, doubts),
         origin,
         null,
         engine.knowsNeededLags()
             ? LagCurve.measure(engine.tracer(tape, comparison.experiment()))
             : CompletableFuture.completedFuture(null),
-        pages.policies.baseline(),
-        pages::settingsOf);
+        policies.baseline(),
+        each -> settingsOf(each, comparison));
   }
 
   /** A tuning's page. It offers settings for the recommendation alone. */
-  public static Page of(Engine engine, TapeDriver tape, Tuning tuning, Page.Origin origin) {
-    var pages = new Pages(engine, tape, tuning.comparison(), PolicyList.of(tuning));
-    ListedPolicy focus = pages.policies.focus();
-    return pages.page(
+  public Page of(Tuning tuning, Page.Origin origin) {
+    PolicyList policies = PolicyList.of(tuning);
+    ListedPolicy focus = policies.focus();
+    return page(
+        tuning.comparison(),
+        policies,
         Verdict.of(tuning),
         origin,
         tuning.goal().target(),
@@ -74,26 +77,29 @@ public final class Pages {
   }
 
   private Page page(
+      Comparison comparison,
+      PolicyList policies,
       Verdict verdict,
       Page.Origin origin,
       @Nullable Share target,
       CompletableFuture<@Nullable LagCurve> measured,
       ListedPolicy examined,
       Function<ListedPolicy, List<Snippet>> settings) {
+    Experiment experiment = comparison.experiment();
     PolicyList listed = policies.atMost(MOST_LISTED).renumbered();
-    PolicyList detailed = listed.atMost(mostDetailed());
+    PolicyList detailed = listed.atMost(mostDetailed(policies));
     boolean quick =
         engine.knowsNeededLags() && policies.baseline().totals().received() <= QUICK_TAPE;
     var replaying =
-        Replays.of(engine, tape, experiment, detailed.atMost(quick ? MOST_REPLAYED : 2));
-    var diagnosis = Doctor.examine(engine, tape, examined.alone(experiment));
+        Replays.of(engine, tape, experiment, detailed.atMost(quick ? MOST_REPLAYED : 2), finders);
+    var diagnosis = doctor.examine(examined.alone(experiment));
     Replays replays = tape.await(replaying);
     LagCurve curve = measured.join();
     return new Page(
         verdict,
         origin,
         Page.Windows.of(experiment.windows()),
-        TapeFacts.of(summary, experiment.freshness()),
+        TapeFacts.of(comparison.tape(), experiment.freshness()),
         policies.all().size(),
         listed.all().stream().map(each -> PolicyRow.of(each, listed.baseline())).toList(),
         listed.focus().place(),
@@ -107,17 +113,17 @@ public final class Pages {
         new Page.Checkup(examined.name(), tape.await(diagnosis).findings()));
   }
 
-  private int mostDetailed() {
+  private static int mostDetailed(PolicyList policies) {
     int windows =
         policies.all().stream().mapToInt(each -> each.windows().size()).max().orElseThrow();
     int rows = Math.max(1, Math.min(windows, WindowTable.MOST_ROWS));
     return Math.min(MOST_DETAILED, MOST_WINDOW_ROWS_IN_ALL / rows);
   }
 
-  private List<Snippet> settingsOf(ListedPolicy listed) {
+  private static List<Snippet> settingsOf(ListedPolicy listed, Comparison comparison) {
     Policy policy = listed.policy();
     return listed.stalled()
         ? List.of()
-        : Snippet.allFor(experiment, policy, policy.lag(), summary.layout());
+        : Snippet.allFor(comparison.experiment(), policy, policy.lag(), comparison.tape().layout());
   }
 }

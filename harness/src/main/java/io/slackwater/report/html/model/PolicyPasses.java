@@ -2,6 +2,7 @@ package io.slackwater.report.html.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Playback;
@@ -9,6 +10,7 @@ import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
 import io.slackwater.replay.Tracer;
 import io.slackwater.tape.Layout;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -48,16 +50,20 @@ final class PolicyPasses {
   }
 
   PolicyPasses(
-      Engine engine, TapeDriver tape, Experiment all, ListedPolicy policy, boolean picksExcerpt) {
+      Engine engine,
+      TapeDriver tape,
+      Experiment all,
+      ListedPolicy policy,
+      boolean picksExcerpt,
+      Map<Policy, CompletableFuture<ExcerptFinder>> finders) {
     this.policy = policy;
     this.experiment = policy.alone(all);
     this.tracer = engine.tracer(tape, experiment);
     this.events = tape.summary().events();
     this.finder =
         picksExcerpt || (policy.corrects() && tracer.playback() == null)
-            ? tracer
-                .trace(layout -> new ExcerptFinder(experiment.windows()))
-                .thenApply(Tracer.Traced::trace)
+            ? finders.computeIfAbsent(
+                policy.policy(), unused -> ExcerptFinder.of(tracer, experiment))
             : null;
   }
 

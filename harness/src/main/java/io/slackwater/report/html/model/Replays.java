@@ -1,5 +1,6 @@
 package io.slackwater.report.html.model;
 
+import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
@@ -7,6 +8,7 @@ import io.slackwater.window.WindowKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
 
   static CompletableFuture<Replays> of(
-      Engine engine, TapeDriver tape, Experiment experiment, PolicyList listed) {
+      Engine engine,
+      TapeDriver tape,
+      Experiment experiment,
+      PolicyList listed,
+      Map<Policy, CompletableFuture<ExcerptFinder>> finders) {
     ListedPolicy harshest = listed.harshest();
     // The harshest comes first, since it picks the excerpt and the balls.
     List<PolicyPasses> passes =
@@ -25,7 +31,7 @@ record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
             .map(
                 each ->
                     new PolicyPasses(
-                        engine, tape, experiment, each, each.place() == harshest.place()))
+                        engine, tape, experiment, each, each.place() == harshest.place(), finders))
             .toList();
     return passes
         .get(0)

@@ -44,16 +44,19 @@ public final class Field {
     to = from;
   }
 
-  // References are stored only when they change, which spares the collector's write barrier.
-  @SuppressWarnings("ReferenceEquality")
   void offer(Binding claim, Kind offered, byte[] text, int start, int end) {
     int claimed = claim.rank() + (start == end ? EMPTY : 0);
-    if (claimed > rank || (offered == Kind.STRUCTURE && claim.guessed())) {
-      return;
+    if (claimed <= rank && !(offered == Kind.STRUCTURE && claim.guessed())) {
+      rank = claimed;
+      from = start;
+      to = end;
+      refer(claim, offered, text);
     }
-    rank = claimed;
-    from = start;
-    to = end;
+  }
+
+  // References are stored only when they change, which spares the collector's write barrier.
+  @SuppressWarnings("ReferenceEquality")
+  private void refer(Binding claim, Kind offered, byte[] text) {
     if (binding != claim) {
       binding = claim;
     }

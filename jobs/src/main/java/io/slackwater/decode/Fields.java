@@ -40,8 +40,11 @@ public final class Fields {
 
   /** Gives a field's text to the cells that it claims. The bytes are not copied. */
   public void offer(@Nullable Binding binding, Field.Kind kind, byte[] bytes, int from, int to) {
-    for (Binding claim = binding; claim != null; claim = claim.next()) {
-      cells[claim.slot()].offer(claim, kind, bytes, from, to);
+    if (binding != null) {
+      cells[binding.slot()].offer(binding, kind, bytes, from, to);
+      if (binding.next() != null) {
+        offer(binding.next(), kind, bytes, from, to);
+      }
     }
   }
 

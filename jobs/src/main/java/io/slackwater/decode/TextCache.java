@@ -19,16 +19,14 @@ public final class TextCache {
   private final @Nullable Entry[] entries = new Entry[(1 << BITS) + PROBES];
 
   String text(Field cell) {
+    return cell.isEmpty() ? "" : cell.length() > LONGEST ? cell.text() : lookUp(cell);
+  }
+
+  private String lookUp(Field cell) {
     byte[] bytes = cell.bytes();
     int from = cell.from();
     int to = cell.to();
     int length = to - from;
-    if (length == 0) {
-      return "";
-    }
-    if (length > LONGEST) {
-      return cell.text();
-    }
     long head = word(bytes, from, to);
     long next = length > Long.BYTES ? word(bytes, from + Long.BYTES, to) : 0;
     long hash = (Long.rotateLeft(head * 0x9e3779b97f4a7c15L, 29) ^ next) * 0x9e3779b97f4a7c15L;
@@ -61,13 +59,6 @@ public final class TextCache {
 
   private static long word(byte[] bytes, int from, int to) {
     int length = Math.min(Long.BYTES, to - from);
-    if (from + Long.BYTES <= bytes.length) {
-      return Digits.word(bytes, from) & (-1L >>> (Long.SIZE - Byte.SIZE * length));
-    }
-    long word = 0;
-    for (int i = length - 1; i >= 0; i--) {
-      word = word << Byte.SIZE | (bytes[from + i] & 0xff);
-    }
-    return word;
+    return Digits.word(bytes, from) & (-1L >>> (Long.SIZE - Byte.SIZE * length));
   }
 }

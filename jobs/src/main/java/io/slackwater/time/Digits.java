@@ -46,10 +46,12 @@ public final class Digits {
     // The digits before the last eight, or all of a short number, padded with zeros in front.
     int padding = Byte.SIZE * (-length & 7);
     long first = word(bytes, from) << padding | (ZEROS & ~(-1L << padding));
-    if (length <= Long.BYTES) {
-      return nonDigits(first) == 0 ? eightDigits(first) : NOT_WHOLE;
-    }
-    long last = word(bytes, to - Long.BYTES);
+    return length <= Long.BYTES
+        ? sixteenDigits(ZEROS, first)
+        : sixteenDigits(first, word(bytes, to - Long.BYTES));
+  }
+
+  private static long sixteenDigits(long first, long last) {
     return (nonDigits(first) | nonDigits(last)) == 0
         ? eightDigits(first) * 100_000_000 + eightDigits(last)
         : NOT_WHOLE;

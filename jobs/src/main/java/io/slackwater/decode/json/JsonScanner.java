@@ -104,28 +104,26 @@ final class JsonScanner {
   }
 
   private int value(JsonPath path, byte[] json, int at, int to, int depth) {
-    byte first = json[at];
-    int start = at;
-    int end;
-    int next;
-    if (first == '"') {
-      start++;
-      end = JsonTokens.plainTextEnd(json, start, to);
-      if (end == to || json[end] != '"' || path.leadsOn) {
-        return escapedString(path, json, start, to);
-      }
-      next = end + 1;
-    } else if (first <= '9') {
-      end = JsonTokens.numberEnd(json, at, to);
-      if (end == GIVE_UP) {
-        return GIVE_UP;
-      }
-      next = end;
-    } else {
+    if (json[at] == '"') {
+      return string(path, json, at + 1, to);
+    }
+    if (json[at] > '9') {
       return other(path, json, at, to, depth);
     }
+    int end = JsonTokens.numberEnd(json, at, to);
+    if (end != GIVE_UP) {
+      row.offer(path.binding, Field.Kind.SINGLE, json, at, end);
+    }
+    return end;
+  }
+
+  private int string(JsonPath path, byte[] json, int start, int to) {
+    int end = JsonTokens.plainTextEnd(json, start, to);
+    if (end == to || json[end] != '"' || path.leadsOn) {
+      return escapedString(path, json, start, to);
+    }
     row.offer(path.binding, Field.Kind.SINGLE, json, start, end);
-    return next;
+    return end + 1;
   }
 
   private int other(JsonPath path, byte[] json, int at, int to, int depth) {

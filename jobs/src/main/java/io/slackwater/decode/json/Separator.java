@@ -59,16 +59,16 @@ final class Separator {
   }
 
   private boolean isAt(byte[] text, int at, int to) {
+    int end = at + length;
     // A value has to start right after it.
-    if (member == null
-        ? at + length > to
-        : at + length >= to || (text[at + length] & 0xff) <= ' ') {
-      return false;
-    }
-    if (length > QUICK_BYTES || at + Long.BYTES > text.length) {
-      return Arrays.equals(bytes, 0, length, text, at, at + length);
-    }
+    return (member == null ? end <= to : end < to && (text[end] & 0xff) > ' ')
+        && (length > QUICK_BYTES
+            ? Arrays.equals(bytes, 0, length, text, at, end)
+            : wordsMatch(text, at));
+  }
+
+  private boolean wordsMatch(byte[] text, int at) {
     return (Digits.word(text, at) & firstMask) == first
-        && (Digits.word(text, at + Long.BYTES) & secondMask) == second;
+        && (length <= Long.BYTES || (Digits.word(text, at + Long.BYTES) & secondMask) == second);
   }
 }

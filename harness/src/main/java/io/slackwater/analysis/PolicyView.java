@@ -21,7 +21,6 @@ public record PolicyView(
     @Nullable Long idleTimeoutMs,
     @Nullable Long maxAheadMs,
     long watermarkIntervalMs) {
-
   public static PolicyView of(NamedPolicy named) {
     Policy policy = named.policy();
     Partitioning partitioning = policy.partitioning();

@@ -26,7 +26,6 @@ public record Replay(
     List<LateEvent> late,
     List<OpenWindow> open)
     implements Document {
-
   public static Replay of(Experiment experiment, TapeSummary tape, Playback playback) {
     return new Replay(
         "slackwater.replay/1",

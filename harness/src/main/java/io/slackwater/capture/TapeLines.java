@@ -16,9 +16,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes {@code slackwater.tape/1}: a header, then a line for each message in the style of kcat -J.
- */
+/** Writes {@code slackwater.tape/1}: a header, then each message in the style of kcat -J. */
 final class TapeLines {
   private final OutputStream out;
   private final @Nullable FieldFilter filter;

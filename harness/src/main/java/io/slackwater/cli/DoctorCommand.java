@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.function.Consumer;
 
 final class DoctorCommand implements Command {
-
   @Override
   public Usage usage() {
     return new Usage(

@@ -66,9 +66,7 @@ record Engines(Engine main, Optional<Engine> witness) {
     };
   }
 
-  /**
-   * For the commands that have no {@code --engine}: the sweep if it can, with Flink as its witness.
-   */
+  /** For commands with no {@code --engine}: the sweep if it can, with Flink as its witness. */
   static Engines forAnalysis(Experiment experiment) {
     return SWEEP.refusal(experiment).isPresent()
         ? new Engines(EMBEDDED_FLINK, Optional.empty())

@@ -25,7 +25,6 @@ record Host(
     InstantSource clock,
     boolean colour,
     boolean interactive) {
-
   static Host ofThisProcess() {
     Map<String, String> environment = System.getenv();
     // Java 17 cannot ask whether one stream is a terminal, so the launcher does.

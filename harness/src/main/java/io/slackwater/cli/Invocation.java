@@ -20,7 +20,6 @@ import java.util.List;
  */
 record Invocation(
     Arguments arguments, Settings flags, List<String> commandLine, Host host, Console console) {
-
   void print(String text) {
     print(out -> out.write(text.getBytes(UTF_8)));
   }

@@ -16,10 +16,22 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/**
- * The {@code slackwater} command: parses, runs, and turns each failure into a message and a code.
- */
+/** The command: it parses, runs, and turns each failure into a message and an exit code. */
 public final class Main {
+  /** In the order that help lists them. */
+  static final List<Command> COMMANDS =
+      List.of(
+          new CompareCommand(),
+          new ReplayCommand(),
+          new TuneCommand(),
+          new ExplainCommand(),
+          new DoctorCommand(),
+          new FreshnessCommand(),
+          new GenerateCommand(),
+          new RecordCommand(),
+          new ProduceCommand(),
+          new RunCommand());
+
   private Main() {}
 
   public static void main(String[] args) {
@@ -60,8 +72,8 @@ public final class Main {
   private static ExitCode dispatch(List<String> args, Host host, Console console) {
     // Building every command's flags would add a tenth of a second.
     List<Command> named =
-        Commands.ALL.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
-    CommandLine commandLine = CommandLines.of(named.isEmpty() ? Commands.ALL : named);
+        COMMANDS.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
+    CommandLine commandLine = CommandLines.of(named.isEmpty() ? COMMANDS : named);
     commandLine.setOut(new PrintWriter(new OutputStreamWriter(host.out(), UTF_8), true));
     commandLine.setColorScheme(
         CommandLine.Help.defaultColorScheme(host.colour() ? Ansi.ON : Ansi.OFF));
@@ -90,12 +102,8 @@ public final class Main {
           isFlag
               ? "Unknown flag "
               : spec.subcommands().isEmpty() ? "Unexpected argument " : "Unknown command ";
-      problem =
-          what
-              + Printable.quoted(typed)
-              + "."
-              + Suggestions.didYouMean(
-                  typed, isFlag ? spec.optionsMap().keySet() : spec.subcommands().keySet());
+      var known = isFlag ? spec.optionsMap().keySet() : spec.subcommands().keySet();
+      problem = what + Printable.quoted(typed) + "." + Suggestions.didYouMean(typed, known);
     }
     return problem + "\nSee " + spec.qualifiedName() + " --help.";
   }

@@ -19,7 +19,6 @@ import java.util.List;
 
 /** {@code run}: the production job, on an embedded Flink. */
 final class RunCommand implements Command {
-
   @Override
   public Usage usage() {
     return new Usage(

@@ -36,9 +36,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What the commands that read a tape have in common: a scenario, its tape, and a report to print.
- */
+/** What the commands that read a tape share: a scenario, its tape, and a report to print. */
 final class ScenarioContext implements AutoCloseable {
   static final String ARGUMENT = "TAPE-OR-SCENARIO";
 
@@ -104,10 +102,7 @@ final class ScenarioContext implements AutoCloseable {
     return experiment(List.of(pick(scenario.policies(), NamedPolicy::name)));
   }
 
-  /**
-   * The policy that {@link #POLICY} picks, with no lag and no allowed lateness: those are to be
-   * found.
-   */
+  /** The policy that {@link #POLICY} picks, without the waits, which are to be found. */
   Experiment untunedExperiment() {
     Scenario.Variant variant = pick(scenario.variants(), each -> each.name().orElse(""));
     return experiment(List.of(NamedPolicy.of(PolicySettings.base(variant.settings()))));
@@ -236,14 +231,9 @@ final class ScenarioContext implements AutoCloseable {
     }
     if (!names.contains(wanted.get())) {
       String known = names.stream().limit(20).map(Printable::quoted).collect(joining(", "));
+      String asked = Printable.quoted(wanted.get());
       throw settings()
-          .problem(
-              POLICY,
-              "there is no policy "
-                  + Printable.quoted(wanted.get())
-                  + ". The policies are "
-                  + known
-                  + ".");
+          .problem(POLICY, "there is no policy %s. The policies are %s.".formatted(asked, known));
     }
     return choices.get(names.indexOf(wanted.get()));
   }

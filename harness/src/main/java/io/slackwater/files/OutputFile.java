@@ -28,9 +28,7 @@ public final class OutputFile {
     this.path = path;
   }
 
-  /**
-   * Checks, before any work is done, that {@code path} can be written and is none of the inputs.
-   */
+  /** Checks, before any work, that {@code path} can be written and is none of the inputs. */
   public static OutputFile at(Path path, Collection<Path> inputs) {
     for (Path input : inputs) {
       if (isSameFile(path, input)) {

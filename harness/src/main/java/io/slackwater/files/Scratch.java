@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.IOSupplier;
 
 /** Temporary files that go when they are closed, and on Ctrl-C. */
 public final class Scratch implements AutoCloseable {
@@ -54,16 +55,12 @@ public final class Scratch implements AutoCloseable {
     }
   }
 
-  private interface Creation {
-    Path create() throws IOException;
-  }
-
-  private static Scratch register(Creation creation) throws IOException {
+  private static Scratch register(IOSupplier<Path> creation) throws IOException {
     synchronized (OPEN) {
       if (shuttingDown) {
         throw new IOException("interrupted");
       }
-      Path path = creation.create();
+      Path path = creation.get();
       OPEN.add(path);
       return new Scratch(path);
     }

@@ -13,6 +13,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -31,16 +33,6 @@ public final class Spool implements AutoCloseable {
   private OutputStream out = memory;
   private @Nullable Scratch folder;
 
-  /** Writes whole records. */
-  public interface Writer {
-    void writeTo(DataOutputView out) throws IOException;
-  }
-
-  /** Reads one record. */
-  public interface Parser<T> {
-    T readFrom(DataInputView in) throws IOException;
-  }
-
   public Spool() {
     this(128 << 10, 4 << 20);
   }
@@ -50,9 +42,10 @@ public final class Spool implements AutoCloseable {
     this.mostInMemory = mostInMemory;
   }
 
-  public void add(Writer record) {
+  /** {@code record} writes whole records. */
+  public void add(IOConsumer<DataOutputView> record) {
     try {
-      record.writeTo(block);
+      record.accept(block);
       if (block.length() >= blockBytes) {
         endBlock(false);
       }
@@ -124,9 +117,9 @@ public final class Spool implements AutoCloseable {
     }
 
     /** Null at the end. */
-    public <T> @Nullable T next(Parser<T> parser) {
+    public <T> @Nullable T next(IOFunction<DataInputView, T> parser) {
       try {
-        return block.available() > 0 || nextBlock() ? parser.readFrom(block) : null;
+        return block.available() > 0 || nextBlock() ? parser.apply(block) : null;
       } catch (IOException e) {
         throw failure(e);
       }

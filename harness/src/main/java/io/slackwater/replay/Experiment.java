@@ -103,7 +103,6 @@ public record Experiment(
 
   private static void require(Layout layout, Role role, boolean needed, String setting) {
     if (needed && !layout.has(role)) {
-
       throw new BadInputException(
           "%s needs each event's %s, and the tape has no such field. Name it with %s FIELD, or drop %1$s."
               .formatted(

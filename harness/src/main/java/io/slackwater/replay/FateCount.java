@@ -15,7 +15,6 @@ public final class FateCount implements Trace {
 
   @Override
   public void met(Step step) {
-
     for (Placement placement : step.placements()) {
       switch (placement.fate()) {
         case ACCEPTED -> {

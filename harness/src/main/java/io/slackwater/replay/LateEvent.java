@@ -25,7 +25,6 @@ public record LateEvent(
     boolean backfilled,
     boolean partly,
     @JsonIgnore long position) {
-
   public static LateEvent of(
       Event event,
       long startMillis,

@@ -27,7 +27,6 @@ public record Publication(
     Instant watermark,
     List<Earlier> supersedes,
     @JsonIgnore @Nullable Cause cause) {
-
   /** A publication that a later one replaces. */
   public record Earlier(Instant start, Instant end, long revision, long count) {}
 

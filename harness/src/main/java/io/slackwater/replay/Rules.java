@@ -14,7 +14,6 @@ import java.util.Optional;
 /** Whose rule closes a window. */
 public enum Rules {
   FLINK {
-
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
       windows.requireSupport(policy);
@@ -22,7 +21,6 @@ public enum Rules {
   },
 
   FLINK_SQL {
-
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
       requirePlainPolicy(windows, policy);
@@ -33,7 +31,6 @@ public enum Rules {
   },
 
   KAFKA_STREAMS {
-
     @Override
     void requireSupport(WindowKind windows, Policy policy) {
       requirePlainPolicy(windows, policy);
@@ -111,11 +108,8 @@ public enum Rules {
   final void refuseIf(boolean unsupported, String what) {
     if (unsupported) {
       throw new BadInputException(
-          "--rules "
-              + Words.of(this)
-              + " cannot go with "
-              + what
-              + ". Change that, or use --rules flink.");
+          "--rules %s cannot go with %s. Change that, or use --rules flink."
+              .formatted(Words.of(this), what));
     }
   }
 

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums up a tape as it passes. */
 final class TapeSummarizer {
-
   private final Layout layout;
 
   private final FeedSummaries feeds;

@@ -35,7 +35,6 @@ public record TapeSummary(
     @JsonIgnore long mostAheadMillis,
     @JsonIgnore long timesOutOfRange,
     @JsonIgnore Layout layout) {
-
   /** Feeds beyond this many are summed up as one more. */
   public static final int MOST_FEEDS = 100_000;
 

@@ -54,8 +54,8 @@ public interface Trace {
     }
 
     /** The same meeting, with one window alone. */
-    public Step only(Event shown, Placement placement) {
-      return new Step(shown, task, nowMillis, frontierMillis, lagMillis, mover, List.of(placement));
+    public Step only(Placement placement) {
+      return new Step(event, task, nowMillis, frontierMillis, lagMillis, mover, List.of(placement));
     }
   }
 

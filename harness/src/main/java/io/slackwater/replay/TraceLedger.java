@@ -15,12 +15,14 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a trace of fixed windows into publications and late events. */
 public final class TraceLedger implements Trace {
   private final FateCount fates = new FateCount();
   private final Layout layout;
+  private final Function<Event, String> keyOf;
   private final long revisableMillis;
   private final Consumer<Publication> results;
   private final Consumer<LateEvent> late;
@@ -47,8 +49,13 @@ public final class TraceLedger implements Trace {
   }
 
   public TraceLedger(
-      Policy policy, Layout layout, Consumer<Publication> results, Consumer<LateEvent> late) {
+      Policy policy,
+      Layout layout,
+      Function<Event, String> keyOf,
+      Consumer<Publication> results,
+      Consumer<LateEvent> late) {
     this.layout = layout;
+    this.keyOf = keyOf;
     this.revisableMillis = policy.revisableFor().toMillis();
     this.results = results;
     this.late = late;
@@ -59,7 +66,6 @@ public final class TraceLedger implements Trace {
     fates.met(step);
     Event event = step.event();
     for (Placement placement : step.placements()) {
-
       if (placement.fate() == Fate.ACCEPTED) {
         enter(event, placement, accountsOf(step.task()).open());
         continue;
@@ -74,7 +80,6 @@ public final class TraceLedger implements Trace {
             Cause.of(event));
       }
       if (placement.fate() == Fate.LATE) {
-
         late.accept(
             LateEvent.of(
                 event,
@@ -129,12 +134,11 @@ public final class TraceLedger implements Trace {
     return tasks.computeIfAbsent(task, unused -> new Accounts(new TreeMap<>(), new TreeMap<>()));
   }
 
-  private static Account enter(
-      Event event, Placement window, Map<Long, Map<String, Account>> accounts) {
+  private Account enter(Event event, Placement window, Map<Long, Map<String, Account>> accounts) {
     Account account =
         accounts
             .computeIfAbsent(window.endMillis(), end -> new HashMap<>())
-            .computeIfAbsent(event.key(), key -> new Account(key, window));
+            .computeIfAbsent(keyOf.apply(event), key -> new Account(key, window));
     account.totals = account.totals.plus(event);
 
     return account;

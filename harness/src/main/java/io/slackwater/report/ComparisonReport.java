@@ -109,13 +109,8 @@ public record ComparisonReport(Comparison document) implements Report {
         tape().snapshot() == null
             ? " Waits need arrival times."
             : " Wait is from window end to result.";
-    return "With "
-        + document.window()
-        + rules
-        + "."
-        + pairs
-        + " Complete is accepted plus corrected."
-        + (experiment.totalsOnly() ? "" : waits);
+    return "With %s%s.%s Complete is accepted plus corrected.%s"
+        .formatted(document.window(), rules, pairs, experiment.totalsOnly() ? "" : waits);
   }
 
   private List<Block> changedWindows() {
@@ -144,10 +139,8 @@ public record ComparisonReport(Comparison document) implements Report {
             : "";
     return List.of(
         Style.HEADING.of(
-            "Windows that differ from "
-                + document.policies().get(0).policy().name()
-                + ", worst first"
-                + shown),
+            "Windows that differ from %s, worst first%s"
+                .formatted(document.policies().get(0).policy().name(), shown)),
         Table.of(rows.values().stream().sorted(worstFirst).limit(MOST_WINDOWS).toList())
             .text("Window", row -> times.window(row.change().start(), row.change().end()))
             .text("Policy", Row::policy)

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Renders {@code doctor}. */
 public record DiagnosisReport(Diagnosis document) implements Report {
-
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();

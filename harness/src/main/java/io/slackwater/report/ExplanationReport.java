@@ -14,7 +14,6 @@ import java.util.Objects;
 
 /** Renders {@code explain}. */
 public record ExplanationReport(Explanation document) implements Report {
-
   @Override
   public List<Block> page() {
     Times times = Times.of(tape());

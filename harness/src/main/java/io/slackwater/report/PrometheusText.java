@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes freshness in Prometheus's text format. A figure that is not known has no sample. */
 public final class PrometheusText {
-
   private record Gauge(String name, String help, Function<FeedStatus, Optional<String>> value) {}
 
   private static final List<Gauge> GAUGES =

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Renders {@code replay}. */
 public record ReplayReport(Replay document) implements Report {
-
   @Override
   public List<Block> page() {
     Fates totals = document.totals();

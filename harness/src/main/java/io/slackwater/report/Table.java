@@ -58,8 +58,8 @@ record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implemen
     }
 
     /** For a sheet: a number, instant or constant as JSON spells it, and null as an empty cell. */
-    Builder<T> plain(String heading, Field<T> field) {
-      return figure(heading, item -> spelled(field.of(item)));
+    Builder<T> plain(String heading, Function<T, @Nullable Object> field) {
+      return figure(heading, item -> spelled(field.apply(item)));
     }
 
     Builder<T> waits(Function<T, @Nullable Waits> waits) {
@@ -95,10 +95,5 @@ record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implemen
       }
       return value instanceof Enum<?> constant ? Words.of(constant) : Objects.toString(value, "");
     }
-  }
-
-  /** Reads a value that may be missing. */
-  interface Field<T> {
-    @Nullable Object of(T item);
   }
 }

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Renders {@code tune}. */
 public record TuningReport(Tuning document) implements Report {
-
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();

@@ -99,9 +99,7 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
         listener);
   }
 
-  /**
-   * The tape that a {@link #GENERATE} section describes: a file, so that every tape flag applies.
-   */
+  /** A {@link #GENERATE} section's tape. It is a file, so that every tape flag applies. */
   public static List<InputFile> generate(Settings section, DoubleConsumer progress) {
     section.requireKnown(TapeSpec.KEYS);
     TapeSpec spec = TapeSpec.from(section);

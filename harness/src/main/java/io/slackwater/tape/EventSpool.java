@@ -35,9 +35,8 @@ public final class EventSpool {
   /** As {@link Reading#next}. */
   public @Nullable List<Event> next() {
     var batch = new ArrayList<Event>(BATCH_EVENTS);
-    Spool.Parser<Event> parser = in -> codec.read(in, position++);
     for (int characters = 0; batch.size() < BATCH_EVENTS && characters < BATCH_CHARACTERS; ) {
-      Event event = reader.next(parser);
+      Event event = reader.next(in -> codec.read(in, position++));
       if (event == null) {
         break;
       }

@@ -6,7 +6,6 @@ import java.util.function.Function;
 
 /** Recorded events in arrival order. It can be played any number of times. */
 public interface Tape extends AutoCloseable {
-
   /**
    * Runs {@code pass} over the events, and returns what it returned, which is not null.
    *
@@ -18,9 +17,7 @@ public interface Tape extends AutoCloseable {
    */
   <R> R play(EventDetail detail, Function<Reading, R> pass);
 
-  /**
-   * Has the first pass keep the events in a spool, so that later ones need not parse them again.
-   */
+  /** Has the first pass spool the events, so that later ones need not parse them again. */
   default void expectSeveralPasses() {}
 
   /** How its fields are read, with every guess that its opening allowed already made. */

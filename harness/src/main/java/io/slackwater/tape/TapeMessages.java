@@ -43,11 +43,11 @@ public record TapeMessages(Spool spool, Layout layout, long events) implements A
 
   /** Hands on each record, for as long as {@code action} answers true. */
   public void forEachWhile(Predicate<Incoming> action) {
-    Spool.Parser<Incoming> parser = serializer()::deserialize;
+    TypeSerializer<Incoming> serializer = serializer();
     try (Spool.Reader records = spool.read()) {
-      Incoming record = records.next(parser);
+      Incoming record = records.next(serializer::deserialize);
       while (record != null && action.test(record)) {
-        record = records.next(parser);
+        record = records.next(serializer::deserialize);
       }
     }
   }
@@ -62,12 +62,12 @@ public record TapeMessages(Spool spool, Layout layout, long events) implements A
 
     @Override
     public Reader<Incoming> createReader(Configuration configuration, FSDataInputStream stream) {
-      Spool.Parser<Incoming> parser = serializer()::deserialize;
+      TypeSerializer<Incoming> serializer = serializer();
       var records = new Spool.Reader(stream);
       return new Reader<>() {
         @Override
         public @Nullable Incoming read() {
-          return records.next(parser);
+          return records.next(serializer::deserialize);
         }
 
         @Override

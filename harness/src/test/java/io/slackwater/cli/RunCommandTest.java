@@ -147,7 +147,7 @@ class RunCommandTest {
   void theJobJarTakesEveryKeyThatAScenarioMayHold() {
     assertThat(JobSettings.FILE_KEYS.stream().map(Key::name))
         .containsAll(
-            Commands.ALL.stream()
+            Main.COMMANDS.stream()
                 .map(Command::usage)
                 .filter(usage -> usage.argument().contains("SCENARIO"))
                 .flatMap(usage -> usage.keys().stream())

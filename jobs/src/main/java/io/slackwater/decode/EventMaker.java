@@ -114,7 +114,6 @@ final class EventMaker {
   }
 
   private String partition() throws UnreadableException {
-
     String name = texts.text(bounded(partition));
     // A data frame turns partition 3 into 3.0, which --partition-count would take for another.
     return partition.length() > 2 && name.endsWith(".0") && WHOLE_WITH_POINT.matcher(name).matches()
@@ -123,7 +122,6 @@ final class EventMaker {
   }
 
   private static long watermark(Field cell) throws UnreadableException {
-
     // Flink's first and last watermarks are the ends of long.
     BigDecimal number = cell.length() >= 19 ? cell.number() : null;
     if (number != null && number.compareTo(NO_WATERMARK) <= 0) {

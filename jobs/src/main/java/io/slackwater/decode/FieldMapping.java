@@ -145,7 +145,6 @@ public final class FieldMapping implements Serializable {
 
   /** How to read the times in {@code field}, which fills {@code role}. */
   public Timestamps timestamps(Role role, String field) {
-
     EpochUnit unit =
         Stream.of(field, names.getOrDefault(role, field), keyOf(role).name())
             .flatMap(name -> fieldsWithUnits().stream().filter(given -> Names.alike(given, name)))

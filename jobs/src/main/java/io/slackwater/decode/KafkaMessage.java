@@ -19,7 +19,6 @@ public record KafkaMessage(
     byte @Nullable [] key,
     byte @Nullable [] value,
     List<Header> headers) {
-
   /** A record that never was in Kafka has its file for a topic, and its line for an offset. */
   public static KafkaMessage ofFile(String file, long line, byte @Nullable [] value) {
     return new KafkaMessage(file, -1, line, Instants.NONE, null, value, List.of());

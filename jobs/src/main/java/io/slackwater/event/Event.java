@@ -22,7 +22,6 @@ public record Event(
     long position,
     long line)
     implements Timed {
-
   /** Who sent it: the source, else the partition. */
   public String feed() {
     return source.isEmpty() ? partition : source;

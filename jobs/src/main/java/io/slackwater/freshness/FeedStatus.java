@@ -18,7 +18,6 @@ public record FeedStatus(
     boolean cadenceStated,
     Status status,
     boolean alarm) {
-
   /** The verdict. */
   public enum Status {
     FRESH,

@@ -4,9 +4,7 @@ import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 
-/**
- * Keeps rejected records and tombstones from a watermark generator, and from its idleness timer.
- */
+/** Keeps rejected records and tombstones from a watermark generator and its idleness timer. */
 public record EventsOnly(WatermarkGenerator<Incoming> generator)
     implements WatermarkGenerator<Incoming> {
   public static WatermarkStrategy<Incoming> of(WatermarkStrategy<Incoming> strategy) {

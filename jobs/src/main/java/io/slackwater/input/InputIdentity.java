@@ -28,9 +28,7 @@ public record InputIdentity(int version, String topic, String key, String value)
         1, topic, mapping.named(Role.KEY).orElse(""), mapping.named(Role.VALUE).orElse(""));
   }
 
-  /**
-   * Refuses state that was saved for another input or, if told to take it {@code anyway}, warns.
-   */
+  /** Refuses state that was saved for another input, or with {@code anyway} only warns. */
   public void requireSameAs(InputIdentity saved, boolean anyway, JobLog log) {
     String differences =
         Stream.of(

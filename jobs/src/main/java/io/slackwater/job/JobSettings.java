@@ -116,7 +116,6 @@ public record JobSettings(
 
   /** As {@link #from(Settings)}, with variables from this environment. */
   public static JobSettings from(Settings given, Map<String, String> environment) {
-
     var variables = new Variables(environment);
     Settings settings = variables.expand(given, OWN_KEYS);
     WindowKind windows = WindowSettings.from(settings);
@@ -216,11 +215,8 @@ public record JobSettings(
       Key key = lags ? PolicySettings.LAG : PolicySettings.ALLOWED_LATENESS;
       throw settings.problem(
           key,
-          "a job runs one policy, and this makes "
-              + Words.number(policies.size())
-              + ". Give it one value, in the file or with "
-              + key.flag()
-              + ".");
+          "a job runs one policy, and this makes %s. Give it one value, in the file or with %s."
+              .formatted(Words.number(policies.size()), key.flag()));
     }
     Policy policy = policies.get(0);
     if (!settings.has(PolicySettings.WATERMARK_INTERVAL)) {

@@ -160,12 +160,8 @@ public final class Brokers implements AutoCloseable {
         root instanceof NoSuchFileException
             ? "there is no file " + root.getMessage()
             : String.valueOf(root.getMessage());
-    return new RunFailedException(
-        "Kafka at "
-            + clients.servers()
-            + ": "
-            + (unreached ? whyUnreached(clients) : cause.replaceFirst("\\.?$", ".")),
-        thrown);
+    String why = unreached ? whyUnreached(clients) : cause.replaceFirst("\\.?$", ".");
+    return new RunFailedException("Kafka at " + clients.servers() + ": " + why, thrown);
   }
 
   // The client reports only that it timed out.

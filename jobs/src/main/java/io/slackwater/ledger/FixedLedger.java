@@ -136,16 +136,7 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
       throws Exception {
     Revision<A> previous = latest.get(backfill.endMillis());
     Revision<A> base =
-        previous != null
-            ? previous
-            : new Revision<>(
-                backfill.startMillis(),
-                backfill.endMillis(),
-                0,
-                measure.aggregate().createAccumulator(),
-                0,
-                0,
-                0);
+        previous != null ? previous : empty(backfill.startMillis(), backfill.endMillis(), 0);
     // An aggregate may merge in place, and the previous revision has to stay as it was published.
     A merged = measure.aggregate().merge(copier.copy(base.aggregate()), backfill.aggregate());
     var revision =

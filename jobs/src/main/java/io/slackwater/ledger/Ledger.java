@@ -96,6 +96,11 @@ abstract sealed class Ledger<T, A>
       Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out)
       throws Exception;
 
+  final Revision<A> empty(long startMillis, long endMillis, long number) {
+    return new Revision<>(
+        startMillis, endMillis, number, measure.aggregate().createAccumulator(), 0, 0, 0);
+  }
+
   /** Publishes a firing in place of {@code replaced}, and returns its revision. */
   final Revision<A> publish(
       Firing<A> firing, long number, List<Revision<A>> replaced, Collector<Result<A>> out) {

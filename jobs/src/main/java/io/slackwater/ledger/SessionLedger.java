@@ -60,15 +60,7 @@ final class SessionLedger<T, A> extends Ledger<T, A> {
         firing.startMillis() >= lastEndMillis ? List.of() : keptInside(firing);
     for (Revision<A> session : swallowed) {
       latest.remove(session.endMillis());
-      var gone =
-          new Revision<>(
-              session.startMillis(),
-              session.endMillis(),
-              session.number() + 1,
-              measure.aggregate().createAccumulator(),
-              0,
-              0,
-              0);
+      Revision<A> gone = empty(session.startMillis(), session.endMillis(), session.number() + 1);
       out.collect(
           new Result<>(
               firing.key(),

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Quotes an input record inside an output record. */
 public final class Originals {
-
   private static final int EXCERPT_BYTES = 4096;
 
   private Originals() {}

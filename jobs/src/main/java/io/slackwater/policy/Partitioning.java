@@ -22,7 +22,6 @@ public record Partitioning(
     @Nullable Duration maxAhead,
     Duration interval)
     implements Serializable {
-
   public static final Partitioning DEFAULT =
       new Partitioning(Scope.PARTITION, 0, null, null, Duration.ZERO);
 

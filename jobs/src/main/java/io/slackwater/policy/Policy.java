@@ -19,7 +19,6 @@ public record Policy(
     Duration backfillFor,
     Partitioning partitioning)
     implements Serializable {
-
   public static final Duration DEFAULT_BACKFILL_FOR = Duration.ofDays(7);
 
   public Policy {

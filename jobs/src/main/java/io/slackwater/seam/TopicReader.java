@@ -58,7 +58,6 @@ final class TopicReader<T> implements SourceReader<T, KafkaPartitionSplit> {
       }
     }
     if (!own.isEmpty()) {
-
       kafka.addSplits(own);
     }
   }

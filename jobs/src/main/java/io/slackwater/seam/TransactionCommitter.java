@@ -18,7 +18,6 @@ import org.apache.kafka.common.errors.InvalidPidMappingException;
 record TransactionCommitter(
     Committer<KafkaCommittable> kafka, TransactionalSink.History history, JobLog log)
     implements Committer<KafkaCommittable> {
-
   @Override
   public void commit(Collection<CommitRequest<KafkaCommittable>> requests)
       throws IOException, InterruptedException {

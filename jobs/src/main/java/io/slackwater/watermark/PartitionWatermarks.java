@@ -94,7 +94,6 @@ final class PartitionWatermarks {
   }
 
   private Channel open(String name) {
-
     var channel =
         new Channel(strategy.createWatermarkGenerator(new OnTapeTime()), multiplexer.add(name));
     channels.put(name, channel);
@@ -102,7 +101,6 @@ final class PartitionWatermarks {
   }
 
   private final class OnTapeTime implements WatermarkGeneratorSupplier.Context, RelativeClock {
-
     @Override
     public MetricGroup getMetricGroup() {
       return metrics;

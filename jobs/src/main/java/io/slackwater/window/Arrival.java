@@ -39,9 +39,7 @@ public record Arrival<T>(
         : Math.max(0, watermarkMillis + lagMillis - endMillis + 2);
   }
 
-  /**
-   * Ends a job in which Flink and the rule above part, since its counts would be wrong in silence.
-   */
+  /** Ends a job in which Flink and the rule above disagree, since its counts would be wrong. */
   public IllegalStateException disagreement(String verdict) {
     return new IllegalStateException(
         "Flink %s an event of %s at watermark %d, against the rule that Slackwater counts by. Please report this."

@@ -22,7 +22,6 @@ public record Measure<T, A>(
     TypeInformation<A> aggregateType,
     CauseOf<T> cause)
     implements Serializable {
-
   /** A measure whose corrections do not name their event. */
   public static <T, A> Measure<T, A> of(
       KeySelector<T, String> key,

@@ -10,7 +10,6 @@ import org.apache.flink.metrics.MetricGroup;
 
 /** Notices a watermark that has left its events behind, which fails no task. */
 final class WatermarkAlarm {
-
   private static final long REPEAT_MILLIS = Duration.ofMinutes(10).toMillis();
   private static final int RECENT_EVENTS = 50;
   private static final int NEARLY_ALL = 45;

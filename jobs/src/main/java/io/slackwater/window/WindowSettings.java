@@ -26,14 +26,8 @@ public final class WindowSettings {
 
   public static WindowKind from(Settings settings) {
     if (settings.has(SESSION_GAP)) {
-      refuse(
-          settings,
-          SESSION_GAP,
-          "a session's bounds come from its events",
-          WINDOW,
-          SLIDE,
-          OFFSET,
-          ZONE);
+      String reason = "a session's bounds come from its events";
+      refuse(settings, SESSION_GAP, reason, WINDOW, SLIDE, OFFSET, ZONE);
       return new Sessions(settings.read(SESSION_GAP, Durations::parsePositive).orElseThrow());
     }
     Duration size =

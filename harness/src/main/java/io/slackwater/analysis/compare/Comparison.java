@@ -44,7 +44,6 @@ public record Comparison(
     @JsonIgnore Experiment experiment,
     @JsonIgnore int focus)
     implements Document {
-
   /** One policy's part. With only totals asked for, the windows and what rests on them are null. */
   public record Entry(
       @JsonUnwrapped PolicyView policy,

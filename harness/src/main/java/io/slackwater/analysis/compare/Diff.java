@@ -39,7 +39,6 @@ public record Diff(
   }
 
   static Diff of(Outcome baseline, Outcome other, boolean byWindow) {
-
     return new Diff(
         baseline.named().name(),
         other.named().name(),

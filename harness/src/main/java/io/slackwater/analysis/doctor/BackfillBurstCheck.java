@@ -42,42 +42,42 @@ final class BackfillBurstCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally unused, Ending ending) {
+  public Optional<Finding> conclude(FaultTally unused, Ending ending) {
     List<Runs.Run> bursts =
         runs.stream()
             .map(each -> each.bursts(oldMillis).stream().filter(this::isPlain).toList())
             .max(
                 Comparator.comparingLong(
-                    found -> found.stream().mapToLong(run -> run.tally.lost()).sum()))
+                    found -> found.stream().mapToLong(run -> run.tally.lost).sum()))
             .orElseThrow();
     var tally = new FaultTally();
     bursts.forEach(run -> tally.add(run.tally));
-    if (tally.lost() == 0) {
+    if (tally.lost == 0) {
       return Optional.empty();
     }
     Policy policy = profile.policy();
-    long needed = tally.neededLagMillis();
+    long needed = tally.neededLagMillis;
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "backfill-burst",
             Finding.Severity.ERROR,
             "%s came in %s%s, up to %s old."
                 .formatted(
-                    Words.count(tally.events(), "event"),
+                    Words.count(tally.events, "event"),
                     bursts.size() == 1 ? "a burst" : Words.count(bursts.size(), "burst"),
                     Phrases.from(profile, tally.feeds()),
-                    Durations.roughly(tally.greatestDelayMillis())),
+                    Durations.roughly(tally.greatestDelayMillis)),
             "A lag that waits for them makes every result that slow. Fold them in as revisions, or send replays through a job of their own.",
             tally.feeds(),
             bursts.stream()
-                .sorted(Comparator.comparingLong(run -> -run.tally.events()))
+                .sorted(Comparator.comparingLong(run -> -run.tally.events))
                 .limit(MOST_SHOWN)
                 .map(this::evidence)
                 .toList(),
             new Cost(
                 "%s lost as late. Accepting them all would take a lag of %s."
-                    .formatted(Phrases.eventsAre(tally.lost()), Durations.roughly(needed)),
-                tally.lost(),
+                    .formatted(Phrases.eventsAre(tally.lost), Durations.roughly(needed)),
+                tally.lost,
                 null),
             List.of(
                 Remedy.backfill(policy, needed),
@@ -87,9 +87,9 @@ final class BackfillBurstCheck implements Check {
 
   /** Without arrival times, a stretch of deep disorder can look like a thin burst. */
   private boolean isPlain(Runs.Run run) {
-    long youngest = run.tally.leastDelayMillis();
-    boolean allOld = youngest > 2 * oldMillis && 4 * youngest > run.tally.greatestDelayMillis();
-    return profile.timed() || run.tally.events() >= 0.9 * run.length() || allOld;
+    long youngest = run.tally.leastDelayMillis;
+    boolean allOld = youngest > 2 * oldMillis && 4 * youngest > run.tally.greatestDelayMillis;
+    return profile.timed() || run.tally.events >= 0.9 * run.length() || allOld;
   }
 
   private String evidence(Runs.Run run) {
@@ -97,8 +97,8 @@ final class BackfillBurstCheck implements Check {
     return "From %s, %s that were %s old came %s."
         .formatted(
             Phrases.line(first.event()),
-            Words.count(run.tally.events(), "event"),
-            Phrases.range(run.tally.leastDelayMillis(), run.tally.greatestDelayMillis()),
+            Words.count(run.tally.events, "event"),
+            Phrases.range(run.tally.leastDelayMillis, run.tally.greatestDelayMillis),
             profile.timed()
                 ? "within %s; the usual delay is %s"
                     .formatted(

@@ -30,7 +30,7 @@ final class CheckRunner implements Trace {
   private long clockMillis = Instants.NONE;
 
   /** All that is kept of the checks, so that their memory is free for the next pass. */
-  record Checked(Check.Ending ending, List<DraftFinding> drafts, boolean fewWindows) {}
+  record Checked(Check.Ending ending, List<Finding> drafts, boolean fewWindows) {}
 
   private record Case(Check check, FaultTally tally) {}
 
@@ -73,7 +73,7 @@ final class CheckRunner implements Trace {
   }
 
   /** {@code others} are the findings that need no events put down to them. */
-  Checked finish(@Nullable Instant watermark, Stream<Optional<DraftFinding>> others) {
+  Checked finish(@Nullable Instant watermark, Stream<Optional<Finding>> others) {
     neighbours.finish();
     Experiment experiment = profile.experiment();
     Fates totals = fates.totals();

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * @param setting flags to add to the command
  */
 public record Cure(String setting, String effect, Counts before, Counts after) {
-
   /**
    * What a replay counted. With sliding windows these are pairs of event and window.
    *

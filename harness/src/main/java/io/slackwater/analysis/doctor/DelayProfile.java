@@ -31,7 +31,6 @@ record DelayProfile(
     Delays usual,
     Map<String, Offset> offsets,
     IdScope ids) {
-
   /** Feeds beyond this many are not checked for an offset. */
   private static final int MOST_FEEDS = 10_000;
 

@@ -26,7 +26,6 @@ public record Diagnosis(
     @Nullable Stall stall,
     List<Finding> findings)
     implements Document {
-
   /** Whether there is no warning and no error. */
   public boolean healthy() {
     return findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.INFO);

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 
 /** Finds what is wrong with a stream's time, what that costs, and what cures it. */
 public final class Doctor {
-
   /** The most specific cause first: an event is put down to the first check that explains it. */
   private static final List<Function<DelayProfile, Check>> CHECKS =
       List.of(

@@ -52,28 +52,28 @@ final class DuplicateIdsCheck implements Trace {
     waiting.clear();
   }
 
-  Optional<DraftFinding> conclude() {
+  Optional<Finding> conclude() {
     noteWaiting();
-    if (repeats.events() == 0) {
+    if (repeats.events == 0) {
       return Optional.empty();
     }
     var evidence = new ArrayList<String>();
     evidence.add("The first repeat is on " + Phrases.line(repeats.first().event()) + ".");
     evidence.add(
         "%s kept the event time, and %s changed it."
-            .formatted(Words.number(repeats.events() - restamped), Words.number(restamped)));
+            .formatted(Words.number(repeats.events - restamped), Words.number(restamped)));
     if (ids.forgotSome()) {
       evidence.add(
           "Repeats over %s ids apart may have been missed.".formatted(Words.number(SeenIds.REACH)));
     }
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "duplicate-ids",
             Finding.Severity.WARNING,
             "%s an id that had come before%s."
                 .formatted(
-                    Words.count(repeats.events(), "event")
-                        + (repeats.events() == 1 ? " repeats" : " repeat"),
+                    Words.count(repeats.events, "event")
+                        + (repeats.events == 1 ? " repeats" : " repeat"),
                     Phrases.from(profile, repeats.feeds())),
             "Remove repeats before the window, or make the producer idempotent. If the field names a thing and not an event, give another with --id, or --id none.",
             repeats.feeds(),

@@ -10,16 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The events put down to one cause, and the losses that it brought about. */
 final class FaultTally {
-  static final int MOST_NAMED = 10;
   private static final int MOST_FEEDS = 1_000;
 
   private final Map<String, Long> byFeed = new HashMap<>();
   private @Nullable ObservedEvent first;
-  private long events;
-  private long leastDelayMillis = Long.MAX_VALUE;
-  private long greatestDelayMillis = Long.MIN_VALUE;
-  private long lost;
-  private long neededLagMillis;
+  long events;
+  long leastDelayMillis = Long.MAX_VALUE;
+  long greatestDelayMillis = Long.MIN_VALUE;
+  long lost;
+
+  /** The lag that would have accepted all that was lost. */
+  long neededLagMillis;
 
   void addEvent(ObservedEvent observed) {
     first = first == null ? observed : first;
@@ -43,27 +44,6 @@ final class FaultTally {
     greatestDelayMillis = Math.max(greatestDelayMillis, later.greatestDelayMillis);
     neededLagMillis = Math.max(neededLagMillis, later.neededLagMillis);
     later.byFeed.forEach(this::addTo);
-  }
-
-  long events() {
-    return events;
-  }
-
-  long lost() {
-    return lost;
-  }
-
-  /** The lag that would have accepted all that was lost. */
-  long neededLagMillis() {
-    return neededLagMillis;
-  }
-
-  long leastDelayMillis() {
-    return leastDelayMillis;
-  }
-
-  long greatestDelayMillis() {
-    return greatestDelayMillis;
   }
 
   ObservedEvent first() {

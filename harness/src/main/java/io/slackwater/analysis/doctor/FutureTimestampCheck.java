@@ -33,34 +33,34 @@ final class FutureTimestampCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
-    if (tally.events() == 0) {
+  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+    if (tally.events == 0) {
       return Optional.empty();
     }
-    long leastLead = -tally.greatestDelayMillis();
+    long leastLead = -tally.greatestDelayMillis;
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "future-timestamp",
             tally.severity(),
             "%s stamped %s ahead of %s%s."
                 .formatted(
-                    Phrases.eventsAre(tally.events()),
-                    Phrases.range(leastLead, -tally.leastDelayMillis()),
+                    Phrases.eventsAre(tally.events),
+                    Phrases.range(leastLead, -tally.leastDelayMillis),
                     profile.timed() ? "arrival" : "the events around",
                     Phrases.from(profile, tally.feeds())),
             "Mend the producer's clock. " + guardAdvice(leastLead),
             tally.feeds(),
             List.of("The first, " + Phrases.example(tally.first().event()) + "."),
-            tally.lost() > 0
+            tally.lost > 0
                 ? new Cost(
                     "%s lost as late, behind a watermark that came from the future."
-                        .formatted(Phrases.eventsAre(tally.lost())),
-                    tally.lost(),
+                        .formatted(Phrases.eventsAre(tally.lost)),
+                    tally.lost,
                     null)
                 : new Cost(
                     "Nothing is lost on this tape, but %s counted in the wrong window."
-                        .formatted(Phrases.eventsAre(tally.events())),
-                    tally.events(),
+                        .formatted(Phrases.eventsAre(tally.events)),
+                    tally.events,
                     null),
             Remedy.maxAhead(profile, leastLead)));
   }

@@ -63,8 +63,8 @@ final class IdlenessLossCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
-    if (tally.lost() == 0) {
+  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+    if (tally.lost == 0) {
       return Optional.empty();
     }
     Duration timeout = requireNonNull(profile.policy().partitioning().idleTimeout());
@@ -80,7 +80,7 @@ final class IdlenessLossCheck implements Check {
     long silence =
         hit.stream().mapToLong(each -> each.getValue().longestSilenceMillis).max().orElseThrow();
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "idleness-loss",
             Finding.Severity.ERROR,
             "The idle timeout of %s left out %s, and the watermark passed events that were still to come."
@@ -91,10 +91,10 @@ final class IdlenessLossCheck implements Check {
                 "The longest silence there was %s.".formatted(Durations.roughly(silence)),
                 "The first, %s. Its own partition's watermark would have let it in."
                     .formatted(Phrases.example(tally.first().event()))),
-            new Cost(Phrases.eventsAre(tally.lost()) + " lost as late.", tally.lost(), null),
+            new Cost(Phrases.eventsAre(tally.lost) + " lost as late.", tally.lost, null),
             List.of(
                 Remedy.idleTimeout(
                     profile.policy(), Math.max(silence, timeout.toMillis()) + 1, false),
-                Remedy.allowedLateness(profile.policy(), tally.neededLagMillis()))));
+                Remedy.allowedLateness(profile.policy(), tally.neededLagMillis))));
   }
 }

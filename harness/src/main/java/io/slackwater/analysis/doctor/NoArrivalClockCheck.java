@@ -13,7 +13,7 @@ final class NoArrivalClockCheck {
     this.profile = profile;
   }
 
-  Optional<DraftFinding> conclude() {
+  Optional<Finding> conclude() {
     TapeSummary tape = profile.tape();
     String record =
         "Stamp arrivals where they are received: set the topic to LogAppendTime, or record it as it is written.";
@@ -41,14 +41,14 @@ final class NoArrivalClockCheck {
     };
   }
 
-  private Optional<DraftFinding> found(
+  private Optional<Finding> found(
       Finding.Severity severity, String message, String advice, String cost) {
     TapeSummary tape = profile.tape();
     String evidence =
         "%s of %s are out of order."
             .formatted(Words.number(tape.outOfOrder()), Words.count(tape.events(), "event"));
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "no-arrival-clock",
             severity,
             message,

@@ -10,7 +10,6 @@ import io.slackwater.replay.Trace;
  * @param delayMillis from its event time to its arrival, or an estimate; negative if it is ahead
  */
 record ObservedEvent(Trace.Step step, long clockMillis, long delayMillis) {
-
   Event event() {
     return step.event();
   }

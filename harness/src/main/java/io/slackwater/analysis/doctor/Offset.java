@@ -10,7 +10,6 @@ import io.slackwater.time.Durations;
  * @param delays those of its events while the offset held
  */
 record Offset(String feed, long behindMillis, boolean zone, Delays delays) {
-
   /** Whether an event with this delay has the offset, and not some other trouble. */
   boolean accountsFor(long delayMillis) {
     return Math.abs(delayMillis - delays.median())

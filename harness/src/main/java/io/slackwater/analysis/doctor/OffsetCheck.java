@@ -48,8 +48,8 @@ final class OffsetCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
-    if (tally.events() == 0) {
+  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+    if (tally.events == 0) {
       return Optional.empty();
     }
     List<Offset> found =
@@ -64,7 +64,7 @@ final class OffsetCheck implements Check {
     var evidence = new ArrayList<>(found.stream().limit(MOST_SHOWN).map(this::evidence).toList());
     evidence.add("The first, " + Phrases.example(tally.first().event()) + ".");
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             zone ? "time-zone" : "skewed-source",
             tally.severity(),
             "The times of %s run %s%s, %s."
@@ -77,7 +77,7 @@ final class OffsetCheck implements Check {
             feeds,
             evidence,
             cost(tally, worst.behindMillis()),
-            isEveryFeed() && tally.lost() == 0 ? List.of() : remedies(tally, found)));
+            isEveryFeed() && tally.lost == 0 ? List.of() : remedies(tally, found)));
   }
 
   private String advice() {
@@ -97,8 +97,8 @@ final class OffsetCheck implements Check {
       remedies.addAll(
           Remedy.maxAhead(profile, -found.get(found.size() - 1).delays().percentile(90)));
     }
-    if (tally.lost() > 0) {
-      long needed = tally.neededLagMillis();
+    if (tally.lost > 0) {
+      long needed = tally.neededLagMillis;
       Policy policy = profile.policy();
       remedies.add(zone ? Remedy.backfill(policy, needed) : Remedy.lag(policy, needed));
       remedies.add(Remedy.allowedLateness(policy, needed));
@@ -124,11 +124,11 @@ final class OffsetCheck implements Check {
   }
 
   private Cost cost(FaultTally tally, long offsetMillis) {
-    String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(tally.events()));
-    if (tally.lost() > 0) {
+    String shifted = "%s stamped wrongly".formatted(Phrases.eventsAre(tally.events));
+    if (tally.lost > 0) {
       return new Cost(
-          "%s lost as late. %s.".formatted(Phrases.eventsAre(tally.lost()), shifted),
-          tally.lost(),
+          "%s lost as late. %s.".formatted(Phrases.eventsAre(tally.lost), shifted),
+          tally.lost,
           null);
     }
     String text = "Nothing is lost, but " + shifted + ", and so may be in the wrong window.";
@@ -136,9 +136,9 @@ final class OffsetCheck implements Check {
     return offsetMillis > 0 && !isEveryFeed()
         ? new Cost(
             text + " Waiting for them takes up to " + Durations.roughly(offsetMillis) + ".",
-            tally.events(),
+            tally.events,
             offsetMillis)
-        : new Cost(text, tally.events(), null);
+        : new Cost(text, tally.events, null);
   }
 
   private boolean isEveryFeed() {

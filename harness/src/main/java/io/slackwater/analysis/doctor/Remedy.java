@@ -17,7 +17,6 @@ import java.util.stream.LongStream;
  * @param hastens whether it is meant to cut a wait, and not a loss
  */
 record Remedy(String setting, Policy policy, boolean hastens) {
-
   static Remedy idleTimeout(Policy policy, long atLeastMillis, boolean hastens) {
     Duration timeout = roundedUp(atLeastMillis);
     return new Remedy(

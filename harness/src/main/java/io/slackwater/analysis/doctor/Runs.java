@@ -15,7 +15,7 @@ final class Runs {
 
   private final int longestBreak;
   private final PriorityQueue<Run> largest =
-      new PriorityQueue<>(Comparator.comparingLong(run -> run.tally.events()));
+      new PriorityQueue<>(Comparator.comparingLong(run -> run.tally.events));
   private @Nullable Run current;
   private long seen;
   private long old;
@@ -67,21 +67,21 @@ final class Runs {
   /** The bursts in tape order, where old meant older than {@code oldMillis}. Call it once. */
   List<Run> bursts(long oldMillis) {
     // A tape cut by event time ends in its own stragglers, whose ages start at the threshold.
-    if (current != null && current.tally.leastDelayMillis() > 2 * oldMillis) {
+    if (current != null && current.tally.leastDelayMillis > 2 * oldMillis) {
       keep(current);
     }
     return largest.stream()
-        .filter(run -> run.ageSumMillis / run.tally.events() > 2.0 * oldMillis)
+        .filter(run -> run.ageSumMillis / run.tally.events > 2.0 * oldMillis)
         .filter(
             run ->
                 isBeyondChance(run)
-                    || (run.tally.events() == old && run.tally.leastDelayMillis() > 4 * oldMillis))
+                    || (run.tally.events == old && run.tally.leastDelayMillis > 4 * oldMillis))
         .sorted(Comparator.comparingLong(run -> run.firstPlace))
         .toList();
   }
 
   private void keep(Run run) {
-    if (run.tally.events() >= FEWEST_EVENTS) {
+    if (run.tally.events >= FEWEST_EVENTS) {
       largest.add(run);
       if (largest.size() > MOST_KEPT) {
         largest.poll();
@@ -92,7 +92,7 @@ final class Runs {
   /** Chernoff's bound on so many old events in so few, anywhere on the tape. */
   private boolean isBeyondChance(Run run) {
     double length = (double) run.length();
-    double share = run.tally.events() / length;
+    double share = run.tally.events / length;
     double usual = (double) old / seen;
     double divergence =
         share * Math.log(share / usual)

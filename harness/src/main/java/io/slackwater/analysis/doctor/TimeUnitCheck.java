@@ -45,9 +45,9 @@ final class TimeUnitCheck implements Check {
   }
 
   @Override
-  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
     // A tape that also has 1969 or 1971 is history, not a mistake.
-    long dated = yearsAround ? 0 : in1970.events();
+    long dated = yearsAround ? 0 : in1970.events;
     long rejected = profile.tape().timesOutOfRange();
     if (dated + rejected == 0) {
       return Optional.empty();
@@ -64,7 +64,7 @@ final class TimeUnitCheck implements Check {
     }
     boolean all = dated == profile.tape().events();
     return Optional.of(
-        new DraftFinding(
+        new Finding(
             "time-unit",
             Finding.Severity.ERROR,
             message(dated, all),
@@ -73,7 +73,7 @@ final class TimeUnitCheck implements Check {
                 : "Have every producer write one unit, and a time in every record. A field has a single unit, so no setting can mend a mixture.",
             dated == 0 ? List.of() : in1970.feeds(),
             evidence,
-            cost(dated, tally.lost(), rejected),
+            cost(dated, tally.lost, rejected),
             List.of()));
   }
 

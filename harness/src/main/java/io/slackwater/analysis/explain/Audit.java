@@ -16,7 +16,6 @@ import java.util.Objects;
  * manual} and {@code unknown} are 0.
  */
 public record Audit(boolean ok, int fail, int warn, int manual, int unknown, List<Check> checks) {
-
   /** One rule, and whether it holds. */
   public record Check(String id, boolean ok) {}
 

@@ -17,7 +17,6 @@ public record ClaimState(
     List<Evidence> evidence,
     List<Correction> corrections,
     Audit.Summary audit) {
-
   /** The window's result as it now stands. */
   public record Artifact(
       String id,

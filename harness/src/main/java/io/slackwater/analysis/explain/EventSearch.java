@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the event that a subject names. */
 final class EventSearch {
-
   /** The first match, and how many there were. */
   record Found(Event event, long matches) {}
 
@@ -59,9 +58,7 @@ final class EventSearch {
                     : " The nearest before it is line " + result.sample.line() + "."));
   }
 
-  /**
-   * Also keeps, to suggest, the event on the greatest line among those that {@code near} allows.
-   */
+  /** Also keeps, as a suggestion, the last event in the file that {@code near} allows. */
   private static EventSearch search(
       TapeDriver tape, Predicate<Event> wanted, Predicate<Event> near) {
     return tape.await(

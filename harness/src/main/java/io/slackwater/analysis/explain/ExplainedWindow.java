@@ -23,7 +23,6 @@ record ExplainedWindow(
     @Nullable Instant watermark,
     @Nullable String holder,
     @Nullable FeedStatus feed) {
-
   /** How far short of a window's end the shown watermark may be when it closes; −1, 0 or 1 ms. */
   long closesEarlyByMillis() {
     return 1L - experiment.rules().trailMillis(experiment.policy().clock());

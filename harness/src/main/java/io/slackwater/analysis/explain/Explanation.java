@@ -44,7 +44,6 @@ public record Explanation(
     List<String> windowStory,
     TimeState timeState)
     implements Document {
-
   /** An event. A field that the tape lacks is null. */
   public record EventView(
       @Nullable String id,
@@ -55,7 +54,6 @@ public record Explanation(
       @Nullable String partition,
       @Nullable String source,
       boolean retraction) {
-
     static @Nullable EventView of(@Nullable Event event) {
       return event == null
           ? null
@@ -78,7 +76,6 @@ public record Explanation(
   /** The event's fate in one window. */
   public record PlacementView(
       Instant start, Instant end, Trace.Fate fate, long neededLagMs, boolean backfilled) {
-
     static PlacementView of(Trace.Placement placement) {
       return new PlacementView(
           Instant.ofEpochMilli(placement.startMillis()),
@@ -108,7 +105,6 @@ public record Explanation(
       @Nullable Instant closedAt,
       @Nullable String heldBy,
       List<RevisionView> revisions) {
-
     static WindowView of(ExplainedWindow explained) {
       WindowHistory window = explained.window();
       return new WindowView(
@@ -142,7 +138,6 @@ public record Explanation(
       @Nullable BigDecimal sum,
       @Nullable Instant publishedAt,
       @Nullable EventView cause) {
-
     static RevisionView of(Version version) {
       return new RevisionView(
           version.start(),

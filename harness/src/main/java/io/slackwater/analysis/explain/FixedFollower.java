@@ -51,8 +51,10 @@ final class FixedFollower implements Follower {
     this.end = Instant.ofEpochMilli(window.getEnd());
     this.key = key;
     this.subject = subject;
+    // One account, however many keys there are.
     this.ledger =
-        new TraceLedger(policy, layout, fresh::add, late -> lost += late.backfilled() ? 0 : 1);
+        new TraceLedger(
+            policy, layout, event -> "", fresh::add, late -> lost += late.backfilled() ? 0 : 1);
   }
 
   @Override
@@ -113,7 +115,7 @@ final class FixedFollower implements Follower {
     if (revises || placement.fate() == Fate.ACCEPTED) {
       rows.add(event);
     }
-    ledger.met(step.only(withoutKey(event), placement));
+    ledger.met(step.only(placement));
     if (revises) {
       Publication result = fresh.remove(0);
       versions.add(
@@ -150,34 +152,9 @@ final class FixedFollower implements Follower {
             .reduce(BigDecimal::add)
             .orElse(null);
     fresh.clear();
-    return closing == null
-        ? new Version(start, end, 0, null, count, sum, Instants.NONE, null, rows.seal(), List.of())
-        : new Version(
-            start,
-            end,
-            1,
-            Kind.ON_TIME,
-            count,
-            sum,
-            closing.nowMillis(),
-            null,
-            rows.seal(),
-            List.of());
-  }
-
-  /** So that the ledger holds one account, however many keys there are. */
-  private static Event withoutKey(Event event) {
-    return new Event(
-        event.eventTimeMillis(),
-        event.arrivalTimeMillis(),
-        event.recordedWatermarkMillis(),
-        "",
-        event.partition(),
-        event.source(),
-        event.id(),
-        event.value(),
-        event.retraction(),
-        event.position(),
-        event.line());
+    Kind kind = closing == null ? null : Kind.ON_TIME;
+    long atMillis = closing == null ? Instants.NONE : closing.nowMillis();
+    return new Version(
+        start, end, kind == null ? 0 : 1, kind, count, sum, atMillis, null, rows.seal(), List.of());
   }
 }

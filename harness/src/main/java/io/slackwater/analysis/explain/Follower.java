@@ -6,7 +6,6 @@ import java.util.List;
 
 /** Follows one window through a trace. */
 interface Follower extends Trace {
-
   /** Call it once, when the trace has ended. */
   WindowHistory history();
 

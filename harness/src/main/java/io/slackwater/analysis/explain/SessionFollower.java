@@ -41,7 +41,6 @@ final class SessionFollower implements Follower {
   /** One key's share of a Flink replay. */
   record KeyResults(
       String key, List<Publication> published, List<OpenWindow> open, List<LateEvent> late) {
-
     static KeyResults of(Playback playback, String key) {
       return new KeyResults(
           key,

@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What to explain. */
 public sealed interface Subject {
-
   /** The first event with this id. */
   record ById(String id) implements Subject {}
 

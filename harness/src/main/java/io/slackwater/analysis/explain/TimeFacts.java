@@ -23,7 +23,6 @@ public record TimeFacts(
     Completeness completeness,
     Revision revision,
     List<Source> sources) {
-
   private static final String ZONE = "UTC";
   private static final String GRANULARITY = "millisecond";
 

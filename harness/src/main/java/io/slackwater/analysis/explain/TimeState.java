@@ -17,7 +17,6 @@ public record TimeState(
     TimeFacts time,
     ClaimState claimState,
     Audit audit) {
-
   static TimeState of(ExplainedWindow explained) {
     var claims = new Claims(explained);
     TimeFacts time = TimeFacts.of(explained, claims.revision());

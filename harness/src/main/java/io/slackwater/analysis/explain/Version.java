@@ -28,7 +28,6 @@ record Version(
     @Nullable Event cause,
     RowDigest.Seal rows,
     List<Integer> supersedes) {
-
   /** What a window that closed with nothing in it stands for. */
   static Version empty(Instant start, Instant end, long atMillis) {
     return new Version(

@@ -26,7 +26,6 @@ record WindowHistory(
     List<Version> versions,
     long lost,
     String task) {
-
   /** Each costs a claim, its evidence and a correction. */
   private static final int MOST_VERSIONS = 20_000;
 

@@ -30,7 +30,6 @@ public record Freshness(
     List<FeedStatus> feeds,
     @Nullable RowAudit audit)
     implements Document {
-
   static Freshness of(
       TapeSummary tape,
       @Nullable String savedReport,

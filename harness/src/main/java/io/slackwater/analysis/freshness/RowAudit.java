@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param complete false if the tape has so many ids that repeats far apart may have been missed
  */
 public record RowAudit(Listing delayed, Listing restamped, Listing future, boolean complete) {
-
   /** How many rows there were, and the first few. */
   public record Listing(long count, List<Entry> rows) {}
 

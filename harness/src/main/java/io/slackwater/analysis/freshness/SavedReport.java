@@ -82,7 +82,6 @@ public final class SavedReport {
 
   /** How old its data is at {@code now}, or if that is empty, at the end of its tape. */
   public Freshness judge(FreshnessRule rule, Optional<Instant> now) {
-
     long nowMillis =
         now.orElse(Objects.requireNonNullElse(summary.lastArrival(), summary.lastEventTime()))
             .toEpochMilli();

@@ -24,7 +24,6 @@ import java.util.Optional;
 
 /** Judges each feed of a tape as of one moment, and audits its rows. */
 public final class TapeFreshness {
-
   /** Shared among the feeds, so that their histories fill at most 16 MB. */
   private static final int MOST_GAPS = 2_000_000;
 

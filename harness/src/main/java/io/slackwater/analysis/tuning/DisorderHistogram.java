@@ -8,9 +8,7 @@ import io.slackwater.replay.TapeDriver;
 import io.slackwater.time.Instants;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * How far each event is behind the greatest event time before it: what the percentile rule reads.
- */
+/** How far each event is behind the greatest time before it, for the percentile rule. */
 final class DisorderHistogram {
   private final LagHistogram behind = new LagHistogram();
   private long greatestMillis = Instants.NONE;

@@ -29,11 +29,8 @@ final class JavaSnippets {
             ? ""
             : "\n    .withIdleness(" + duration(partitioning.idleTimeout()) + ")";
     lines.add(
-        "WatermarkStrategy.<Event>forBoundedOutOfOrderness("
-            + duration(policy.lag())
-            + ")"
-            + idleness
-            + ";");
+        "WatermarkStrategy.<Event>forBoundedOutOfOrderness(%s)%s;"
+            .formatted(duration(policy.lag()), idleness));
     lines.add("keyed.window(" + assigner(windows) + ")");
     if (!policy.allowedLateness().isZero()) {
       lines.add("    .allowedLateness(" + duration(policy.allowedLateness()) + ")");
@@ -58,18 +55,12 @@ final class JavaSnippets {
 
   private static String assigner(WindowKind windows) {
     if (windows instanceof Tumbling tumbling) {
-      return "TumblingEventTimeWindows.of("
-          + duration(tumbling.size())
-          + offset(tumbling.offset())
-          + ")";
+      return "TumblingEventTimeWindows.of(%s%s)"
+          .formatted(duration(tumbling.size()), offset(tumbling.offset()));
     }
     if (windows instanceof Sliding sliding) {
-      return "SlidingEventTimeWindows.of(\n        "
-          + duration(sliding.size())
-          + ", "
-          + duration(sliding.slide())
-          + offset(sliding.offset())
-          + ")";
+      return "SlidingEventTimeWindows.of(\n        %s, %s%s)"
+          .formatted(duration(sliding.size()), duration(sliding.slide()), offset(sliding.offset()));
     }
     if (windows instanceof LocalDays days) {
       return "new io.slackwater.window.LocalDays(%d, ZoneId.of(\"%s\")).assigner()"

@@ -27,7 +27,6 @@ import java.util.function.Consumer;
 
 /** Writes a tuned policy as the keys of a job file, so that what was tuned is what is deployed. */
 public final class JobFile {
-
   private static final Duration USUAL_MAX_AHEAD = Duration.ofMinutes(5);
 
   private JobFile() {}

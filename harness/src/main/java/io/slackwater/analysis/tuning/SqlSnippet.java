@@ -38,50 +38,38 @@ final class SqlSnippet {
           "-- SQL has no max-ahead guard, so one timestamp from the future closes every window.");
     }
     if (partitioning.idleTimeout() != null) {
-      lines.add(
-          "SET 'table.exec.source.idle-timeout' = '"
-              + partitioning.idleTimeout().toMillis()
-              + " ms';");
+      lines.add(set("table.exec.source.idle-timeout", partitioning.idleTimeout()));
     }
     if (!partitioning.interval().isZero()) {
-      lines.add(
-          "SET 'pipeline.auto-watermark-interval' = '"
-              + partitioning.interval().toMillis()
-              + " ms';");
+      lines.add(set("pipeline.auto-watermark-interval", partitioning.interval()));
     }
     if (windows instanceof LocalDays days) {
       lines.add(
           "SET 'table.local-time-zone' = '" + days.zone() + "'; -- for a TIMESTAMP_LTZ column");
     }
     lines.add("WATERMARK FOR %1$s AS %1$s - %2$s".formatted(column, interval(policy.lag())));
-    lines.add("FROM TABLE(" + windowFunction(windows, "DESCRIPTOR(" + column + "), ") + ")");
+    lines.add("FROM TABLE(" + windowFunction(windows, column) + ")");
     return new Snippet("Flink SQL", "sql", String.join("\n", lines));
   }
 
-  private static String windowFunction(WindowKind windows, String time) {
-    if (windows instanceof Tumbling tumbling) {
-      return "TUMBLE(TABLE events, "
-          + time
-          + interval(tumbling.size())
-          + offset(tumbling.offset())
-          + ")";
+  private static String windowFunction(WindowKind windows, String column) {
+    String source = "TABLE events, DESCRIPTOR(" + column + ")";
+    if (windows instanceof Tumbling each) {
+      return "TUMBLE(%s, %s%s)".formatted(source, interval(each.size()), offset(each.offset()));
     }
-    if (windows instanceof Sliding sliding) {
-      return "HOP(TABLE events, "
-          + time
-          + interval(sliding.slide())
-          + ", "
-          + interval(sliding.size())
-          + offset(sliding.offset())
-          + ")";
+    if (windows instanceof Sliding each) {
+      return "HOP(%s, %s, %s%s)"
+          .formatted(source, interval(each.slide()), interval(each.size()), offset(each.offset()));
     }
-    if (windows instanceof LocalDays days) {
-      return "TUMBLE(TABLE events, " + time + interval(Duration.ofDays(days.days())) + ")";
+    if (windows instanceof LocalDays each) {
+      return "TUMBLE(%s, %s)".formatted(source, interval(Duration.ofDays(each.days())));
     }
-    return "SESSION(TABLE events PARTITION BY `key`, "
-        + time
-        + interval(((Sessions) windows).gap())
-        + ")";
+    return "SESSION(TABLE events PARTITION BY `key`, DESCRIPTOR(%s), %s)"
+        .formatted(column, interval(((Sessions) windows).gap()));
+  }
+
+  private static String set(String option, Duration value) {
+    return "SET '" + option + "' = '" + value.toMillis() + " ms';";
   }
 
   private static String offset(Duration offset) {

@@ -55,7 +55,6 @@ public record Tuning(
     @JsonIgnore @Nullable LagCurve exactCurve,
     @JsonIgnore Comparison comparison)
     implements Document {
-
   /** A lag and an allowed lateness, and what they do on this tape. */
   public record Choice(
       long lagMs, long allowedLatenessMs, long accepted, long corrected, long late) {

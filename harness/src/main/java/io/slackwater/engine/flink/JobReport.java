@@ -24,7 +24,6 @@ public record JobReport(
     @Nullable Rise rise,
     @Nullable WindowCounts window,
     @Nullable Loss loss) {
-
   static final TypeInformation<Event> EVENT = Types.POJO(Event.class);
   static final TypeInformation<JobReport> TYPE =
       RecordTypes.of(

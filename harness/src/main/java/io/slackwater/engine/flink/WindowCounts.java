@@ -19,9 +19,7 @@ public final class WindowCounts {
   public long partlyLate;
   public long published;
 
-  /**
-   * The Flink watermark that closed it: MAX_VALUE if it is open, MIN_VALUE if it never fired so.
-   */
+  /** The Flink watermark that closed it: MAX_VALUE if it is open, MIN_VALUE if none did. */
   public long closedByMillis = Long.MIN_VALUE;
 
   public long closedAtMillis = Instants.NONE;

@@ -7,9 +7,7 @@ import io.slackwater.window.WindowKind;
 import java.time.LocalDate;
 import java.time.ZoneId;
 
-/**
- * The sweep's own window arithmetic, kept apart from Flink's so that their agreement is a check.
- */
+/** Window arithmetic that is kept apart from Flink's, so that their agreement is a check. */
 sealed interface Grid {
   /** The start of the earliest window that holds this time. */
   long firstStart(long millis);

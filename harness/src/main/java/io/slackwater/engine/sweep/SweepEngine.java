@@ -3,6 +3,7 @@ package io.slackwater.engine.sweep;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.EventDetail;
+import io.slackwater.event.Event;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
@@ -88,7 +89,8 @@ public final class SweepEngine implements Engine {
         layout -> {
           var results = new ArrayList<Publication>();
           var late = new ArrayList<LateEvent>();
-          var ledger = new TraceLedger(experiment.policy(), layout, results::add, late::add);
+          var ledger =
+              new TraceLedger(experiment.policy(), layout, Event::key, results::add, late::add);
 
           return SweepTrace.of(
               experiment,

@@ -10,9 +10,7 @@ import java.util.Base64;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/**
- * Fills the template with a page's data, scripts and styles, to make one file that needs no other.
- */
+/** Fills the template with a page's data, scripts and styles, to make one standalone file. */
 public final class HtmlReport {
   private static final List<String> STYLES =
       List.of("theme", "layout", "controls", "tables", "marks", "charts", "replay", "print");

@@ -28,7 +28,6 @@ public record Disorder(
     @Nullable Duration quietAfter,
     @Nullable Duration quietFor,
     @Nullable Duration diesAfter) {
-
   public static final Key OFFLINE =
       new Key("offline", "PERCENT", "Sources are offline this much of the time, then catch up.");
   public static final Key OFFLINE_FOR =

@@ -30,7 +30,6 @@ public record TapeSpec(
     Duration delay,
     Duration delayP99,
     Disorder disorder) {
-
   public static final Key EVENTS = new Key("events", "N", "How many events (default 10000).");
   public static final Key SEED =
       new Key("seed", "N", "The same seed gives the same tape (default 1).");

@@ -36,9 +36,7 @@ public enum TapeWriter {
     this.around = List.of(line.split("\\?", -1));
   }
 
-  /**
-   * Streams the whole tape, tells {@code progress} how much is done, and leaves {@code out} open.
-   */
+  /** Streams the whole tape, reports its progress, and leaves {@code out} open. */
   public void write(TapeSpec spec, OutputStream out, DoubleConsumer progress) throws IOException {
     var text = new StringBuilder(header);
     for (Iterator<Event> events = spec.iterator(); events.hasNext(); ) {

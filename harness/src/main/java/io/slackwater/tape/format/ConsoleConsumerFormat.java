@@ -29,11 +29,6 @@ final class ConsoleConsumerFormat implements Format {
   private static final String NO_HEADERS = "NO_HEADERS";
 
   @Override
-  public String name() {
-    return "console-consumer";
-  }
-
-  @Override
   public boolean recognises(Head head) {
     List<String> lines = head.lines();
     if (lines.stream().limit(10).anyMatch(line -> FIRST_COLUMN.matcher(line).lookingAt())) {

@@ -15,26 +15,12 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Delimited text, as spreadsheets and databases export it. */
-final class CsvFormat implements Format {
+record CsvFormat(String separators) implements Format {
   // Where two fit equally well the first is taken, and a comma may be a decimal mark. The last
   // never occurs, and so reads a file of one column.
-  static final CsvFormat CSV = new CsvFormat("csv", "\t;|,\u001f");
-  static final CsvFormat TSV = new CsvFormat("tsv", "\t");
+  static final String ANY_SEPARATOR = "\t;|,\u001f";
 
   private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=([ -~\\t&&[^\"]])\"?");
-
-  private final String name;
-  private final String separators;
-
-  private CsvFormat(String name, String separators) {
-    this.name = name;
-    this.separators = separators;
-  }
-
-  @Override
-  public String name() {
-    return name;
-  }
 
   @Override
   public boolean recognises(Head head) {

@@ -29,7 +29,6 @@ record CsvTable(
     int titleLines,
     List<List<String>> rows,
     long likelihood) {
-
   private static final int ROWS_READ = 200;
   private static final int NAMED = 10 * ROWS_READ;
   private static final int MOST_TITLE_LINES = 50;

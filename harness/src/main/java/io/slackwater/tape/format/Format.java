@@ -3,11 +3,8 @@ package io.slackwater.tape.format;
 import io.slackwater.decode.RoleFields;
 import org.jspecify.annotations.Nullable;
 
-/** One way of writing records down. To add one, implement this and list it in {@link Formats}. */
+/** One way of writing records down. To add one, also list it in {@link InputFormat}. */
 public interface Format {
-  /** What {@code --input-format} calls it. */
-  String name();
-
   boolean recognises(Head head);
 
   /** Works out from a file's opening how to read the rest. */

@@ -4,19 +4,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** JSON objects, one a line or laid out in any other way. */
-final class JsonFormat implements Format {
-  static final JsonFormat LINES = new JsonFormat("jsonl", LineFraming.LINES);
-  static final JsonFormat DOCUMENTS = new JsonFormat("json", JsonFraming.DOCUMENTS);
-
+record JsonFormat(Framing framing) implements Format {
   private static final Pattern OPENING = Pattern.compile("[\\s\\[]*+(?:\\{|]|$)");
-
-  private final String name;
-  private final Framing framing;
-
-  private JsonFormat(String name, Framing framing) {
-    this.name = name;
-    this.framing = framing;
-  }
 
   /** Whether the first line opens a JSON object, or most lines do. */
   static boolean isJson(Head head) {
@@ -24,11 +13,6 @@ final class JsonFormat implements Format {
     long objects = lines.stream().filter(line -> line.startsWith("{")).count();
     return !lines.isEmpty()
         && (OPENING.matcher(lines.get(0)).lookingAt() || objects * 2 >= lines.size());
-  }
-
-  @Override
-  public String name() {
-    return name;
   }
 
   @Override

@@ -14,11 +14,6 @@ final class KcatFormat implements Format {
   private static final String SCHEMA_READ = SCHEMA_NAME + 1;
 
   @Override
-  public String name() {
-    return "kcat";
-  }
-
-  @Override
   public boolean recognises(Head head) {
     var json = new JsonEnvelope();
     return json.opens(

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the wanted fields from one record of text at a time. */
 interface RecordParser {
-
   /**
    * Fills the row from a record that is not blank.
    *

@@ -19,10 +19,7 @@ public interface RecordSource extends AutoCloseable {
   @Override
   void close();
 
-  /**
-   * Opens a file whose format is known. Its bytes, as they are stored, pass through {@code
-   * watcher}.
-   */
+  /** Opens a file of a known format. Its stored bytes pass through {@code watcher}. */
   interface Opener {
     RecordSource open(InputFile file, UnaryOperator<InputStream> watcher);
   }

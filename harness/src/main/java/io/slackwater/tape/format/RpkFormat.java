@@ -6,12 +6,6 @@ import java.util.List;
 
 /** {@code rpk topic consume}, pretty-printed or not. */
 final class RpkFormat implements Format {
-
-  @Override
-  public String name() {
-    return "rpk";
-  }
-
   @Override
   public boolean recognises(Head head) {
     var json = new JsonEnvelope();

@@ -1,6 +1,7 @@
 package io.slackwater.tape.format;
 
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.UnaryOperator;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record TapeFile(InputFile input, String format, Dialect dialect) {
   /** Recognises a file by its opening. It is null if there is nothing in it. */
   public static @Nullable TapeFile open(
-      InputFile input, @Nullable Format given, Format.Hints hints) {
+      InputFile input, @Nullable InputFormat given, Format.Hints hints) {
     byte[] opening;
     try (var unpacked = new Unpacked(input.name(), input.open())) {
       opening = unpacked.text().readNBytes(Head.MOST_BYTES);
@@ -27,8 +28,8 @@ public record TapeFile(InputFile input, String format, Dialect dialect) {
       }
       return null;
     }
-    Format format = given == null ? Formats.detect(head) : given;
-    return new TapeFile(input, format.name(), format.open(head, hints));
+    InputFormat chosen = given == null ? InputFormat.detect(head) : given;
+    return new TapeFile(input, Words.of(chosen), chosen.format.open(head, hints));
   }
 
   public RecordSource records(UnaryOperator<InputStream> watcher) {

@@ -14,6 +14,7 @@ import io.slackwater.tape.Notices;
 import io.slackwater.tape.format.DecimalMark;
 import io.slackwater.tape.format.Format;
 import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.format.InputFormat;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class FieldGuesser {
   public static ReadPlan plan(
       List<InputFile> inputs,
       FieldMapping given,
-      @Nullable Format format,
+      @Nullable InputFormat format,
       @Nullable DecimalMark mark,
       Consumer<String> notices) {
     var files = new ArrayList<TapeFile>();

@@ -17,7 +17,6 @@ import java.util.Map;
  */
 public record ReadPlan(
     List<TapeFile> files, FieldMapping mapping, Map<Role, String> fields, List<Role> awaited) {
-
   /** Opens a message about the whole tape. */
   public String name() {
     return files.size() == 1 ? files.get(0).input().name() : "The tape";

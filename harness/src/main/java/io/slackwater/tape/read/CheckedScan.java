@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A scan that learns all there is to know of a tape, and at the end reports it. */
 final class CheckedScan implements AutoCloseable {
-
   /** With this many rejected, and ten for each event, the rest is not worth reading. */
   private static final long HOPELESS = 1_000_000;
 

@@ -96,9 +96,7 @@ final class FileTape implements Tape {
     }
   }
 
-  /**
-   * Every record with its content, readable or not, in the order that a replay gives the events.
-   */
+  /** Every record with its content, readable or not, in the order of a replay. */
   TapeMessages originals() {
     try (var scan = new CheckedScan(request(EventDetail.ALL, true));
         var originals = new OriginalSorter()) {

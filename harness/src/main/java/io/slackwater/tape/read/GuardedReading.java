@@ -5,21 +5,18 @@ import io.slackwater.tape.Layout;
 import io.slackwater.tape.Reading;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A reading that ends at a fault, and reports it once the pass is over. */
 final class GuardedReading implements Reading {
-  /** As {@link Reading#next}. */
-  interface Batches {
-    @Nullable List<Event> next();
-  }
-
   private final Layout layout;
-  private final Batches batches;
+  private final Supplier<@Nullable List<Event>> batches;
   private boolean ended;
   private volatile @Nullable Throwable fault;
 
-  GuardedReading(Layout layout, Batches batches) {
+  GuardedReading(Layout layout, Supplier<@Nullable List<Event>> batches) {
     this.layout = layout;
     this.batches = batches;
   }
@@ -33,7 +30,7 @@ final class GuardedReading implements Reading {
   public @Nullable List<Event> next() {
     List<Event> events = null;
     try {
-      events = ended ? null : batches.next();
+      events = ended ? null : batches.get();
     } catch (RuntimeException | Error e) {
       fault = e;
     }
@@ -46,20 +43,13 @@ final class GuardedReading implements Reading {
     try {
       return pass.apply(this);
     } finally {
-      throwFault();
+      if (fault != null) {
+        ExceptionUtils.rethrow(fault);
+      }
     }
   }
 
   boolean hasFault() {
     return fault != null;
-  }
-
-  private void throwFault() {
-    if (fault instanceof RuntimeException e) {
-      throw e;
-    }
-    if (fault instanceof Error e) {
-      throw e;
-    }
   }
 }

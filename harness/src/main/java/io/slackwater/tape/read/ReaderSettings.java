@@ -3,8 +3,7 @@ package io.slackwater.tape.read;
 import io.slackwater.files.OutputFile;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.format.DecimalMark;
-import io.slackwater.tape.format.Format;
-import io.slackwater.tape.format.Formats;
+import io.slackwater.tape.format.InputFormat;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param format null to go by content
  */
 record ReaderSettings(
-    @Nullable Format format,
+    @Nullable InputFormat format,
     Order order,
     @Nullable DecimalMark decimalMark,
     boolean strict,
     @Nullable OutputFile rejects) {
-
   enum Order {
     ARRIVAL,
     FILE
@@ -28,7 +26,7 @@ record ReaderSettings(
 
   static ReaderSettings from(Settings settings, List<Path> files) {
     return new ReaderSettings(
-        settings.read(Tapes.INPUT_FORMAT, Formats::named).orElse(null),
+        settings.read(Tapes.INPUT_FORMAT, InputFormat::named).orElse(null),
         settings.choice(Tapes.ORDER, Order.class).orElse(Order.ARRIVAL),
         settings.choice(Tapes.DECIMAL_MARK, DecimalMark.class).orElse(null),
         settings.isOn(Tapes.STRICT),

@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 
 /** Counts the rejected records of one pass, shows the first few, and keeps them all if asked. */
 final class Rejects implements AutoCloseable {
-
   private static final String SCHEMA = "slackwater.reject/1";
 
   private final ReadPlan plan;

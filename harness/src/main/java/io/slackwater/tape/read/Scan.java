@@ -1,5 +1,7 @@
 package io.slackwater.tape.read;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.TextCache;
 import io.slackwater.message.RunFailedException;
@@ -16,6 +18,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.io.input.ObservableInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,10 +117,7 @@ final class Scan implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new RunFailedException("Reading the tape was interrupted.", e);
     } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
     }
   }
 

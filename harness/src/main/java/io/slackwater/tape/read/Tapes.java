@@ -8,8 +8,8 @@ import io.slackwater.tape.Notices;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
-import io.slackwater.tape.format.Formats;
 import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.format.InputFormat;
 import io.slackwater.tape.guess.FieldGuesser;
 import io.slackwater.tape.guess.ReadPlan;
 import java.nio.file.Path;
@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 /** Opens tapes. */
 public final class Tapes {
   static final Key INPUT_FORMAT =
-      new Key("input-format", "FORMAT", "One of " + Formats.names() + " (default: by content).");
+      new Key(
+          "input-format", "FORMAT", "One of " + InputFormat.names() + " (default: by content).");
   static final Key ORDER =
       new Key("order", "ORDER", "arrival (default) sorts the tape if it must; file does not.");
   static final Key DECIMAL_MARK =
@@ -46,9 +47,7 @@ public final class Tapes {
     return openFiles(files, settings, listener);
   }
 
-  /**
-   * Reads the files to their end, and keeps each record's content, whether it is readable or not.
-   */
+  /** Reads the files to their end, and keeps each record's content, readable or not. */
   public static TapeMessages originals(
       List<InputFile> files, Settings settings, TapeListener listener) {
     try (FileTape tape = openFiles(files, settings, listener)) {
@@ -63,7 +62,6 @@ public final class Tapes {
 
   private static FileTape openFiles(
       List<InputFile> files, Settings settings, TapeListener listener) {
-
     Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
     try {
       var reader = ReaderSettings.from(settings, files.stream().map(InputFile::path).toList());

@@ -2,6 +2,7 @@ package io.slackwater.report.html.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.event.Event;
 import io.slackwater.ledger.Kind;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Playback;
@@ -40,7 +41,7 @@ sealed interface CorrectionLog extends Trace {
 
     /** {@code followed} must pass every event of each account that the first corrections change. */
     OfSomeAccounts(Policy policy, Layout layout, BiPredicate<Step, Placement> followed) {
-      this.ledger = new TraceLedger(policy, layout, this::published, late -> {});
+      this.ledger = new TraceLedger(policy, layout, Event::key, this::published, late -> {});
       this.followed = followed;
     }
 
@@ -50,7 +51,7 @@ sealed interface CorrectionLog extends Trace {
       for (Placement placement : step.placements()) {
         count += placement.fate() == Fate.CORRECTED || placement.backfilled() ? 1 : 0;
         if (followed.test(step, placement)) {
-          ledger.met(step.only(step.event(), placement));
+          ledger.met(step.only(placement));
         }
       }
     }

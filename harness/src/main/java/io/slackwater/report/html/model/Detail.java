@@ -12,7 +12,6 @@ record Detail(
     @Nullable WindowTable windows,
     @Nullable WorstHit worstHit,
     List<Snippet> settings) {
-
   static Detail of(
       ListedPolicy listed, ListedPolicy baseline, Experiment experiment, List<Snippet> settings) {
     WorstHit hit = listed.entry().worstHit();

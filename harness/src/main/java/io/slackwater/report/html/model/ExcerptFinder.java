@@ -14,11 +14,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A first pass, to find what the second should keep: the worst window, and the first corrections.
- */
+/** Finds what the recording pass should keep: the worst window, and the first corrections. */
 final class ExcerptFinder implements Trace {
-
   private static final int MOST_BINS = 10;
   private static final int MOST_SPOTS = 50_000;
   private static final Comparator<Misses> LIGHTEST_FIRST =

@@ -31,7 +31,6 @@ public record Page(
     Excerpt excerpt,
     List<PolicyReplay> replays,
     Checkup checkup) {
-
   /** How the page was made, and what its scenario says of itself. */
   public record Origin(
       String command,

@@ -15,9 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One policy's passes over the tape: one to find the excerpt, if that is needed, and one to record.
- */
+/** One policy's passes: one to find the excerpt, if that is needed, and one to record. */
 final class PolicyPasses {
   private final ListedPolicy policy;
   private final Experiment experiment;

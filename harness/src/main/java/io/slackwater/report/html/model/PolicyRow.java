@@ -23,7 +23,6 @@ record PolicyRow(
     @Nullable Waits waits,
     boolean stalled,
     boolean onCurve) {
-
   static PolicyRow of(ListedPolicy listed, ListedPolicy baseline) {
     Policy policy = listed.policy();
 

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Traces a few policies event by event, over one shared excerpt. */
 record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
-
   static CompletableFuture<Replays> of(
       Engine engine,
       TapeDriver tape,

@@ -14,7 +14,6 @@ import java.util.List;
  * @param checks what was done to confirm it
  */
 record Verdict(String headline, List<String> reasons, List<String> warnings, List<String> checks) {
-
   static Verdict of(Comparison comparison, List<String> doubts) {
     var warnings = new ArrayList<>(doubts);
     comparison.firstStall().map(Stall::message).ifPresent(warnings::add);

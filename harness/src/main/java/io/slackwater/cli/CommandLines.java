@@ -89,14 +89,11 @@ final class CommandLines {
 
   private static OptionSpec option(Key key) {
     OptionSpec.Builder option = OptionSpec.builder(key.flag()).description(literal(key.help()));
-    return key.isToggle()
-        ? option.type(boolean.class).build()
-        : option
-            .type(String[].class)
-            .arity("1")
-            .paramLabel(key.label())
-            .hideParamSyntax(true)
-            .build();
+    if (key.isToggle()) {
+      return option.type(boolean.class).build();
+    }
+    option.type(String[].class).arity("1").paramLabel(key.label()).hideParamSyntax(true);
+    return option.build();
   }
 
   private static String[] footer(List<String> examples) {

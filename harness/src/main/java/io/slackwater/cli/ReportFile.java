@@ -10,6 +10,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.SettingsFile;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The HTML report that {@code compare} and {@code tune} write on request. */
 record ReportFile(OutputFile file, Pages pages, ScenarioContext context, Invocation invocation) {
@@ -20,15 +21,10 @@ record ReportFile(OutputFile file, Pages pages, ScenarioContext context, Invocat
 
   /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
   void write(String engine, BiFunction<Pages, Page.Origin, Page> gather) {
-    var origin =
-        new Page.Origin(
-            invocation.commandLine().stream()
-                .map(ReportFile::quoted)
-                .collect(joining(" ", "slackwater ", "")),
-            engine,
-            Versions.slackwater(),
-            Versions.flink(),
-            context.settings().text(SettingsFile.DESCRIPTION).orElse(null));
+    Stream<String> words = invocation.commandLine().stream().map(ReportFile::quoted);
+    String command = words.collect(joining(" ", "slackwater ", ""));
+    String about = context.settings().text(SettingsFile.DESCRIPTION).orElse(null);
+    var origin = new Page.Origin(command, engine, Versions.slackwater(), Versions.flink(), about);
     file.write(HtmlReport.of(gather.apply(pages, origin)));
     context.notice("Wrote " + file.path() + ".");
   }

@@ -57,7 +57,6 @@ public final class Spool implements AutoCloseable {
   public Reader read() {
     try {
       endBlock(false);
-
       return new Reader(
           folder == null
               ? new ByteArrayInputStream(memory.toByteArray())

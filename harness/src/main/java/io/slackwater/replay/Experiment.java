@@ -35,17 +35,6 @@ public record Experiment(
     policies.forEach(named -> rules.requireSupport(windows, named.policy()));
   }
 
-  /** Flink's rules, to the end of the tape, in full detail. */
-  public static Experiment of(WindowKind windows, List<Policy> policies) {
-    return new Experiment(
-        windows,
-        Rules.FLINK,
-        policies.stream().map(NamedPolicy::of).toList(),
-        Instants.NONE,
-        false,
-        FreshnessRule.DEFAULT);
-  }
-
   /** The first policy: the baseline of a comparison, and the only one of a single replay. */
   public Policy policy() {
     return policies.get(0).policy();

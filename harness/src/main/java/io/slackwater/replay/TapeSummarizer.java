@@ -17,10 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Sums up a tape as it passes. */
 final class TapeSummarizer {
   private final Layout layout;
-
   private final FeedSummaries feeds;
   private final Map<String, PartitionTally> partitions = new HashMap<>();
-
   private final @Nullable PartitionTally only;
   private long events;
   private long eventsPlayed;

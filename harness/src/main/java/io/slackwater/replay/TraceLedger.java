@@ -38,7 +38,6 @@ public final class TraceLedger implements Trace {
     final Instant start;
     final Instant end;
     Totals totals = Totals.NONE;
-
     Publication.@Nullable Earlier published;
 
     Account(String key, Placement window) {
@@ -140,7 +139,6 @@ public final class TraceLedger implements Trace {
             .computeIfAbsent(window.endMillis(), end -> new HashMap<>())
             .computeIfAbsent(keyOf.apply(event), key -> new Account(key, window));
     account.totals = account.totals.plus(event);
-
     return account;
   }
 

@@ -34,11 +34,8 @@ public record FreshnessReport(Freshness document) implements Report {
           .map(FeedStatus::ageMs)
           .filter(Objects::nonNull)
           .min(Comparator.naturalOrder())
-          .ifPresent(
-              age ->
-                  page.add(
-                      Style.PARAGRAPH.of(
-                          "The newest data in this saved report is " + Times.span(age) + " old.")));
+          .map(age -> "The newest data in this saved report is " + Times.span(age) + " old.")
+          .ifPresent(text -> page.add(Style.PARAGRAPH.of(text)));
     }
     page.add(feeds(times));
     if (document.feeds().size() > MOST_FEEDS) {
@@ -58,11 +55,8 @@ public record FreshnessReport(Freshness document) implements Report {
               "Unknown means too little history. State the interval with --cadence FEED=5m."));
     }
     if (document.afterNow() > 0) {
-      page.add(
-          Style.FOOTNOTE.of(
-              "This leaves out "
-                  + Words.count(document.afterNow(), "event")
-                  + " that arrived later."));
+      String events = Words.count(document.afterNow(), "event");
+      page.add(Style.FOOTNOTE.of("This leaves out " + events + " that arrived later."));
     }
     RowAudit audit = document.audit();
     if (audit != null) {

@@ -130,12 +130,8 @@ public final class EmbeddedJob implements AutoCloseable {
         throw withoutSavepoint("it was still starting.", null);
       }
     }
-    Duration limit =
-        TO_SAVE.plusMillis(
-            10
-                * lastCheckpoint(graph())
-                    .map(CompletedCheckpointStats::getEndToEndDuration)
-                    .orElse(0L));
+    var lastMillis = lastCheckpoint(graph()).map(CompletedCheckpointStats::getEndToEndDuration);
+    Duration limit = TO_SAVE.plusMillis(10 * lastMillis.orElse(0L));
     CompletableFuture<String> savepoint =
         cluster.stopWithSavepoint(id, null, false, SavepointFormatType.CANONICAL);
     if (!isDoneWithin(savepoint, limit)) {
@@ -272,26 +268,25 @@ public final class EmbeddedJob implements AutoCloseable {
 
   private static Configuration configuration(
       JobSettings job, int tasks, Scratch scratch, @Nullable String savedState) {
-    Configuration configuration = EmbeddedFlink.configuration(scratch);
-    configuration.set(CoreOptions.DEFAULT_PARALLELISM, tasks);
     // The job's own folder, if it has one, takes the place of this.
     String folder = Locations.withScheme(scratch.path().resolve("checkpoints").toString());
-    configuration.set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder);
-    configuration.set(
-        CheckpointingOptions.SAVEPOINT_DIRECTORY,
-        Locations.withScheme(Objects.requireNonNullElse(job.checkpoints().folder(), folder)));
-    // Incremental checkpoints name their files by absolute paths, and the folder could not be
-    // moved.
-    configuration.set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, false);
-    // Within one process, a silence means only that all of it was paused.
-    configuration.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, NEVER);
-    configuration.set(RpcOptions.ASK_TIMEOUT_DURATION, NEVER);
-    // Flink would restart for ever, with nobody watching its dashboard.
-    configuration.set(
-        RestartStrategyOptions.RESTART_STRATEGY,
-        job.input().isLive() ? "exponential-delay" : "none");
-    configuration.set(
-        RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, RESTARTS_IN_A_ROW);
+    String own = Objects.requireNonNullElse(job.checkpoints().folder(), folder);
+    String restarts = job.input().isLive() ? "exponential-delay" : "none";
+    Configuration configuration =
+        EmbeddedFlink.configuration(scratch)
+            .set(CoreOptions.DEFAULT_PARALLELISM, tasks)
+            .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, folder)
+            .set(CheckpointingOptions.SAVEPOINT_DIRECTORY, Locations.withScheme(own))
+            // Incremental checkpoints hold absolute paths, so the folder could not be moved.
+            .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, false)
+            // Within one process, a silence means only that all of it was paused.
+            .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, NEVER)
+            .set(RpcOptions.ASK_TIMEOUT_DURATION, NEVER)
+            // Flink would restart for ever, with nobody watching its dashboard.
+            .set(RestartStrategyOptions.RESTART_STRATEGY, restarts)
+            .set(
+                RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS,
+                RESTARTS_IN_A_ROW);
     if (savedState != null) {
       configuration.set(StateRecoveryOptions.SAVEPOINT_PATH, savedState);
     }

@@ -1,5 +1,9 @@
 package io.slackwater.run;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -15,7 +19,6 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -76,9 +79,7 @@ public final class StateFolder implements AutoCloseable {
     try {
       Path folder = Files.createDirectories(named).toRealPath();
       if (!HELD.contains(folder)) {
-        var channel =
-            FileChannel.open(
-                folder.resolve("run.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        var channel = FileChannel.open(folder.resolve("run.lock"), CREATE, WRITE);
         if (channel.tryLock() != null) {
           HELD.add(folder);
           return new StateFolder(folder, channel);
@@ -141,13 +142,7 @@ public final class StateFolder implements AutoCloseable {
             .collect(joining("\t")));
     try {
       Path draft =
-          Files.write(
-              folder.resolve(RUNS + ".tmp"),
-              lines,
-              StandardOpenOption.CREATE,
-              StandardOpenOption.TRUNCATE_EXISTING,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.SYNC);
+          Files.write(folder.resolve(RUNS + ".tmp"), lines, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
       Files.move(draft, folder.resolve(RUNS), StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       throw unusable(folder, e);

@@ -8,6 +8,7 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.ListTape;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Playback;
@@ -40,7 +41,7 @@ class EnginesAgreeTest {
     var cases = new Cases(seed);
     ListTape tape = cases.tape(-60);
     Experiment experiment =
-        Experiment.of(cases.windows(), cases.policies(POLICIES_PER_TAPE)).at(cases.snapshot(tape));
+        Experiments.of(cases.windows(), cases.policies(POLICIES_PER_TAPE)).at(cases.snapshot(tape));
 
     List<Outcome> fromFlink =
         Run.compare(FlinkEngine.embedded(seed % 6 == 0 ? 2 : 1), tape, experiment);
@@ -70,7 +71,7 @@ class EnginesAgreeTest {
             .withLag(Duration.ofMillis(1))
             .withOnLate(OnLate.BACKFILL)
             .withAllowedLateness(Duration.ofMillis(seed % 3 * 3));
-    Experiment experiment = Experiment.of(cases.windows(), List.of(policy));
+    Experiment experiment = Experiments.of(cases.windows(), List.of(policy));
 
     Playback fromFlink = Run.replay(FlinkEngine.embedded(1 + (int) (seed % 2)), tape, experiment);
     Playback fromSweep = Run.replay(sweep, tape, experiment);
@@ -94,7 +95,7 @@ class EnginesAgreeTest {
       timeline.events(from + (quarter - random.nextInt(8)) * 900_000L - random.nextInt(2));
     }
     Experiment experiment =
-        Experiment.of(
+        Experiments.of(
             new LocalDays(1, zone),
             List.of(Policy.ofLag(Duration.ZERO), Policy.ofLag(Duration.ofMinutes(30))));
 

@@ -8,6 +8,7 @@ import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.files.Scratch;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
@@ -60,7 +61,7 @@ class FlinkSqlRulesTest {
             : new Sliding(Duration.ofMillis(size), Duration.ofMillis(slide), Duration.ZERO);
     long[] times = times(new Random(size * 31 + lag), (int) Math.max(1, size / 20));
     Experiment experiment =
-        Experiment.of(windows, List.of(Policy.ofLag(Duration.ofMillis(lag))))
+        Experiments.of(windows, List.of(Policy.ofLag(Duration.ofMillis(lag))))
             .withRules(Rules.FLINK_SQL);
 
     List<Outcome> run =

@@ -6,6 +6,7 @@ import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.event.Event;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.ListTape;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
@@ -58,7 +59,7 @@ class KafkaStreamsRulesTest {
     WindowKind windows =
         seed % 2 == 0 ? Tumbling.of(size) : new Sliding(size, slide, Duration.ZERO);
     Experiment experiment =
-        Experiment.of(windows, List.of(Policy.ofLag(grace))).withRules(Rules.KAFKA_STREAMS);
+        Experiments.of(windows, List.of(Policy.ofLag(grace))).withRules(Rules.KAFKA_STREAMS);
 
     Outcome outcome = Run.compare(new SweepEngine(), new ListTape(events), experiment).get(0);
 

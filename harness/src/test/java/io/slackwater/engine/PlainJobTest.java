@@ -7,6 +7,7 @@ import io.slackwater.engine.flink.FlinkEngine;
 import io.slackwater.files.Scratch;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Timeline;
 import io.slackwater.window.Sliding;
@@ -41,7 +42,7 @@ class PlainJobTest {
     }
     Duration lateness = Duration.ofMillis(latenessMillis);
     Experiment experiment =
-        Experiment.of(
+        Experiments.of(
             sliding ? new Sliding(SIZE, SLIDE, Duration.ZERO) : Tumbling.of(SIZE),
             List.of(Policy.ofLag(LAG).withAllowedLateness(lateness)));
 

@@ -10,6 +10,7 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Timeline;
@@ -183,7 +184,7 @@ class RuleTest {
     var windows = new Sliding(Duration.ofSeconds(10), Duration.ofSeconds(5), Duration.ZERO);
 
     Outcome outcome =
-        outcomes(tape, Experiment.of(windows, List.of(NO_LAG.withOnLate(OnLate.BACKFILL)))).get(0);
+        outcomes(tape, Experiments.of(windows, List.of(NO_LAG.withOnLate(OnLate.BACKFILL)))).get(0);
 
     assertThat(outcome.totals()).isEqualTo(Fates.of(5, 0, 1, 4, 1, 1));
     assertThat(outcome.windows().get(0).published()).isEqualTo(2);
@@ -196,7 +197,7 @@ class RuleTest {
             .mapToLong(text -> Instant.parse(text).toEpochMilli())
             .toArray();
     Experiment experiment =
-        Experiment.of(new LocalDays(1, ZoneId.of("America/New_York")), List.of(NO_LAG));
+        Experiments.of(new LocalDays(1, ZoneId.of("America/New_York")), List.of(NO_LAG));
 
     assertThat(outcomes(Timeline.tape().events(noons).done(), experiment).get(0).windows())
         .map(window -> Duration.between(window.start(), window.end()).toHours())
@@ -207,14 +208,14 @@ class RuleTest {
   void theCountsAreTheSameAtParallelismOneAndTwo() {
     var cases = new Cases(7);
     Tape tape = cases.tape(0);
-    Experiment experiment = Experiment.of(Tumbling.of(millis(8)), cases.policies(6));
+    Experiment experiment = Experiments.of(Tumbling.of(millis(8)), cases.policies(6));
 
     assertThat(Run.compare(FlinkEngine.embedded(2), tape, experiment))
         .isEqualTo(Run.compare(FlinkEngine.embedded(1), tape, experiment));
   }
 
   private static List<Fates> totals(Tape tape, Policy... policies) {
-    return outcomes(tape, Experiment.of(WINDOWS, List.of(policies))).stream()
+    return outcomes(tape, Experiments.of(WINDOWS, List.of(policies))).stream()
         .map(Outcome::totals)
         .toList();
   }

@@ -6,6 +6,7 @@ import io.slackwater.engine.flink.FlinkEngine;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.ListTape;
 import io.slackwater.replay.Outcome;
@@ -66,7 +67,7 @@ class SessionsTest {
   void anUpsertReaderAndTheTraceBothAccountForEveryEvent(long seed) {
     ListTape tape = new Cases(seed).tape(0);
     Experiment experiment =
-        Experiment.of(new Sessions(Duration.ofMillis(4)), List.of(policy(seed * 6)));
+        Experiments.of(new Sessions(Duration.ofMillis(4)), List.of(policy(seed * 6)));
     Outcome outcome = Run.compare(FlinkEngine.embedded(2), tape, experiment).get(0);
     var steps = new ArrayList<Trace.Placement>();
 
@@ -94,7 +95,7 @@ class SessionsTest {
     return Run.replay(
         FlinkEngine.embedded(1),
         tape,
-        Experiment.of(SESSIONS, List.of(policy(allowedLatenessMillis))));
+        Experiments.of(SESSIONS, List.of(policy(allowedLatenessMillis))));
   }
 
   private static Policy policy(long allowedLatenessMillis) {

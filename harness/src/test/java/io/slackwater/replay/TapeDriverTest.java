@@ -45,7 +45,7 @@ class TapeDriverTest {
     var driver =
         new TapeDriver(
             tape,
-            Experiment.of(Tumbling.of(Duration.ofMillis(4)), List.of(Policy.ofLag(Duration.ZERO)))
+            Experiments.of(Tumbling.of(Duration.ofMillis(4)), List.of(Policy.ofLag(Duration.ZERO)))
                 .at(29));
     for (int pass = 0; pass < 2; pass++) {
       var ids = new ArrayList<String>();

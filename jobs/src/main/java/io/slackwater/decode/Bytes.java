@@ -11,35 +11,24 @@ public final class Bytes {
 
   /** The first CR or LF. */
   public static int lineEnd(byte[] bytes, int from, int limit) {
-    int i = from;
-    for (; i + Long.BYTES <= limit; i += Long.BYTES) {
+    for (int i = from; i < limit; i += Long.BYTES) {
       long word = Digits.word(bytes, i);
-      // Eight at a time: does any byte lie below 14?
-      if (((word - 14 * ONES) & ~word & TOPS) != 0) {
-        long found = zeros(word ^ ('\n' * ONES)) | zeros(word ^ ('\r' * ONES));
-        if (found != 0) {
-          return i + (Long.numberOfTrailingZeros(found) >>> 3);
-        }
+      long found = zeros(word ^ ('\n' * ONES)) | zeros(word ^ ('\r' * ONES));
+      if (found != 0) {
+        return Math.min(limit, i + (Long.numberOfTrailingZeros(found) >>> 3));
       }
     }
-    while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
-      i++;
-    }
-    return i;
+    return Math.max(from, limit);
   }
 
   public static int indexOf(byte[] bytes, int from, int limit, char wanted) {
-    int i = from;
-    for (; i + Long.BYTES <= limit; i += Long.BYTES) {
+    for (int i = from; i < limit; i += Long.BYTES) {
       long found = zeros(Digits.word(bytes, i) ^ (wanted * ONES));
       if (found != 0) {
-        return i + (Long.numberOfTrailingZeros(found) >>> 3);
+        return Math.min(limit, i + (Long.numberOfTrailingZeros(found) >>> 3));
       }
     }
-    while (i < limit && bytes[i] != (byte) wanted) {
-      i++;
-    }
-    return i;
+    return Math.max(from, limit);
   }
 
   public static int skipSpace(byte[] bytes, int from, int limit) {

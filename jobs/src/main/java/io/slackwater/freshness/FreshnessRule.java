@@ -10,6 +10,7 @@ import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -98,15 +99,10 @@ public record FreshnessRule(
         intervalMillis == null
             ? FeedStatus.Status.UNKNOWN
             : alarm ? FeedStatus.Status.STALE : FeedStatus.Status.FRESH;
+    Instant newest = Instants.orNull(watermarkMillis);
+    boolean stated = cadences.containsKey(feed);
     return new FeedStatus(
-        feed,
-        Instants.orNull(watermarkMillis),
-        ageMillis,
-        intervalMillis,
-        medianGapMillis,
-        cadences.containsKey(feed),
-        status,
-        alarm);
+        feed, newest, ageMillis, intervalMillis, medianGapMillis, stated, status, alarm);
   }
 
   private static double positiveUpTo(String text, int most) {

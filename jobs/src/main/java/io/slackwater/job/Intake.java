@@ -89,7 +89,6 @@ public final class Intake extends ProcessFunction<Incoming, Incoming>
     String reason = incoming.rejection();
     if (incoming.isEvent()) {
       readTally.add(1);
-
       out.collect(incoming);
     } else if (reason == null) {
       tombstones.inc();

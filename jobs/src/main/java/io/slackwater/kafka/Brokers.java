@@ -184,10 +184,8 @@ public final class Brokers implements AutoCloseable {
         .forEach(number -> wanted.put(new TopicPartition(topic, number), which));
     var offsets = new HashMap<Integer, Long>();
     ask(admin.listOffsets(wanted).all(), KafkaException.class)
-        .ifPresent(
-            found ->
-                found.forEach(
-                    (partition, place) -> offsets.put(partition.partition(), place.offset())));
+        .orElse(Map.of())
+        .forEach((partition, place) -> offsets.put(partition.partition(), place.offset()));
     return offsets;
   }
 

@@ -80,9 +80,7 @@ public record KafkaInput(
             settings.read(TOPIC, Topics::legal).orElseThrow(),
             FieldMapping.from(settings),
             group,
-            settings
-                .read(START_FROM, StartFrom::parse)
-                .orElseGet(() -> StartFrom.parse("earliest")),
+            settings.read(START_FROM, StartFrom::parse).orElse(StartFrom.parse("earliest")),
             settings.read(MAX_DRIFT, Durations::parsePositive).orElse(null),
             settings.isOn(UNTIL_END),
             policy.partitioning().count());
@@ -99,13 +97,11 @@ public record KafkaInput(
     }
 
     int mostReaders = !perPartition(policy) ? 1 : partitions > 0 ? partitions : Integer.MAX_VALUE;
+    WatermarkStrategy<Incoming> inSource =
+        perPartition(policy) ? watermarks : WatermarkStrategy.noWatermarks();
     DataStream<Incoming> records =
         flink
-            .fromSource(
-                source(log),
-                perPartition(policy) ? watermarks : WatermarkStrategy.noWatermarks(),
-                "Kafka " + topic,
-                Incoming.TYPE)
+            .fromSource(source(log), inSource, "Kafka " + topic, Incoming.TYPE)
             .uid("slackwater-source")
             .setParallelism(Math.min(flink.getParallelism(), mostReaders));
     if (policy.clock().leadsItsEvent()) {
@@ -129,16 +125,8 @@ public record KafkaInput(
   @Override
   public KafkaInput checked(Policy policy, Consumer<String> notices) {
     try (var brokers = new Brokers(clients)) {
-      var known =
-          new KafkaInput(
-              clients,
-              topic,
-              mapping,
-              group,
-              start,
-              maxDrift,
-              untilEnd,
-              brokers.requirePartitions(topic));
+      int count = brokers.requirePartitions(topic);
+      var known = new KafkaInput(clients, topic, mapping, group, start, maxDrift, untilEnd, count);
       known.requireOneOrder(policy);
       if (policy.clock() == Clock.ARRIVAL
           && !mapping.demands(Role.ARRIVAL_TIME)

@@ -73,9 +73,8 @@ public record KafkaOutput(
           || settings.text(KafkaInput.TOPIC).equals(Optional.of(topic))) {
         throw settings.problem(
             key,
-            "the job already reads or writes "
-                + Printable.quoted(topic)
-                + ". Give each stream a topic of its own.");
+            "the job already reads or writes %s. Give each stream a topic of its own."
+                .formatted(Printable.quoted(topic)));
       }
       topics.put(kind, topic);
     }
@@ -86,14 +85,8 @@ public record KafkaOutput(
     if (timeout.toMillis() > LONGEST_TIMEOUT_MILLIS) {
       throw settings.problem(TRANSACTION_TIMEOUT, "Kafka's limit is 24d. Try 15m.");
     }
-    var output =
-        new KafkaOutput(
-            clients,
-            topics,
-            jobName,
-            settings.choice(DELIVERY, Delivery.class).orElse(Delivery.EXACTLY_ONCE),
-            timeout,
-            0);
+    Delivery delivery = settings.choice(DELIVERY, Delivery.class).orElse(Delivery.EXACTLY_ONCE);
+    var output = new KafkaOutput(clients, topics, jobName, delivery, timeout, 0);
     output.requireSafeProducer();
     return output;
   }

@@ -96,6 +96,10 @@ abstract sealed class Ledger<T, A>
       Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out)
       throws Exception;
 
+  final Result<A> resultOf(Firing<A> firing, Revision<A> it, Kind kind, List<Revision<A>> old) {
+    return new Result<>(firing.key(), it, kind, firing.watermarkMillis(), old, firing.cause());
+  }
+
   final Revision<A> empty(long startMillis, long endMillis, long number) {
     return new Revision<>(
         startMillis, endMillis, number, measure.aggregate().createAccumulator(), 0, 0, 0);
@@ -118,14 +122,7 @@ abstract sealed class Ledger<T, A>
             0);
     accepted.inc(revision.accepted() - replaced.stream().mapToLong(Revision::accepted).sum());
     corrected.inc(correction ? 1 : 0);
-    out.collect(
-        new Result<>(
-            firing.key(),
-            revision,
-            correction ? Kind.CORRECTED : Kind.ON_TIME,
-            firing.watermarkMillis(),
-            replaced,
-            firing.cause()));
+    out.collect(resultOf(firing, revision, correction ? Kind.CORRECTED : Kind.ON_TIME, replaced));
     return revision;
   }
 }

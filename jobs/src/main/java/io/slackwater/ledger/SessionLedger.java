@@ -61,14 +61,7 @@ final class SessionLedger<T, A> extends Ledger<T, A> {
     for (Revision<A> session : swallowed) {
       latest.remove(session.endMillis());
       Revision<A> gone = empty(session.startMillis(), session.endMillis(), session.number() + 1);
-      out.collect(
-          new Result<>(
-              firing.key(),
-              gone,
-              Kind.SUPERSEDED,
-              firing.watermarkMillis(),
-              List.of(session),
-              firing.cause()));
+      out.collect(resultOf(firing, gone, Kind.SUPERSEDED, List.of(session)));
     }
     Revision<A> revision = publish(firing, 1, swallowed, out);
     if (allowedLatenessMillis > 0) {

@@ -180,9 +180,8 @@ public final class Settings {
 
   private List<Value> items(Key key) {
     return entry(key)
-        .map(
-            entry ->
-                entry.value() instanceof Value.Items list ? list.items() : List.of(entry.value()))
+        .map(Entry::value)
+        .map(value -> value instanceof Value.Items list ? list.items() : List.of(value))
         .orElse(List.of());
   }
 

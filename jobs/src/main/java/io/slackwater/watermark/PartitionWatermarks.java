@@ -41,7 +41,6 @@ final class PartitionWatermarks {
 
   PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
     this.partitioning = policy.partitioning();
-
     Duration idleTimeout = partitioning.idleTimeout();
     this.longestStepMillis = idleTimeout == null ? 0 : idleTimeout.toMillis() + 1;
     this.strategy = Watermarks.of(policy);

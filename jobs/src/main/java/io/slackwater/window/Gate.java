@@ -96,7 +96,6 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
             progress.watermarkMillis,
             progress.closedThroughMillis,
             progress.forgottenThroughMillis);
-
     // Flink's histogram takes a lock, so once it is full it gets only a sample.
     if (events++ < HISTOGRAM_EVENTS || events % SAMPLED_ONE_IN == 0) {
       neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis), lagMillis));

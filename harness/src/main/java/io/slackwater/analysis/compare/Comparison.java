@@ -20,6 +20,7 @@ import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -114,14 +115,12 @@ public record Comparison(
   }
 
   private static Budget budget(Share maxLate, List<Entry> entries) {
-    return new Budget(
-        maxLate,
-        entries.stream()
-            .filter(
-                entry ->
-                    entry.stall() != null
-                        || entry.totals().late() > maxLate.mostOf(entry.totals().received()))
-            .map(entry -> entry.policy().name())
-            .toList());
+    var failed = new ArrayList<String>();
+    for (Entry it : entries) {
+      if (it.stall() != null || it.totals().late() > maxLate.mostOf(it.totals().received())) {
+        failed.add(it.policy().name());
+      }
+    }
+    return new Budget(maxLate, failed);
   }
 }

@@ -12,17 +12,7 @@ public final class Disagreement {
 
   public static Optional<String> inOutcomes(List<Outcome> flink, List<Outcome> sweep) {
     return IntStream.range(0, flink.size())
-        .mapToObj(
-            i ->
-                first("window", flink.get(i).windows(), sweep.get(i).windows())
-                    .or(
-                        () ->
-                            first(
-                                "total",
-                                List.of(flink.get(i).totals()),
-                                List.of(sweep.get(i).totals())))
-                    .or(() -> first("outcome", List.of(flink.get(i)), List.of(sweep.get(i))))
-                    .map(text -> "Under " + flink.get(i).named().name() + ": " + text))
+        .mapToObj(i -> inOutcome(flink.get(i), sweep.get(i)))
         .flatMap(Optional::stream)
         .findFirst();
   }
@@ -31,6 +21,13 @@ public final class Disagreement {
     return first("result", flink.results(), sweep.results())
         .or(() -> first("late event", flink.late(), sweep.late()))
         .or(() -> first("open window", flink.open(), sweep.open()));
+  }
+
+  private static Optional<String> inOutcome(Outcome flink, Outcome sweep) {
+    return first("window", flink.windows(), sweep.windows())
+        .or(() -> first("total", List.of(flink.totals()), List.of(sweep.totals())))
+        .or(() -> first("outcome", List.of(flink), List.of(sweep)))
+        .map(text -> "Under " + flink.named().name() + ": " + text);
   }
 
   private static <T> Optional<String> first(String what, List<T> flink, List<T> sweep) {

@@ -11,10 +11,9 @@ import io.slackwater.replay.Trace;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Shows each event of a trace to the checks, and keeps each check's tally. */
@@ -34,10 +33,11 @@ final class CheckRunner implements Trace {
 
   private record Case(Check check, FaultTally tally) {}
 
-  CheckRunner(DelayProfile profile, List<Check> checks) {
+  CheckRunner(DelayProfile profile, List<Function<DelayProfile, Check>> checks) {
     this.profile = profile;
     this.cases =
         checks.stream()
+            .map(check -> check.apply(profile))
             .filter(Check::applies)
             .map(check -> new Case(check, new FaultTally()))
             .toArray(Case[]::new);
@@ -72,8 +72,7 @@ final class CheckRunner implements Trace {
     return windowEnds.size() <= MOST_TIMED_WINDOWS;
   }
 
-  /** {@code others} are the findings that need no events put down to them. */
-  Checked finish(@Nullable Instant watermark, Stream<Optional<Finding>> others) {
+  Checked finish(@Nullable Instant watermark, DuplicateIdsCheck ids) {
     neighbours.finish();
     Experiment experiment = profile.experiment();
     Fates totals = fates.totals();
@@ -83,14 +82,13 @@ final class CheckRunner implements Trace {
             watermark,
             totals,
             Stall.find(profile.tape(), experiment, profile.policy(), totals, watermark));
-    return new Checked(
-        ending,
-        Stream.concat(
-                Arrays.stream(cases).map(each -> each.check().conclude(each.tally(), ending)),
-                others)
-            .flatMap(Optional::stream)
-            .toList(),
-        hasFewWindows());
+    var drafts = new ArrayList<Finding>();
+    for (Case each : cases) {
+      each.check().conclude(each.tally(), ending).ifPresent(drafts::add);
+    }
+    ids.conclude().ifPresent(drafts::add);
+    new NoArrivalClockCheck(profile).conclude().ifPresent(drafts::add);
+    return new Checked(ending, drafts, hasFewWindows());
   }
 
   private void showEstimated(Step step, long delayMillis) {

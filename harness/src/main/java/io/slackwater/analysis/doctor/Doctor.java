@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Finds what is wrong with a stream's time, what that costs, and what cures it. */
 public final class Doctor {
@@ -48,20 +47,10 @@ public final class Doctor {
   }
 
   private static CompletableFuture<CheckRunner.Checked> check(DelayProfile profile, Tracer tracer) {
-    return tracer
-        .trace(
-            layout ->
-                new CheckRunner(
-                    profile, CHECKS.stream().map(check -> check.apply(profile)).toList()))
-        .thenCombine(
-            tracer.trace(layout -> new DuplicateIdsCheck(profile)),
-            (checks, ids) ->
-                checks
-                    .trace()
-                    .finish(
-                        checks.end().watermark(),
-                        Stream.of(
-                            ids.trace().conclude(), new NoArrivalClockCheck(profile).conclude())));
+    var checks = tracer.trace(layout -> new CheckRunner(profile, CHECKS));
+    var ids = tracer.trace(layout -> new DuplicateIdsCheck(profile));
+    return checks.thenCombine(
+        ids, (run, repeats) -> run.trace().finish(run.end().watermark(), repeats.trace()));
   }
 
   private static Diagnosis diagnosis(

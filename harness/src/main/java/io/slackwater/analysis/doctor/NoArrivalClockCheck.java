@@ -6,12 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Arrival times that are missing, or that say nothing of when events came. */
-final class NoArrivalClockCheck {
-  private final DelayProfile profile;
-
-  NoArrivalClockCheck(DelayProfile profile) {
-    this.profile = profile;
-  }
+record NoArrivalClockCheck(DelayProfile profile) {
 
   Optional<Finding> conclude() {
     TapeSummary tape = profile.tape();
@@ -44,18 +39,13 @@ final class NoArrivalClockCheck {
   private Optional<Finding> found(
       Finding.Severity severity, String message, String advice, String cost) {
     TapeSummary tape = profile.tape();
-    String evidence =
-        "%s of %s are out of order."
-            .formatted(Words.number(tape.outOfOrder()), Words.count(tape.events(), "event"));
+    List<String> evidence =
+        List.of(
+            "%s of %s are out of order."
+                .formatted(Words.number(tape.outOfOrder()), Words.count(tape.events(), "event")));
+    var text = new Cost(cost, 0, null);
     return Optional.of(
         new Finding(
-            "no-arrival-clock",
-            severity,
-            message,
-            advice,
-            List.of(),
-            List.of(evidence),
-            new Cost(cost, 0, null),
-            List.of()));
+            "no-arrival-clock", severity, message, advice, List.of(), evidence, text, List.of()));
   }
 }

@@ -37,11 +37,8 @@ final class RemedyReplay {
     List<Remedy> remedies =
         checked.drafts().stream().flatMap(each -> each.remedies().stream()).toList();
     List<Policy> policies =
-        Stream.concat(
-                Stream.of(experiment.policy()),
-                remedies.stream()
-                    .map(Remedy::policy)
-                    .filter(policy -> isPossible(experiment, policy)))
+        Stream.concat(Stream.of(experiment.policy()), remedies.stream().map(Remedy::policy))
+            .filter(policy -> isPossible(experiment, policy))
             .distinct()
             .toList();
     boolean totalsOnly = !checked.fewWindows() || remedies.stream().noneMatch(Remedy::hastens);

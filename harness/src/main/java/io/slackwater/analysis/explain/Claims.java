@@ -35,15 +35,11 @@ final class Claims {
     this.versions = window.versions();
     versions.forEach(version -> superseded.addAll(version.supersedes()));
     this.configFingerprint = RowDigest.fingerprintOf(settings(explained.experiment()));
+    String key = window.key() == null ? "" : "=" + window.key();
+    String span = window.start() + " " + window.end() + " " + key;
     String identity =
         RowDigest.fingerprintOf(
-            "%s %s %s %s %s"
-                .formatted(
-                    configFingerprint,
-                    explained.tape().fingerprint(),
-                    window.start(),
-                    window.end(),
-                    window.key() == null ? "" : "=" + window.key()));
+            configFingerprint + " " + explained.tape().fingerprint() + " " + span);
     this.prefix = "window:" + identity.substring(identity.length() - ID_DIGITS);
   }
 
@@ -66,13 +62,8 @@ final class Claims {
             Long.toString(window.latest().revision()),
             configFingerprint,
             window.latest().rows().fingerprint());
-    return new ClaimState(
-        "0.1",
-        artifact,
-        claims,
-        evidence,
-        corrections,
-        Audit.ofClaims(claims, evidence, corrections));
+    Audit.Summary audit = Audit.ofClaims(claims, evidence, corrections);
+    return new ClaimState("0.1", artifact, claims, evidence, corrections, audit);
   }
 
   TimeFacts.Revision revision() {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -113,43 +112,29 @@ final class SessionFollower implements Follower {
     if (followed == null) {
       Instant start = Instant.ofEpochMilli(atMillis);
       Instant end = Instant.ofEpochMilli(experiment.windows().firstEndOf(atMillis));
-      return new WindowHistory(
-          start,
-          end,
-          results.key(),
-          false,
-          null,
-          List.of(Version.empty(start, end, Instants.NONE)),
-          1,
-          "");
+      List<Version> none = List.of(Version.empty(start, end, Instants.NONE));
+      return new WindowHistory(start, end, results.key(), false, null, none, 1, "");
     }
     KeySessions.Session session = followed.survivor();
     session.rows.sort(Comparator.comparingLong(row -> row.event().position()));
     Instant start = Instant.ofEpochMilli(session.startMillis);
     Instant end = Instant.ofEpochMilli(session.endMillis);
     List<Version> versions = published(session, start, end);
-    Optional<OpenWindow> open =
-        results.open().stream().filter(each -> each.end().equals(end)).findFirst();
-    open.ifPresent(
-        each ->
-            versions.add(
-                new Version(
-                    start,
-                    end,
-                    0,
-                    null,
-                    each.count(),
-                    each.sum(),
-                    Instants.NONE,
-                    null,
-                    seal(session.rows),
-                    standing(versions))));
+    OpenWindow open =
+        results.open().stream().filter(each -> each.end().equals(end)).findFirst().orElse(null);
+    if (open != null) {
+      RowDigest.Seal rows = seal(session.rows);
+      List<Integer> old = standing(versions);
+      versions.add(
+          new Version(
+              start, end, 0, null, open.count(), open.sum(), Instants.NONE, null, rows, old));
+    }
     long lost =
         results.late().stream()
             .filter(each -> !each.eventTime().isBefore(start) && each.eventTime().isBefore(end))
             .count();
     return new WindowHistory(
-        start, end, results.key(), open.isPresent(), session.closing, versions, lost, "");
+        start, end, results.key(), open != null, session.closing, versions, lost, "");
   }
 
   @Override

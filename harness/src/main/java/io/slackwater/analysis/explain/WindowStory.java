@@ -112,17 +112,15 @@ final class WindowStory {
     List<TapeSummary.Partition> spoken = explained.tape().partitions();
     long ready =
         spoken.stream().filter(each -> each.greatestEventTimeMillis() >= neededMillis).count();
+    TapeSummary.Partition own =
+        spoken.stream().filter(each -> each.name().equals(holder)).findFirst().orElse(null);
     String why =
-        spoken.stream()
-            .filter(each -> each.name().equals(holder))
-            .findFirst()
-            .map(
-                each ->
-                    "its greatest event time is %s, and others have sent %s since it last spoke"
-                        .formatted(
-                            words.time(each.greatestEventTimeMillis()),
-                            Words.count(each.eventsSince(), "event")))
-            .orElse("it has never spoken");
+        own == null
+            ? "it has never spoken"
+            : "its greatest event time is %s, and others have sent %s since it last spoke"
+                .formatted(
+                    words.time(own.greatestEventTimeMillis()),
+                    Words.count(own.eventsSince(), "event"));
     String others =
         ready == 0 && spoken.size() > 1
             ? " No other partition has reached " + words.time(neededMillis) + " either."

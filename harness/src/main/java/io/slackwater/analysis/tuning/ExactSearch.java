@@ -72,16 +72,7 @@ final class ExactSearch implements Search {
   @Override
   public Trial tryOut(List<Policy> candidates) {
     long split = CHOSEN_ON.mostOf(tape.summary().eventsPlayed());
-    var traced =
-        engine
-            .tracer(tape, experiment)
-            .trace(
-                layout ->
-                    new SecondLook(
-                        split,
-                        new LagHistogram(),
-                        new LagHistogram(),
-                        new OpenWindows(candidates)));
+    var traced = engine.tracer(tape, experiment).trace(layout -> new SecondLook(split, candidates));
     List<Outcome> outcomes = tape.await(engine.compare(tape, experiment.withPolicies(candidates)));
     SecondLook look = tape.await(traced).trace();
     return new Trial(
@@ -93,6 +84,10 @@ final class ExactSearch implements Search {
   /** What needs the tape's length or the candidates, and so could not be had in the first pass. */
   private record SecondLook(long split, LagHistogram early, LagHistogram rest, OpenWindows open)
       implements Trace {
+    SecondLook(long split, List<Policy> candidates) {
+      this(split, new LagHistogram(), new LagHistogram(), new OpenWindows(candidates));
+    }
+
     @Override
     public void met(Step step) {
       (step.event().position() < split ? early : rest).met(step);

@@ -14,14 +14,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,12 +45,7 @@ final class SessionSearch implements Search {
     this.experiment = experiment;
     this.percentileRule = tape.await(DisorderHistogram.percentile(tape, goal.target()));
     TapeSummary summary = tape.summary();
-    Instant last =
-        Collections.max(
-            List.of(
-                summary.lastEventTime(),
-                Objects.requireNonNullElse(summary.lastArrival(), summary.lastEventTime())));
-
+    Instant last = ObjectUtils.max(summary.lastEventTime(), summary.lastArrival());
     this.spanMillis = Duration.between(summary.firstEventTime(), last).toMillis();
   }
 
@@ -131,11 +125,11 @@ final class SessionSearch implements Search {
   private List<Outcome> run(List<Policy> policies) {
     List<Outcome> outcomes =
         tape.await(engine.compare(tape, experiment.withPolicies(policies).withTotalsOnly(true)));
-    outcomes.stream()
-        .filter(outcome -> outcome.policy().allowedLateness().isZero())
-        .forEach(
-            outcome ->
-                acceptedByLag.put(outcome.policy().lag().toMillis(), outcome.totals().accepted()));
+    for (Outcome outcome : outcomes) {
+      if (outcome.policy().allowedLateness().isZero()) {
+        acceptedByLag.put(outcome.policy().lag().toMillis(), outcome.totals().accepted());
+      }
+    }
     return outcomes;
   }
 

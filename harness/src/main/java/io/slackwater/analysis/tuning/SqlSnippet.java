@@ -13,7 +13,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Locale;
+import org.apache.commons.lang3.time.DurationFormatUtils;
 
 /** Settings for Flink SQL. */
 final class SqlSnippet {
@@ -89,14 +89,7 @@ final class SqlSnippet {
               BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString());
     }
     String day = duration.toDays() < 100 ? "DAY" : "DAY(6)";
-    return String.format(
-        Locale.ROOT,
-        "INTERVAL '%d %02d:%02d:%02d.%03d' %s TO SECOND",
-        duration.toDays(),
-        duration.toHoursPart(),
-        duration.toMinutesPart(),
-        duration.toSecondsPart(),
-        duration.toMillisPart(),
-        day);
+    return "INTERVAL '%s' %s TO SECOND"
+        .formatted(DurationFormatUtils.formatDuration(duration.toMillis(), "d HH:mm:ss.SSS"), day);
   }
 }

@@ -89,15 +89,13 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
     emit(requireNonNull(lastRise));
     windows.received().forEach(window -> emit(JobReport.of(index, window)));
     losses.forEach(
-        (group, byName) ->
-            WorstHit.worstOf(
-                    byName.entrySet().stream()
-                        .map(each -> new WorstHit.Loss(each.getKey(), each.getValue())))
-                .forEach(
-                    loss ->
-                        emit(
-                            JobReport.of(
-                                index, new JobReport.Loss(group, loss.name(), loss.late())))));
+        (group, byName) -> {
+          var all =
+              byName.entrySet().stream().map(it -> new WorstHit.Loss(it.getKey(), it.getValue()));
+          for (WorstHit.Loss loss : WorstHit.worstOf(all)) {
+            emit(JobReport.of(index, new JobReport.Loss(group, loss.name(), loss.late())));
+          }
+        });
   }
 
   private void blame(Event event) {

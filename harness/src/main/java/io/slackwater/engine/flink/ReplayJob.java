@@ -84,18 +84,11 @@ record ReplayJob(Cluster cluster, int parallelism, Experiment experiment) {
       int index, DataStream<List<Event>> events, Layout layout, boolean tallied) {
     Policy policy = experiment.policies().get(index).policy();
     String name = "policy-" + index;
+    var clock =
+        new TapeClock(
+            index, policy, experiment.windows(), layout.partitions(), experiment.atMillis());
     SingleOutputStreamOperator<Event> timed =
-        events
-            .transform(
-                "Tape clock",
-                JobReport.EVENT,
-                new TapeClock(
-                    index,
-                    policy,
-                    experiment.windows(),
-                    layout.partitions(),
-                    experiment.atMillis()))
-            .setParallelism(1);
+        events.transform("Tape clock", JobReport.EVENT, clock).setParallelism(1);
     Published<Event, Totals> published =
         new Pipeline<>(experiment.windows(), policy, Measure.<Event>countAndSum(event -> event))
             .attachTo(timed, name);

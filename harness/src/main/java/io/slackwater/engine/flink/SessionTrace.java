@@ -10,6 +10,7 @@ import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.LateEvent;
 import io.slackwater.replay.Observer;
+import io.slackwater.replay.OpenWindow;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Publication;
 import io.slackwater.replay.TapeDriver;
@@ -63,11 +64,9 @@ final class SessionTrace implements Tracer {
         sessionsOf(result.key()).put(result.end().toEpochMilli(), result.start().toEpochMilli());
       }
     }
-    playback
-        .open()
-        .forEach(
-            open ->
-                sessionsOf(open.key()).put(open.end().toEpochMilli(), open.start().toEpochMilli()));
+    for (OpenWindow open : playback.open()) {
+      sessionsOf(open.key()).put(open.end().toEpochMilli(), open.start().toEpochMilli());
+    }
   }
 
   @Override

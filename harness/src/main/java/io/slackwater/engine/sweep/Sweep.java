@@ -20,10 +20,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** All the policies that share a frontier, counted at once. */
 final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
@@ -41,12 +40,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     thresholds = new Thresholds(policies);
     pairs = new long[thresholds.buckets()];
     partlyLateSteps = new long[thresholds.buckets()];
-    tasks =
-        new Tasks<>(
-            experiment,
-            policies.get(0),
-            layout,
-            unused -> new Counting(new WindowTallies(experiment, policies)));
+    Function<String, Counting> sinks =
+        task -> new Counting(new WindowTallies(experiment, policies));
+    tasks = new Tasks<>(experiment, policies.get(0), layout, sinks);
     for (WorstHit.Group group : WorstHit.Group.values()) {
       losses.put(group, new LateCounts());
     }
@@ -106,14 +102,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
 
   private List<WindowOutcome> windows(Thresholds.Bounds bounds, Duration lag) {
     var byStart = new TreeMap<Instant, WindowOutcome>();
-    tasks
-        .all()
-        .forEach(
-            task ->
-                task.sink()
-                    .windows
-                    .outcomes(bounds, lag)
-                    .forEach(window -> byStart.merge(window.start(), window, Sweep::acrossTasks)));
+    tasks.all().stream()
+        .flatMap(task -> task.sink().windows.outcomes(bounds, lag))
+        .forEach(window -> byStart.merge(window.start(), window, Sweep::acrossTasks));
     return List.copyOf(byStart.values());
   }
 
@@ -123,12 +114,7 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
         one.published() == null || other.published() == null
             ? null
             : Long.valueOf(one.published() + other.published());
-    Long wait =
-        Stream.of(one, other)
-            .map(WindowOutcome::waitMs)
-            .filter(Objects::nonNull)
-            .max(Long::compare)
-            .orElse(null);
+    Long wait = ObjectUtils.max(one.waitMs(), other.waitMs());
     return new WindowOutcome(
         one.start(),
         one.end(),

@@ -61,25 +61,18 @@ public final class SweepEngine implements Engine {
         experiment.totalsOnly() && experiment.rules().earliestStartMillis() == Long.MIN_VALUE
             ? EventDetail.TIMES
             : EventDetail.KEYS;
-    var byClock = new HashMap<ClockSettings, CompletableFuture<Function<NamedPolicy, Outcome>>>();
+    var sweeps = new HashMap<ClockSettings, CompletableFuture<Function<NamedPolicy, Outcome>>>();
     experiment.policies().stream()
         .map(NamedPolicy::policy)
         .collect(Collectors.groupingBy(ClockSettings::of))
         .forEach(
-            (clock, policies) ->
-                byClock.put(
-                    clock,
-                    tape.observe(detail, layout -> new Sweep(experiment, policies, layout))));
-    return CompletableFuture.allOf(byClock.values().toArray(CompletableFuture<?>[]::new))
-        .thenApply(
-            done ->
-                experiment.policies().stream()
-                    .map(
-                        named ->
-                            requireNonNull(byClock.get(ClockSettings.of(named.policy())))
-                                .join()
-                                .apply(named))
-                    .toList());
+            (clock, own) ->
+                sweeps.put(
+                    clock, tape.observe(detail, layout -> new Sweep(experiment, own, layout))));
+    Function<NamedPolicy, Outcome> outcome =
+        named -> requireNonNull(sweeps.get(ClockSettings.of(named.policy()))).join().apply(named);
+    return CompletableFuture.allOf(sweeps.values().toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> experiment.policies().stream().map(outcome).toList());
   }
 
   @Override
@@ -91,7 +84,6 @@ public final class SweepEngine implements Engine {
           var late = new ArrayList<LateEvent>();
           var ledger =
               new TraceLedger(experiment.policy(), layout, Event::key, results::add, late::add);
-
           return SweepTrace.of(
               experiment,
               layout,

@@ -17,7 +17,6 @@ import java.util.function.Function;
 final class SweepTrace implements NeededLagCalculator.Sink {
   private final Policy policy;
   private final String task;
-
   private final Trace trace;
   private final long lagMillis;
   private final long takenMillis;
@@ -32,7 +31,6 @@ final class SweepTrace implements NeededLagCalculator.Sink {
   private SweepTrace(Policy policy, String task, Trace trace) {
     this.policy = policy;
     this.task = task;
-
     this.trace = trace;
     this.lagMillis = policy.lag().toMillis();
     this.takenMillis = lagMillis + policy.allowedLateness().toMillis();

@@ -30,7 +30,6 @@ final class TextCursor implements RecordSource.Cursor {
     next = 0;
     line = 0;
     nextLine = 0;
-
     return source.fill(chunk);
   }
 

@@ -73,11 +73,9 @@ public final class FieldGuesser {
     if (!empty.isEmpty()) {
       notices.accept(nothing + ".");
     }
-    files.forEach(
-        file ->
-            file.dialect()
-                .notices()
-                .forEach(notice -> notices.accept(file.input().name() + ": " + notice)));
+    for (TapeFile file : files) {
+      file.dialect().notices().forEach(text -> notices.accept(file.input().name() + ": " + text));
+    }
     return new FieldGuesser(files, given, notices).plan();
   }
 
@@ -93,27 +91,19 @@ public final class FieldGuesser {
           "%s has no header. Give %s the number of a column, from 1 to %d."
               .formatted(file, flag, columns.size()));
     }
+    String name = mapping.named(role).orElse(null);
     String problem =
-        mapping
-            .named(role)
-            .map(
-                name ->
-                    "%s has no field %s, which %s names.%s"
-                        .formatted(
-                            file,
-                            Printable.quoted(name),
-                            flag,
-                            Suggestions.didYouMean(name, names)))
-            .orElse(file + ": which field is the event time? Name it with " + flag + ".");
+        name == null
+            ? file + ": which field is the event time? Name it with " + flag + "."
+            : "%s has no field %s, which %s names.%s"
+                .formatted(file, Printable.quoted(name), flag, Suggestions.didYouMean(name, names));
     String wrapped =
         names.stream()
             .map(IN_ARRAY::matcher)
             .filter(Matcher::lookingAt)
             .findFirst()
-            .map(
-                array ->
-                    "\nIf that array holds the events, take them out: jq -c '.%s[]'"
-                        .formatted(array.group(1)))
+            .map(array -> array.group(1))
+            .map("\nIf that array holds the events, take them out: jq -c '.%s[]'"::formatted)
             .orElse("");
     return Notices.refusal(problem + "\nIts fields are " + Notices.listed(names) + "." + wrapped);
   }

@@ -66,12 +66,8 @@ final class Sample {
     var decoder = new MessageDecoder(fields, JsonDecoder::new, new TextCache(), EventDetail.TIMES);
     for (TapeFile file : files) {
       try (RecordSource source = file.records(UnaryOperator.identity())) {
-        whole &=
-            read(
-                file,
-                source.cursor(decoder),
-                decoder,
-                records + Math.max(LEAST_PER_FILE, RECORDS / files.size()));
+        int enough = records + Math.max(LEAST_PER_FILE, RECORDS / files.size());
+        whole &= read(file, source.cursor(decoder), decoder, enough);
       }
     }
   }
@@ -162,14 +158,9 @@ final class Sample {
       Field cell = decoder.field(role);
       if (cell.isPresent()) {
         int end = cell.isMissing() ? cell.from() : Math.min(cell.to(), cell.from() + LONGEST_TEXT);
+        String text = TextEncoding.text(cell.bytes(), cell.from(), end);
         seen.computeIfAbsent(role, first -> new ArrayList<>())
-            .add(
-                new Seen(
-                    cell.field(),
-                    TextEncoding.text(cell.bytes(), cell.from(), end),
-                    cell.kind() == Field.Kind.TIME,
-                    file,
-                    line));
+            .add(new Seen(cell.field(), text, cell.kind() == Field.Kind.TIME, file, line));
       }
     }
   }

@@ -14,6 +14,7 @@ import io.slackwater.time.Digits;
 import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Timestamps;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,14 +109,9 @@ final class TimeGuesser {
         }
       }
     }
-    List<String> shown =
-        proofs.entrySet().stream()
-            .map(
-                proof ->
-                    proof.getValue().where()
-                        + " has the "
-                        + Words.of(proof.getKey()).replace('-', ' '))
-            .toList();
+    var shown = new ArrayList<String>();
+    proofs.forEach(
+        (order, seen) -> shown.add(seen.where() + " has the " + Words.of(order).replace('-', ' ')));
     if (shown.size() > 1) {
       throw Notices.refusal(
           String.join(", but\n", shown)

@@ -4,6 +4,7 @@ import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
+import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.order.ArrivalSorter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -49,6 +50,9 @@ final class Batch {
 
   /** A record as a Kafka message. One that never was in Kafka has no topic or offset yet. */
   record Original(int line, KafkaMessage message, Decoded decoded) {}
+
+  /** {@code text} is the record, if rejects are kept. */
+  record Rejection(int line, UnreadableException fault, String text) {}
 
   Batch(TapeFile file, int expectedEvents) {
     this.file = file;

@@ -104,7 +104,7 @@ final class BlockDecoder {
 
   private void reject(UnreadableException fault, Batch batch) {
     if (fault.stopsTape()) {
-      batch.fatal = new Rejection(cursor.line(), fault, "");
+      batch.fatal = new Batch.Rejection(cursor.line(), fault, "");
       return;
     }
     batch.timesOutOfRange += fault.code() == UnreadableException.Code.TIME_OUT_OF_RANGE ? 1 : 0;
@@ -112,7 +112,7 @@ final class BlockDecoder {
     boolean needed = keepRejects || batch.rejections.size() < FirstFaults.SHOWN;
     batch.rejections.add(
         needed
-            ? new Rejection(cursor.line(), fault, keepRejects ? cursor.text() : "")
+            ? new Batch.Rejection(cursor.line(), fault, keepRejects ? cursor.text() : "")
             : batch.rejections.get(0));
     skip(Decoded.Rejected.of(fault), batch);
   }

@@ -37,7 +37,6 @@ final class CheckedScan implements AutoCloseable {
       Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
   private final ReadPlan plan;
-
   private final Scan scan;
   private final Rejects rejects;
   private final Warnings warnings;
@@ -51,7 +50,6 @@ final class CheckedScan implements AutoCloseable {
 
   CheckedScan(Scan.Request request) {
     this.plan = request.plan();
-
     this.rejects = new Rejects(plan, request.settings());
     this.warnings = new Warnings(plan, request.settings());
     this.checksOrder =

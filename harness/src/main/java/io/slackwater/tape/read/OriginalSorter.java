@@ -63,9 +63,7 @@ final class OriginalSorter implements AutoCloseable {
     var spool = new Spool();
     try (var sorter = new ArrivalSorter();
         Spool.Reader records = inFileOrder.read()) {
-      for (Kept each = records.next(Kept::readFrom);
-          each != null;
-          each = records.next(Kept::readFrom)) {
+      for (Kept each; (each = records.next(Kept::readFrom)) != null; ) {
         byte[] bytes = each.bytes();
         if (sorted) {
           sorter.add(bytes, each.arrivalMillis(), each.channel(), each.offset());

@@ -33,7 +33,7 @@ final class Rejects implements AutoCloseable {
   }
 
   void add(Batch batch) {
-    for (Rejection rejection : batch.rejections) {
+    for (Batch.Rejection rejection : batch.rejections) {
       long line = batch.firstLine + rejection.line();
       if (count < FirstFaults.SHOWN) {
         first.add(batch.file.at(line), rejection.fault());
@@ -77,7 +77,7 @@ final class Rejects implements AutoCloseable {
     kept.close();
   }
 
-  private void keep(TapeFile file, long line, Rejection rejection) {
+  private void keep(TapeFile file, long line, Batch.Rejection rejection) {
     String record =
         JsonText.object(
             json -> {

@@ -44,7 +44,6 @@ final class Scan implements AutoCloseable {
   private final Request request;
   private final List<TapeFile> files;
   final Fingerprint fingerprint;
-
   private final TextCache texts = new TextCache();
 
   private final List<Thread> threads = new ArrayList<>();

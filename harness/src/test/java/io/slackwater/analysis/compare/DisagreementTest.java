@@ -6,6 +6,7 @@ import io.slackwater.engine.Run;
 import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
@@ -20,7 +21,7 @@ class DisagreementTest {
   void namesTheFirstWindowThatDiffers() {
     Tape tape = Timeline.tape().events(1, 12, 20, 15, 30, 25).done();
     Experiment flink =
-        Experiment.of(
+        Experiments.of(
             Tumbling.of(Duration.ofMillis(10)), List.of(Policy.ofLag(Duration.ofMillis(1))));
     List<Outcome> right = Run.compare(new SweepEngine(), tape, flink);
     List<Outcome> offByOne = Run.compare(new SweepEngine(), tape, flink.withRules(Rules.FLINK_SQL));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.window.Tumbling;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ class CalmTapesTest {
                   delay,
                   delay * pick(random, 1, 2, 5, 30));
       Experiment experiment =
-          Experiment.of(
+          Experiments.of(
               Tumbling.of(Duration.ofSeconds(pick(random, 1, 10, 60))),
               List.of(Policy.ofLag(Duration.ofSeconds(pick(random, 0, 2, 30)))));
       Streams stream = Streams.generated(settings);

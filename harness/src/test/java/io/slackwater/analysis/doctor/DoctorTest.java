@@ -10,6 +10,7 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
 import io.slackwater.tape.Tape;
@@ -28,7 +29,7 @@ class DoctorTest {
   private static final long HOUR = 3_600_000;
   private static final Policy POLICY = Policy.ofLag(Duration.ofSeconds(2));
   private static final Experiment USUAL =
-      Experiment.of(Tumbling.of(Duration.ofSeconds(10)), List.of(POLICY));
+      Experiments.of(Tumbling.of(Duration.ofSeconds(10)), List.of(POLICY));
   private static final Streams CALM = Streams.generated("events=6000 partitions=1");
 
   @Test
@@ -225,7 +226,7 @@ class DoctorTest {
   @Test
   void aCureIsOneThatTheRulesAndWindowsAllow() {
     Streams stream = Streams.generated("events=6000 backfill=2% backfill-age=1m");
-    Experiment sessions = Experiment.of(new Sessions(Duration.ofSeconds(1)), List.of(POLICY));
+    Experiment sessions = Experiments.of(new Sessions(Duration.ofSeconds(1)), List.of(POLICY));
 
     assertThat(
             cure(only(

@@ -6,7 +6,7 @@ import io.slackwater.analysis.explain.ClaimState.Claim;
 import io.slackwater.engine.Run;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
-import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Timeline;
 import io.slackwater.window.Tumbling;
 import java.time.Duration;
@@ -19,7 +19,7 @@ class AuditTest {
   private final TimeState state =
       Run.explain(
               Timeline.tape().events(1, 12, 2).done(),
-              Experiment.of(
+              Experiments.of(
                   Tumbling.of(Duration.ofMillis(10)),
                   List.of(Policy.ofLag(Duration.ZERO).withOnLate(OnLate.BACKFILL))),
               new Subject.ById("e3"))

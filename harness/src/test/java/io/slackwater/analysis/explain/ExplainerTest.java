@@ -11,6 +11,7 @@ import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Experiments;
 import io.slackwater.replay.Playback;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class ExplainerTest {
   private static final Policy POLICY = Policy.ofLag(Duration.ofMillis(2));
   private static final Experiment TUMBLING =
-      Experiment.of(Tumbling.of(Duration.ofMillis(10)), List.of(POLICY));
+      Experiments.of(Tumbling.of(Duration.ofMillis(10)), List.of(POLICY));
 
   @Test
   void namesTheEventOnTheSlowestPartitionThatMovedTheWatermark() {
@@ -93,7 +94,7 @@ class ExplainerTest {
   @Test
   void anEventThatMissesSomeSlidingWindowsIsPartlyLate() {
     Experiment sliding =
-        Experiment.of(
+        Experiments.of(
             new Sliding(Duration.ofMillis(10), Duration.ofMillis(5), Duration.ZERO),
             List.of(POLICY));
 
@@ -110,7 +111,7 @@ class ExplainerTest {
   @Test
   void aSessionThatBridgesTwoSupersedesBoth() {
     Experiment sessions =
-        Experiment.of(
+        Experiments.of(
             new Sessions(Duration.ofMillis(10)),
             List.of(POLICY.withAllowedLateness(Duration.ofMillis(200))));
     Tape tape = Timeline.tape().events(0, 15, 100, 8).done();
@@ -141,7 +142,8 @@ class ExplainerTest {
               .withOnLate(List.of(OnLate.values()).get(random.nextInt(3)))
               .withClock(random.nextBoolean() ? Clock.EVENT : Clock.ARRIVAL);
       Experiment experiment =
-          Experiment.of(windows, List.of(rules == Rules.FLINK ? lenient : POLICY)).withRules(rules);
+          Experiments.of(windows, List.of(rules == Rules.FLINK ? lenient : POLICY))
+              .withRules(rules);
 
       for (WindowOutcome expected :
           Run.compare(new SweepEngine(), tape, experiment).get(0).windows()) {
@@ -171,7 +173,7 @@ class ExplainerTest {
     for (int seed = 0; seed < Integer.getInteger("session.tapes", 2); seed++) {
       Tape tape = disorderly(new SplittableRandom(seed), 150);
       Experiment experiment =
-          Experiment.of(
+          Experiments.of(
               new Sessions(Duration.ofMillis(7)),
               List.of(POLICY.withAllowedLateness(Duration.ofMillis(3 + 9 * (seed % 3)))));
       Playback playback = Run.replay(FlinkEngine.embedded(1), tape, experiment);

@@ -151,7 +151,6 @@ final class JsonScanner {
     if (path.binding != null) {
       int from = row.reserve(end - start);
       int until = JsonTokens.unescape(json, start, end, row.spare(), from);
-
       row.offer(path.binding, Field.Kind.SINGLE, row.spare(), from, until);
     }
     return end + 1;

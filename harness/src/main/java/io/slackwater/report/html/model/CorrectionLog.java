@@ -21,7 +21,11 @@ sealed interface CorrectionLog extends Trace {
   int MOST_ENTRIES = 200;
 
   /** One key's result in one window. */
-  record Account(String task, String key, long endMillis) {}
+  record Account(String task, String key, long endMillis) {
+    static Account of(Step step, Placement window) {
+      return new Account(step.task(), step.event().key(), window.endMillis());
+    }
+  }
 
   /** The first of {@code count} corrections. */
   record Extract(long count, List<Correction> entries) {}

@@ -82,7 +82,7 @@ final class ExcerptFinder implements Trace {
       }
       boolean corrects = placement.fate() == Fate.CORRECTED || placement.backfilled();
       if (corrects && ++corrections <= CorrectionLog.MOST_ENTRIES) {
-        corrected.add(new CorrectionLog.Account(step.task(), key, end));
+        corrected.add(CorrectionLog.Account.of(step, placement));
       }
     }
   }

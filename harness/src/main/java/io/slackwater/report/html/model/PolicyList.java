@@ -2,12 +2,12 @@ package io.slackwater.report.html.model;
 
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.tuning.Tuning;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The policies that a part of the page shows.
@@ -71,19 +71,16 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
 
   private static List<ListedPolicy> listedPolicies(
       Comparison comparison, IntFunction<List<String>> roles) {
-    int count = comparison.policies().size();
-    return IntStream.range(0, count)
-        .mapToObj(
-            place ->
-                new ListedPolicy(
-                    place,
-                    comparison.experiment().policies().get(place),
-                    comparison.policies().get(place),
-                    Stream.concat(
-                            place == 0 && count > 1 ? Stream.of("baseline") : Stream.empty(),
-                            roles.apply(place).stream())
-                        .toList()))
-        .toList();
+    var all = new ArrayList<ListedPolicy>();
+    for (Comparison.Entry entry : comparison.policies()) {
+      int place = all.size();
+      var own = new ArrayList<>(roles.apply(place));
+      if (place == 0 && comparison.policies().size() > 1) {
+        own.add(0, "baseline");
+      }
+      all.add(new ListedPolicy(place, comparison.experiment().policies().get(place), entry, own));
+    }
+    return all;
   }
 
   private static List<String> inWords(List<Tuning.Purpose> purposes) {

@@ -9,6 +9,7 @@ import io.slackwater.replay.Playback;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
 import io.slackwater.replay.Tracer;
+import io.slackwater.report.html.model.CorrectionLog.Account;
 import io.slackwater.tape.Layout;
 import java.util.Map;
 import java.util.Set;
@@ -70,7 +71,7 @@ final class PolicyPasses {
   }
 
   CompletableFuture<PolicyReplay> record(ExcerptRange range, Balls balls) {
-    CompletableFuture<Set<CorrectionLog.Account>> corrected =
+    CompletableFuture<Set<Account>> corrected =
         finder == null
             ? CompletableFuture.completedFuture(Set.of())
             : finder.thenApply(ExcerptFinder::corrected);
@@ -88,20 +89,17 @@ final class PolicyPasses {
         .thenApply(traced -> traced.trace().replay(policy));
   }
 
-  private CorrectionLog ledger(
-      Layout layout, ExcerptRange range, Set<CorrectionLog.Account> corrected) {
+  private CorrectionLog ledger(Layout layout, ExcerptRange range, Set<Account> corrected) {
     Playback playback = tracer.playback();
+    if (playback != null) {
+      return new CorrectionLog.OfPlayback(playback);
+    }
     boolean corrects = policy.corrects();
-    return playback != null
-        ? new CorrectionLog.OfPlayback(playback)
-        : new CorrectionLog.OfSomeAccounts(
-            experiment.policy(),
-            layout,
-            (step, window) ->
-                corrects
-                    && (range.holds(step, window)
-                        || corrected.contains(
-                            new CorrectionLog.Account(
-                                step.task(), step.event().key(), window.endMillis()))));
+    return new CorrectionLog.OfSomeAccounts(
+        experiment.policy(),
+        layout,
+        (step, window) ->
+            corrects
+                && (range.holds(step, window) || corrected.contains(Account.of(step, window))));
   }
 }

@@ -25,7 +25,6 @@ record PolicyRow(
     boolean onCurve) {
   static PolicyRow of(ListedPolicy listed, ListedPolicy baseline) {
     Policy policy = listed.policy();
-
     return new PolicyRow(
         listed.name(),
         listed.roles(),

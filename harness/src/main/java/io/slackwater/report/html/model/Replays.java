@@ -35,28 +35,26 @@ record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
     return passes
         .get(0)
         .excerpt()
-        .thenCompose(
-            range -> {
-              var sample = new BallSample(range);
-              List<CompletableFuture<PolicyReplay>> replays =
-                  passes.stream()
-                      .map(
-                          each ->
-                              each.record(
-                                  range, each == passes.get(0) ? sample : sample.follower()))
-                      .toList();
-              return CompletableFuture.allOf(replays.toArray(CompletableFuture<?>[]::new))
-                  .thenApply(
-                      done ->
-                          new Replays(
-                              new Excerpt(
-                                  note(range, sample, experiment.windows(), harshest.name()),
-                                  sample.drops().stream().map(SampledPlacement::arrival).toList()),
-                              replays.stream()
-                                  .map(CompletableFuture::join)
-                                  .sorted(Comparator.comparingInt(PolicyReplay::policy))
-                                  .toList()));
-            });
+        .thenCompose(range -> record(passes, range, experiment.windows(), harshest.name()));
+  }
+
+  private static CompletableFuture<Replays> record(
+      List<PolicyPasses> passes, ExcerptRange range, WindowKind windows, String harshest) {
+    var sample = new BallSample(range);
+    var replays = new ArrayList<CompletableFuture<PolicyReplay>>();
+    passes.forEach(
+        each -> replays.add(each.record(range, replays.isEmpty() ? sample : sample.follower())));
+    return CompletableFuture.allOf(replays.toArray(CompletableFuture<?>[]::new))
+        .thenApply(
+            done ->
+                new Replays(
+                    new Excerpt(
+                        note(range, sample, windows, harshest),
+                        sample.drops().stream().map(SampledPlacement::arrival).toList()),
+                    replays.stream()
+                        .map(CompletableFuture::join)
+                        .sorted(Comparator.comparingInt(PolicyReplay::policy))
+                        .toList()));
   }
 
   private static @Nullable String note(

@@ -85,19 +85,13 @@ final class TrackRecorder implements Trace {
             .distinct()
             .sorted(Comparator.comparingLong(Track.Bin::endMs))
             .toList();
-    List<Track.Ball> balls =
-        drops.stream()
-            .map(
-                drop ->
-                    new Track.Ball(
-                        bins.indexOf(binOf(drop)),
-                        drop.placement.fate(),
-                        Story.of(experiment, drop.step),
-                        Correction.allOf(drop.caused)))
-            .toList();
+    var balls = new ArrayList<Track.Ball>();
     var lifts = new TreeSet<>(Comparator.comparingLong(SampledPlacement.Lift::number));
     lifts.addAll(closings);
     for (SampledPlacement drop : drops) {
+      int bin = bins.indexOf(binOf(drop));
+      List<String> story = Story.of(experiment, drop.step);
+      balls.add(new Track.Ball(bin, drop.placement.fate(), story, Correction.allOf(drop.caused)));
       Optional.ofNullable(drop.before).ifPresent(lifts::add);
       Optional.ofNullable(drop.after).ifPresent(lifts::add);
     }

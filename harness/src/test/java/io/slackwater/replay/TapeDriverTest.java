@@ -1,9 +1,12 @@
 package io.slackwater.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.decode.EventDetail;
+import io.slackwater.event.Event;
 import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Policy;
 import io.slackwater.tape.Tape;
 import io.slackwater.window.Tumbling;
@@ -12,7 +15,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class TapeDriverTest {
@@ -59,5 +65,46 @@ class TapeDriverTest {
 
     assertThat(driver.summary().events()).isEqualTo(3);
     assertThat(driver.summary().eventsPlayed()).isEqualTo(2);
+  }
+
+  @Test
+  void onSeveralThreadsEachObserverHearsEventsInOrderAndAfterThoseThatJoinedEarlier() {
+    var driver = new TapeDriver(longTape(), FreshnessRule.DEFAULT);
+    var heard = new AtomicLongArray(4);
+    var results = new ArrayList<CompletableFuture<Long>>();
+    for (int i = 0; i < heard.length(); i++) {
+      int place = i;
+      Consumer<Event> each =
+          event -> {
+            assertThat(place == 0 || heard.get(place - 1) > event.position()).isTrue();
+            assertThat(heard.getAndIncrement(place)).isEqualTo(event.position());
+          };
+      results.add(
+          driver.observe(EventDetail.ALL, layout -> Observer.of(each, () -> heard.get(place))));
+    }
+
+    assertThat(results.stream().map(driver::await)).containsOnly(20_000L);
+  }
+
+  @Test
+  void oneObserversFailureEndsThePassAndReachesTheCaller() {
+    var driver = new TapeDriver(longTape(), FreshnessRule.DEFAULT);
+    Consumer<Event> failing =
+        event -> {
+          if (event.position() == 10_000) {
+            throw new BadInputException("Too many windows.");
+          }
+        };
+    var unused = driver.observe(EventDetail.ALL, layout -> Observer.of(failing, () -> ""));
+    var later = driver.observe(EventDetail.ALL, layout -> Observer.of(event -> {}, () -> ""));
+
+    assertThatThrownBy(() -> driver.await(later))
+        .isInstanceOf(BadInputException.class)
+        .hasMessage("Too many windows.");
+    assertThat(later).isNotDone();
+  }
+
+  private static Tape longTape() {
+    return Timeline.tape().events(LongStream.range(0, 20_000).toArray()).done();
   }
 }

@@ -28,6 +28,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The packaged jar on a two-JVM cluster, through two SIGKILLs of its TaskManager and one of the
  * broker. That is always a local one, since a restarted container comes back on another port.
  */
+@Tag("slow")
 class ClusterRecoveryIT {
   private static final int PARTITIONS = 4;
   private static final int BATCHES = 8;

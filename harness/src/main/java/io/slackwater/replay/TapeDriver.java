@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * depends on no other shares a pass. The first pass also sums up the tape.
  */
 public final class TapeDriver {
+  private static final int SPINS = 2_000;
+
   private final Tape tape;
   private final long atMillis;
   private final FreshnessRule freshness;
@@ -163,11 +165,11 @@ public final class TapeDriver {
     @Override
     public @Nullable List<Event> next() {
       int stage = 0;
-      turns[0].lock();
+      take(turns[0]);
       try {
         List<Event> played = failed ? null : read();
         while (played != null && stage < started.size()) {
-          turns[stage + 1].lock();
+          take(turns[stage + 1]);
           turns[stage++].unlock();
           if (failed) {
             return null;
@@ -181,6 +183,17 @@ public final class TapeDriver {
       } finally {
         turns[stage].unlock();
       }
+    }
+
+    // The wait is usually shorter than it takes to wake a parked thread.
+    private static void take(Lock turn) {
+      for (int tries = 0; tries < SPINS; tries++) {
+        if (turn.tryLock()) {
+          return;
+        }
+        Thread.yield();
+      }
+      turn.lock();
     }
 
     private @Nullable List<Event> read() {

@@ -74,7 +74,7 @@ final class EventMaker {
         partition(),
         texts.text(bounded(source)),
         keepIds ? id.text() : "",
-        value.isMissing() || (!keepKeys && value.isWhole()) ? BigDecimal.ZERO : number(value),
+        value.isMissing() || (!keepKeys && value.isShortWhole()) ? BigDecimal.ZERO : number(value),
         !retract.isMissing() && isTrue(retract),
         position,
         line);

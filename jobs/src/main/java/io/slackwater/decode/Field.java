@@ -120,8 +120,9 @@ public final class Field {
     return to - from;
   }
 
-  boolean isWhole() {
-    return Digits.whole(bytes, from, to) != Digits.NOT_WHOLE;
+  /** Whether it is one to eight digits, which shows without reading the number. */
+  boolean isShortWhole() {
+    return Long.numberOfTrailingZeros(Digits.nonDigits(Digits.word(bytes, from))) >>> 3 >= length();
   }
 
   public String text() {

@@ -186,6 +186,7 @@ public final class TapeDriver {
     }
 
     // The wait is usually shorter than it takes to wake a parked thread.
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding affects only speed.
     private static void take(Lock turn) {
       for (int tries = 0; tries < SPINS; tries++) {
         if (turn.tryLock()) {

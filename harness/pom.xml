@@ -80,6 +80,38 @@
       <version>2.20.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>1.18.2</version>
+      <exclusions>
+        <!-- Only for writing statistics of geometries. -->
+        <exclusion>
+          <groupId>org.locationtech.jts</groupId>
+          <artifactId>jts-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.10.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.13</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.5.7-18</version>
@@ -233,6 +265,49 @@
       </dependencies>
     </profile>
     <profile>
+      <id>slow</id>
+      <properties>
+        <apicurio.version>2.6.13.Final</apicurio.version>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <id>schema-registry</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.apicurio</groupId>
+                      <artifactId>apicurio-registry-app</artifactId>
+                      <version>${apicurio.version}</version>
+                      <type>tar.gz</type>
+                      <classifier>all</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/registry</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <slackwater.test.registry>${project.build.directory}/registry/apicurio-registry-app-${apicurio.version}-runner.jar</slackwater.test.registry>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>distribution</id>
       <activation>
         <property>
@@ -287,7 +362,7 @@
       <id>bench</id>
       <properties>
         <skipTests>true</skipTests>
-        <parts>sweep,scale,flink,production</parts>
+        <parts>sweep,parquet,scale,flink,production</parts>
       </properties>
       <build>
         <plugins>

@@ -1,15 +1,17 @@
 package io.slackwater.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.slackwater.decode.Decoded;
-import io.slackwater.decode.Field;
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaFields;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
-import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.decode.field.Field;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
@@ -17,6 +19,7 @@ import io.slackwater.message.Words;
 import io.slackwater.output.JsonText;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -42,31 +45,52 @@ public final class FieldFilter {
   private int tried;
   private boolean checked;
 
-  public FieldFilter(FieldMapping mapping, Consumer<String> notices) {
+  public FieldFilter(FieldMapping mapping, Encoding encoding, Consumer<String> notices) {
     this.mapping = mapping;
-    this.decoder = new MessageDecoder(mapping, JsonDecoder::new);
+    this.decoder = new MessageDecoder(mapping, encoding);
     this.notices = notices;
   }
 
-  /** The value becomes a flat object that decodes to the same event, or an empty one. */
+  /**
+   * The value becomes a flat JSON object that decodes to the same event, or an empty one. A batch
+   * becomes an array of such objects, at its own path.
+   */
   public KafkaMessage reduce(KafkaMessage message) {
-    Decoded decoded = decoder.decode(message);
-    List<Role> roles =
-        Arrays.stream(Role.values()).filter(role -> decoder.field(role).isPresent()).toList();
-    if (!checked && message.value() != null) {
-      tryOut(decoded, roles);
-    }
-    List<String> used = roles.stream().map(role -> decoder.field(role).field()).toList();
+    var objects = new ArrayList<String>();
+    var used = new HashSet<String>();
+    decoder.decode(
+        message,
+        (record, decoded) -> {
+          List<Role> roles =
+              Arrays.stream(Role.values()).filter(role -> decoder.field(role).isPresent()).toList();
+          if (!checked && message.value() != null) {
+            tryOut(decoded, roles);
+          }
+          roles.forEach(role -> used.add(decoder.field(role).field()));
+          objects.add(JsonText.object(this::writeFields));
+        });
+    boolean keepsKey =
+        message.key() != null && used.stream().anyMatch(name -> name.startsWith(KafkaFields.KEY));
     return new KafkaMessage(
         message.topic(),
         message.partition(),
         message.offset(),
         message.timestampMillis(),
-        used.contains(KafkaFields.KEY) ? message.key() : null,
-        message.value() == null ? null : JsonText.object(this::writeFields).getBytes(UTF_8),
+        keepsKey ? decoder.encoding().key(requireNonNull(message.key())) : null,
+        message.value() == null ? null : value(objects).getBytes(UTF_8),
         message.headers().stream()
             .filter(header -> used.contains(KafkaFields.HEADERS + header.name()))
             .toList());
+  }
+
+  private String value(List<String> objects) {
+    String value = String.join(",", objects);
+    List<String> steps =
+        mapping.unnest().map(path -> List.of(path.split("\\.", -1))).orElse(List.of());
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      value = "{" + TextNode.valueOf(steps.get(i)) + ":[" + value + "]}";
+    }
+    return value;
   }
 
   /** Refuses names that find no event, and warns of those that find nothing. */

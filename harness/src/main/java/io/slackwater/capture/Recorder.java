@@ -1,6 +1,5 @@
 package io.slackwater.capture;
 
-import io.slackwater.decode.FieldMapping;
 import io.slackwater.kafka.Brokers;
 import io.slackwater.kafka.KafkaClients;
 import io.slackwater.message.Printable;
@@ -76,11 +75,9 @@ public final class Recorder implements AutoCloseable {
    * Writes whole lines until the extent ends, {@code stop} says so or Kafka fails. The tape is
    * valid in each case, so a failure waits for {@link #conclude}.
    */
-  public void writeTo(OutputStream out, @Nullable FieldMapping onlyMapped, BooleanSupplier stop)
+  public void writeTo(OutputStream out, TapeContents contents, BooleanSupplier stop)
       throws IOException {
-    var lines =
-        new TapeLines(
-            out, onlyMapped == null ? null : new FieldFilter(onlyMapped, listener::notice));
+    var lines = new TapeLines(out, contents, listener::notice);
     lines.header(topic, partitions.size());
     BooleanSupplier wanted = () -> messages < extent.count() && !stop.getAsBoolean();
     try (var consumer = new KafkaConsumer<byte[], byte[]>(consumerProperties())) {

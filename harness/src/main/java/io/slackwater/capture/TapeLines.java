@@ -3,14 +3,20 @@ package io.slackwater.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slackwater.decode.KafkaMessage;
-import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.schema.Schemas;
+import io.slackwater.decode.schema.WriterSchema;
 import io.slackwater.kafka.KafkaDecoding;
 import io.slackwater.output.JsonText;
 import io.slackwater.time.Instants;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.record.TimestampType;
@@ -18,22 +24,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code slackwater.tape/1}: a header, then each message in the style of kcat -J. */
 final class TapeLines {
-  private final OutputStream out;
-  private final @Nullable FieldFilter filter;
+  private static final String FORMAT = "slackwater.tape/1";
+  private static final ObjectMapper JSON = new ObjectMapper();
 
-  /** With {@code filter}, a message keeps only its mapped fields. */
-  TapeLines(OutputStream out, @Nullable FieldFilter filter) {
+  private final OutputStream out;
+  private final TapeContents contents;
+  private final Consumer<String> notices;
+  private final @Nullable FieldFilter filter;
+  private final Set<Integer> storedSchemas = new HashSet<>();
+  private boolean lacksSchemas;
+
+  TapeLines(OutputStream out, TapeContents contents, Consumer<String> notices) {
     this.out = out;
-    this.filter = filter;
+    this.contents = contents;
+    this.notices = notices;
+    this.filter =
+        contents.onlyMapped() == null
+            ? null
+            : new FieldFilter(contents.onlyMapped(), contents.schemas(), notices);
   }
 
   void header(String topic, int partitions) throws IOException {
     line(
         json -> {
-          json.writeStringField("schema", "slackwater.tape/1");
+          json.writeStringField("schema", FORMAT);
           json.writeStringField("topic", topic);
           json.writeFieldName("partitions");
           json.writeArray(IntStream.range(0, partitions).toArray(), 0, partitions);
+          if (!contents.schemaSettings().isEmpty()) {
+            json.writeFieldName("schema_settings");
+            JSON.writeValue(json, contents.schemaSettings());
+          }
         });
   }
 
@@ -41,6 +62,11 @@ final class TapeLines {
   void message(ConsumerRecord<byte[], byte[]> record, long arrivalMillis) throws IOException {
     KafkaMessage whole = KafkaDecoding.message(record);
     KafkaMessage message = filter == null ? whole : filter.reduce(whole);
+    if (filter == null) {
+      store(contents.schemas().neededBy(whole.value()));
+      store(contents.schemas().neededBy(whole.key()));
+      lacksSchemas |= !contents.schemas().isBinary() && Schemas.looksFramed(whole.value());
+    }
     line(
         json -> {
           json.writeStringField("topic", message.topic());
@@ -66,10 +92,25 @@ final class TapeLines {
     if (filter != null) {
       filter.finish();
     }
+    if (lacksSchemas) {
+      notices.accept(
+          "Warning: values seem to be framed by a schema registry. With --schema-registry URL, the tape\nwould hold their schemas. As it is, every replay needs that flag.");
+    }
   }
 
   void flush() throws IOException {
     out.flush();
+  }
+
+  private void store(@Nullable WriterSchema schema) throws IOException {
+    if (schema != null && storedSchemas.add(schema.id())) {
+      line(
+          json -> {
+            json.writeStringField("schema", FORMAT);
+            json.writeFieldName("schemas");
+            JSON.writeValue(json, List.of(schema));
+          });
+    }
   }
 
   private static void writeHeaders(JsonGenerator json, List<KafkaMessage.Header> headers)

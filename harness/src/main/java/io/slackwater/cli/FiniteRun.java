@@ -56,7 +56,7 @@ final class FiniteRun {
         JobSettings.from(
             settings.has(Scenario.GENERATE) ? settings.with(FileInput.TAPE, "-") : settings,
             environment);
-    try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
+    try (TapeMessages tape = JobFiles.tape(settings, false, invocation)) {
       if (job.policy().clock() == Clock.ARRIVAL) {
         tape.require(Role.ARRIVAL_TIME);
       } else if (job.policy().clock() == Clock.RECORDED) {

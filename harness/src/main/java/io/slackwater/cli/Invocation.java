@@ -7,6 +7,7 @@ import io.slackwater.files.OutputFile;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.scenario.Arguments;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +21,10 @@ import java.util.List;
  */
 record Invocation(
     Arguments arguments, Settings flags, List<String> commandLine, Host host, Console console) {
+  Variables variables() {
+    return new Variables(host.environment());
+  }
+
   void print(String text) {
     print(out -> out.write(text.getBytes(UTF_8)));
   }

@@ -30,7 +30,7 @@ final class JobFiles {
   }
 
   /** The tape that the settings name, read in full. */
-  static TapeMessages tape(Settings settings, Invocation invocation) {
+  static TapeMessages tape(Settings settings, boolean wholeBatches, Invocation invocation) {
     // For its check alone: the reader writes that file, but knows only of the tapes.
     Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
@@ -44,6 +44,8 @@ final class JobFiles {
             ? Scenario.generate(settings.section(Scenario.GENERATE), share -> {})
             : InputFile.all(files, invocation.host().in()),
         settings,
+        invocation.variables(),
+        wholeBatches,
         invocation.console());
   }
 

@@ -7,6 +7,7 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.Suggestions;
 import io.slackwater.scenario.Arguments;
+import io.slackwater.settings.Settings;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.List;
@@ -88,8 +89,9 @@ public final class Main {
     }
     var command = (Command) chosen.commandSpec().userObject();
     Arguments arguments = Arguments.of(List.of(chosen.matchedPositionalValue(0, new String[0])));
-    return command.run(
-        new Invocation(arguments, CommandLines.flags(command, chosen), args, host, console));
+    Settings flags = CommandLines.flags(command, chosen);
+    flags.over(arguments.readFile()).monthWarnings().forEach(console::notice);
+    return command.run(new Invocation(arguments, flags, args, host, console));
   }
 
   private static String usageProblem(ParameterException e) {

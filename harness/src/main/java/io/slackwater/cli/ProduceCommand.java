@@ -33,7 +33,7 @@ final class ProduceCommand implements Command {
   @Override
   public ExitCode run(Invocation invocation) {
     Settings settings = JobFiles.settings(invocation, FileInput.TAPE);
-    var variables = new Variables(invocation.host().environment());
+    Variables variables = invocation.variables();
     String topic = JobFiles.topic(settings, variables);
     var producer =
         new TapeProducer(
@@ -41,7 +41,7 @@ final class ProduceCommand implements Command {
             topic,
             Pace.from(settings),
             invocation.console());
-    try (TapeMessages tape = JobFiles.tape(settings, invocation)) {
+    try (TapeMessages tape = JobFiles.tape(settings, true, invocation)) {
       invocation.print(
           "Wrote %s to %s.%n".formatted(Words.count(producer.produce(tape), "record"), topic));
     }

@@ -2,7 +2,9 @@ package io.slackwater.cli;
 
 import io.slackwater.capture.Extent;
 import io.slackwater.capture.Recorder;
+import io.slackwater.capture.TapeContents;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.schema.Schemas;
 import io.slackwater.files.OutputFile;
 import io.slackwater.kafka.KafkaClients;
 import io.slackwater.kafka.KafkaInput;
@@ -33,6 +35,7 @@ final class RecordCommand implements Command {
         List.of(
             new Section("Kafka", Key.all(List.of(KafkaInput.TOPIC), KafkaClients.KEYS)),
             new Section("What to record", Extent.KEYS),
+            new Section("Schemas, which the tape stores", Schemas.KEYS),
             new Section("Output", List.of(OUT, ONLY_FIELDS)),
             new Section("Fields, for --only-fields", FieldMapping.KEYS)),
         List.of(
@@ -43,15 +46,16 @@ final class RecordCommand implements Command {
   @Override
   public ExitCode run(Invocation invocation) {
     Settings settings = JobFiles.settings(invocation, KafkaInput.TOPIC);
-    var variables = new Variables(invocation.host().environment());
+    Variables variables = invocation.variables();
     String topic = JobFiles.topic(settings, variables);
     KafkaClients clients = KafkaClients.from(settings, variables);
     Extent extent = Extent.from(invocation.flags());
-    FieldMapping onlyMapped = settings.isOn(ONLY_FIELDS) ? FieldMapping.from(settings) : null;
+    var contents = TapeContents.from(settings, variables, settings.isOn(ONLY_FIELDS));
     List<Path> inputs =
         Stream.concat(
                 invocation.arguments().file().stream(),
-                settings.path(KafkaClients.PROPERTIES_FILE).stream())
+                Stream.of(KafkaClients.PROPERTIES_FILE, Schemas.FILE)
+                    .flatMap(key -> settings.path(key).stream()))
             .toList();
     Optional<OutputFile> file =
         invocation
@@ -63,7 +67,7 @@ final class RecordCommand implements Command {
     try (var recorder =
             new Recorder(clients, topic, extent, invocation.host().clock(), invocation.console());
         var stop = new StopSignal()) {
-      OutputFile.Content tape = out -> recorder.writeTo(out, onlyMapped, stop.requested()::isDone);
+      OutputFile.Content tape = out -> recorder.writeTo(out, contents, stop.requested()::isDone);
       file.ifPresentOrElse(named -> named.writePacked(tape), () -> invocation.print(tape));
       recorder.conclude(file.map(named -> named.path().toString()).orElse("standard output"));
     }

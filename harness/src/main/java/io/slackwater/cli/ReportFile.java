@@ -2,6 +2,7 @@ package io.slackwater.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.slackwater.decode.schema.Secrets;
 import io.slackwater.files.OutputFile;
 import io.slackwater.report.html.HtmlReport;
 import io.slackwater.report.html.model.Page;
@@ -21,7 +22,8 @@ record ReportFile(OutputFile file, Pages pages, ScenarioContext context, Invocat
 
   /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
   void write(String engine, BiFunction<Pages, Page.Origin, Page> gather) {
-    Stream<String> words = invocation.commandLine().stream().map(ReportFile::quoted);
+    Stream<String> words =
+        Secrets.hidden(invocation.commandLine()).stream().map(ReportFile::quoted);
     String command = words.collect(joining(" ", "slackwater ", ""));
     String about = context.settings().text(SettingsFile.DESCRIPTION).orElse(null);
     var origin = new Page.Origin(command, engine, Versions.slackwater(), Versions.flink(), about);

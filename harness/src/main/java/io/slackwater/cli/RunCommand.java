@@ -11,7 +11,6 @@ import io.slackwater.kafka.KafkaOutput;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.settings.Variables;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.window.WindowSettings;
 import java.util.ArrayList;
@@ -46,8 +45,7 @@ final class RunCommand implements Command {
   public ExitCode run(Invocation invocation) {
     Settings given =
         overridden(invocation.arguments().readFile(), JobFiles.flags(invocation, FileInput.TAPE));
-    Settings settings =
-        new Variables(invocation.host().environment()).expand(given, JobSettings.OWN_KEYS);
+    Settings settings = invocation.variables().expand(given, JobSettings.OWN_KEYS);
     if (settings.has(KafkaInput.TOPIC) && !settings.isOn(KafkaInput.UNTIL_END)) {
       FollowingRun.run(settings, invocation);
     } else {

@@ -77,7 +77,8 @@ final class ScenarioContext implements AutoCloseable {
   /** Opened on first use, so that a mistake in the settings is reported before any reading. */
   Tape tape() {
     if (tape == null) {
-      tape = scenario.openTape(invocation.host().in(), invocation.console());
+      tape =
+          scenario.openTape(invocation.host().in(), invocation.variables(), invocation.console());
     }
     return tape;
   }

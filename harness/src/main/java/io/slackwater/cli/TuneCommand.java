@@ -117,7 +117,7 @@ final class TuneCommand implements Command {
             tuning.rounded().applyTo(experiment.policy()), tuning.tape(), context::notice);
     List<Path> tapes = context.tapeFiles();
     Path tape =
-        tapes.size() == 1 && Files.isRegularFile(tapes.get(0))
+        tapes.size() == 1 && (Files.isRegularFile(tapes.get(0)) || Files.isDirectory(tapes.get(0)))
             ? tapes.get(0).toAbsolutePath().normalize()
             : null;
     file.write(

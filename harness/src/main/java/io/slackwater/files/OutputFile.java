@@ -17,6 +17,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
@@ -31,7 +32,7 @@ public final class OutputFile {
   /** Checks, before any work, that {@code path} can be written and is none of the inputs. */
   public static OutputFile at(Path path, Collection<Path> inputs) {
     for (Path input : inputs) {
-      if (isSameFile(path, input)) {
+      if (isSameFile(path, input) || isFileIn(input, path)) {
         throw new BadInputException(
             path + " is also read or written by this command. Choose another name.");
       }
@@ -108,6 +109,13 @@ public final class OutputFile {
             ? Objects.requireNonNullElse(refusal.getReason(), "Permission denied")
             : e.getMessage();
     return new RunFailedException("Cannot write " + path + ": " + reason + ".", e);
+  }
+
+  private static boolean isFileIn(Path folder, Path file) {
+    return Files.isDirectory(folder)
+        && Files.isRegularFile(file)
+        && Stream.iterate(file.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+            .anyMatch(above -> isSameFile(above, folder));
   }
 
   private static boolean isSameFile(Path one, Path other) {

@@ -9,6 +9,7 @@ import io.slackwater.scenario.generate.TapeSpec;
 import io.slackwater.scenario.generate.TapeWriter;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.format.InputFile;
@@ -90,12 +91,13 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
   }
 
   /** Opens the tape files, or generates the tape. */
-  public Tape openTape(InputStream stdin, TapeListener listener) {
+  public Tape openTape(InputStream stdin, Variables variables, TapeListener listener) {
     return Tapes.open(
         tapes.isEmpty()
             ? generate(file.section(GENERATE), listener::progress)
             : InputFile.all(tapes, stdin),
         settings(),
+        variables,
         listener);
   }
 

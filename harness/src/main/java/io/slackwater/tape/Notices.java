@@ -9,10 +9,6 @@ import org.apache.commons.text.WordUtils;
 
 /** Shapes what the reader tells the user. */
 public final class Notices {
-  public static final String DECODING_ADVICE =
-      "Make a decoded dump: kcat -C -J -s value=avro -r REGISTRY-URL for Avro, or\n"
-          + "kafka-protobuf-console-consumer --property print.timestamp=true for Protobuf.";
-
   private static final int WIDTH = 100;
   private static final int MOST_LISTED = 40;
 

@@ -2,6 +2,7 @@ package io.slackwater.tape;
 
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.settings.Settings;
 import java.util.function.Function;
 
 /** Recorded events in arrival order. It can be played any number of times. */
@@ -22,6 +23,11 @@ public interface Tape extends AutoCloseable {
 
   /** How its fields are read, with every guess that its opening allowed already made. */
   FieldMapping mapping();
+
+  /** The schema or registry that the tape says its topic needs. */
+  default Settings recordedWith() {
+    return Settings.EMPTY;
+  }
 
   /** Where the events came from. Known once the tape has been played. */
   Provenance provenance();

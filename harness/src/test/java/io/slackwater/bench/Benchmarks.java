@@ -16,6 +16,7 @@ public final class Benchmarks {
       for (String part : args[0].split(",", -1)) {
         switch (part) {
           case "sweep" -> replay.sweep();
+          case "parquet" -> replay.parquet();
           case "scale" -> replay.scale();
           case "flink" -> replay.flink();
           case "production" ->

@@ -3,9 +3,14 @@ package io.slackwater.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.cli.Cli;
 import io.slackwater.cli.Shell;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -40,6 +45,27 @@ final class ReplayBenchmark {
     row("Sweep of 1,000 policies, against DuckDB with one", thousand, seconds[2]);
     row("The same, with the sweep's start-up left in", seconds[0], seconds[2]);
     row("Sweep of 1,000 policies, against 1", thousand, seconds[3] - seconds[4]);
+  }
+
+  void parquet() throws Exception {
+    Path usual = asParquet(tape, "usual", "");
+    Path small = asParquet(tiny, "tiny", "");
+    Path oneGroup = asParquet(tape, "one-group", ", ROW_GROUP_SIZE " + EVENTS);
+    JsonNode counted = run(sweepOf(tape, "1s"), "").json().path("policies");
+    assertThat(run(sweepOf(usual, "1s"), "").json().path("policies")).isEqualTo(counted);
+    assertThat(run(sweepOf(oneGroup, "1s"), "-Xmx128m").json().path("policies")).isEqualTo(counted);
+    double[] seconds =
+        Race.medians(
+            11,
+            command(sweepOf(usual, THOUSAND_LAGS), ""),
+            command(sweepOf(small, THOUSAND_LAGS), ""),
+            command(sweepOf(tape, THOUSAND_LAGS), ""),
+            command(sweepOf(tiny, THOUSAND_LAGS), ""));
+    row(
+        "Sweep of Parquet, against the same events as JSON",
+        seconds[0] - seconds[1],
+        seconds[2] - seconds[3]);
+    row("The same, with start-up left in", seconds[0], seconds[2]);
   }
 
   void scale() throws Exception {
@@ -90,6 +116,19 @@ final class ReplayBenchmark {
         "slackwater generate --rate 1000 --keys 1000 --partitions 1 --delay 200ms --delay-p99 4s --events %d --output %s"
             .formatted(events, file),
         "");
+    return file;
+  }
+
+  private Path asParquet(Path json, String name, String options) throws SQLException {
+    Path file = folder.resolve(name + ".parquet");
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          COPY (SELECT * REPLACE (epoch_ms(event_time) AS event_time, epoch_ms(arrival_time) AS arrival_time)
+                FROM read_json('%s')) TO '%s' (FORMAT parquet%s)"""
+              .formatted(json, file, options));
+    }
     return file;
   }
 

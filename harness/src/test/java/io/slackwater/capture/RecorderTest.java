@@ -43,7 +43,10 @@ class RecorderTest {
       var recording =
           new FutureTask<>(
               () -> {
-                recorder.writeTo(tape, null, () -> false);
+                recorder.writeTo(
+                    tape,
+                    TapeContents.from(Settings.EMPTY, new Variables(Map.of()), false),
+                    () -> false);
                 return tape.toString(UTF_8);
               });
       new Thread(recording).start();

@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.slackwater.capture.FieldFilter;
 import io.slackwater.decode.Decoded;
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
-import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.input.Incoming;
@@ -26,6 +26,7 @@ import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
+import io.slackwater.testbed.Messages;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
 import io.slackwater.time.TimePattern;
@@ -76,13 +77,16 @@ final class Checks {
   }
 
   static void message(byte[] input) {
-    var decoder = new MessageDecoder(MAPPING, JsonDecoder::new);
-    Decoded decoded = assertDoesNotThrow(() -> decoder.decode(withValue(input)));
+    var decoder = new MessageDecoder(MAPPING, Encoding.JSON);
+    Decoded decoded = assertDoesNotThrow(() -> Messages.decode(decoder, withValue(input)));
     if (decoded instanceof Decoded.Rejected rejected) {
       throw new BadInputException(rejected.reason());
     }
-    assertThat(decoder.decode(withValue(input))).isEqualTo(decoded);
-    assertThat(decoder.decode(new FieldFilter(MAPPING, notice -> {}).reduce(withValue(input))))
+    assertThat(Messages.decode(decoder, withValue(input))).isEqualTo(decoded);
+    assertThat(
+            Messages.decode(
+                decoder,
+                new FieldFilter(MAPPING, Encoding.JSON, notice -> {}).reduce(withValue(input))))
         .isEqualTo(decoded);
   }
 
@@ -94,7 +98,11 @@ final class Checks {
     List<Path> stdin = List.of(Path.of("-"));
     List<Incoming> records = Played.originals(input, settings);
     try (Tape tape =
-        Tapes.open(InputFile.all(stdin, new ByteArrayInputStream(input)), settings, DEAF)) {
+        Tapes.open(
+            InputFile.all(stdin, new ByteArrayInputStream(input)),
+            settings,
+            Played.NO_VARIABLES,
+            DEAF)) {
       long events = tape.play(EventDetail.ALL, Checks::countSoundEvents);
       assertThat(records.stream().filter(Incoming::isEvent).count()).isEqualTo(events);
       assertThat(records.stream().filter(record -> record.rejection() != null).count())

@@ -56,6 +56,11 @@ enum Target {
       NO_TIMESTAMP\tPartition:1\tOffset:7\tNO_HEADERS\tnull\tnull
       Processed a total of 2 messages
       """),
+  EXPORTS(
+      Checks::tape,
+      "[{\"Value\":\"{\\\"ts\\\":[2026,1,1]}\",\"Offset\":1,\"Key\":\"k\",\"Timestamp\":1767225603120}]",
+      "value,offset,partition\neyJ0cyI6MTc2NzIyNTYwMX0=,4,0\n",
+      "#Fields: date time key\n2026-01-01\t00:00:01\t-\n"),
   DETECTION(
       Checks::tape,
       "id,event_time,arrival_time,partition\n\"a\n\"\"\",1767225601,1767225609,0\nb,1767225602,1767225603,1\n",

@@ -14,7 +14,7 @@ public final class Ports {
     return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   }
 
-  static int free() {
+  public static int free() {
     try (ServerSocket socket = silent()) {
       return socket.getLocalPort();
     } catch (IOException e) {

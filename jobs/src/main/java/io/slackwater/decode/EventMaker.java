@@ -1,5 +1,8 @@
 package io.slackwater.decode;
 
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.field.TextCache;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
@@ -10,6 +13,7 @@ import io.slackwater.time.Digits;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Turns the row's present record into an event. */
@@ -21,6 +25,7 @@ final class EventMaker {
   private static final BigDecimal NO_WATERMARK = BigDecimal.valueOf(Long.MIN_VALUE / 2);
   private static final BigDecimal LAST_WATERMARK = BigDecimal.valueOf(Long.MAX_VALUE);
 
+  private final RoleFields roles;
   private final FieldMapping mapping;
   private final Fields row;
   private final TextCache texts;
@@ -37,26 +42,30 @@ final class EventMaker {
   private final Field watermark;
   private final Field retract;
 
-  EventMaker(FieldMapping mapping, Fields row, TextCache texts, EventDetail detail) {
-    this.mapping = mapping;
+  EventMaker(RoleFields roles, Fields row, TextCache texts, EventDetail detail) {
+    this.roles = roles;
+    this.mapping = roles.mapping();
     this.row = row;
     this.texts = texts;
     this.keepKeys = detail != EventDetail.TIMES;
     this.keepIds = detail == EventDetail.ALL;
-    this.needsArrival = mapping.demands(Role.ARRIVAL_TIME);
+    // A message may well have no timestamp, and its event is none the worse.
+    this.needsArrival =
+        mapping.demands(Role.ARRIVAL_TIME)
+            && !mapping.named(Role.ARRIVAL_TIME).equals(Optional.of(KafkaFields.TIMESTAMP));
     this.needsPartition = mapping.demands(Role.PARTITION);
-    this.arrival = RoleFields.cell(row, Role.ARRIVAL_TIME);
-    this.key = RoleFields.cell(row, Role.KEY);
-    this.partition = RoleFields.cell(row, Role.PARTITION);
-    this.source = RoleFields.cell(row, Role.SOURCE);
-    this.id = RoleFields.cell(row, Role.ID);
-    this.value = RoleFields.cell(row, Role.VALUE);
-    this.watermark = RoleFields.cell(row, Role.WATERMARK);
-    this.retract = RoleFields.cell(row, Role.RETRACT);
+    this.arrival = roles.cell(row, Role.ARRIVAL_TIME);
+    this.key = roles.cell(row, Role.KEY);
+    this.partition = roles.cell(row, Role.PARTITION);
+    this.source = roles.cell(row, Role.SOURCE);
+    this.id = roles.cell(row, Role.ID);
+    this.value = roles.cell(row, Role.VALUE);
+    this.watermark = roles.cell(row, Role.WATERMARK);
+    this.retract = roles.cell(row, Role.RETRACT);
   }
 
   Event make(long position, long line) throws UnreadableException {
-    long eventTime = required(Role.EVENT_TIME, RoleFields.cell(row, Role.EVENT_TIME)).time();
+    long eventTime = required(Role.EVENT_TIME, roles.cell(row, Role.EVENT_TIME)).time();
     if (needsArrival) {
       required(Role.ARRIVAL_TIME, arrival);
     }
@@ -94,6 +103,11 @@ final class EventMaker {
   }
 
   private UnreadableException lacks(Role role, Field cell) {
+    if (roles.isDelete(row)) {
+      return new UnreadableException(
+          Code.DELETE,
+          "it is a Debezium delete, which has no \"after\". Its time is source.ts_ms.");
+    }
     String why =
         cell.isPresent()
             ? Printable.quoted(cell.field()) + " is empty."
@@ -133,12 +147,19 @@ final class EventMaker {
   private static BigDecimal number(Field cell) throws UnreadableException {
     BigDecimal number = cell.number();
     if (number == null) {
-      byte first = cell.bytes()[cell.from()];
-      boolean numeric = first == '-' || (first >= '0' && first <= '9');
-      String limit = numeric ? " of at most " + Digits.MOST_DIGITS + " digits" : "";
-      throw new UnreadableException(Code.NOT_A_NUMBER, cell + " is not a number" + limit + ".");
+      throw new UnreadableException(
+          Code.NOT_A_NUMBER, cell + " is not a number" + why(cell.text()));
     }
     return number;
+  }
+
+  private static String why(String noNumber) {
+    if (noNumber.matches("[+-]?[0-9.]*+,[0-9.,]*+")) {
+      return ": it has a comma. Write a decimal point, and do not group thousands.";
+    }
+    return noNumber.matches("[+-]?[0-9]*+\\.?[0-9]++(?:[eE][+-]?[0-9]++)?|[+-]?[0-9]++")
+        ? " of at most " + Digits.MOST_DIGITS + " digits."
+        : ".";
   }
 
   private static boolean isTrue(Field cell) throws UnreadableException {

@@ -1,5 +1,6 @@
 package io.slackwater.decode;
 
+import io.slackwater.decode.field.Names;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
@@ -40,10 +41,13 @@ public final class FieldMapping implements Serializable {
   public static final Key DAY_ORDER =
       new Key("day-order", "ORDER", "day-first or month-first, in dates such as 03/04/2026.");
 
+  public static final Key UNNEST =
+      new Key("unnest", "PATH", "Each element of this array is a record.");
+
   public static final List<Key> KEYS =
       Key.all(
           Arrays.stream(Role.values()).map(FieldMapping::keyOf).toList(),
-          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT, DAY_ORDER));
+          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT, DAY_ORDER, UNNEST));
 
   private static final String EVERY_FIELD = "";
 
@@ -52,18 +56,21 @@ public final class FieldMapping implements Serializable {
   private final ZoneId zone;
   private final @Nullable String pattern;
   private final @Nullable DayOrder dayOrder;
+  private final @Nullable String unnest;
 
   private FieldMapping(
       Map<Role, String> names,
       Map<String, EpochUnit> units,
       ZoneId zone,
       @Nullable String pattern,
-      @Nullable DayOrder dayOrder) {
+      @Nullable DayOrder dayOrder,
+      @Nullable String unnest) {
     this.names = names;
     this.units = units;
     this.zone = zone;
     this.pattern = pattern;
     this.dayOrder = dayOrder;
+    this.unnest = unnest;
   }
 
   public static FieldMapping from(Settings settings) {
@@ -87,14 +94,15 @@ public final class FieldMapping implements Serializable {
         units,
         zone.normalized(),
         pattern.orElse(null),
-        settings.choice(DAY_ORDER, DayOrder.class).orElse(null));
+        settings.choice(DAY_ORDER, DayOrder.class).orElse(null),
+        settings.read(UNNEST, FieldMapping::batchPath).orElse(null));
   }
 
   /** The setting that names a role's field. */
   public static Key keyOf(Role role) {
     String help =
         switch (role) {
-          case EVENT_TIME -> "When it happened: a column, a dotted path or a column number.";
+          case EVENT_TIME -> "When it happened: a column, its number, a dotted path, or DATE,TIME.";
           case ARRIVAL_TIME -> "When the pipeline received it.";
           case KEY -> "What results are grouped by; none switches a guessed field off.";
           case PARTITION -> "The ordered channel that it came through.";
@@ -112,6 +120,11 @@ public final class FieldMapping implements Serializable {
     return Optional.ofNullable(names.get(role));
   }
 
+  /** The path of the array whose elements are the records. */
+  public Optional<String> unnest() {
+    return Optional.ofNullable(unnest);
+  }
+
   /** Whether a field was named for this role, so that its absence is a fault. */
   public boolean demands(Role role) {
     return named(role).filter(name -> !name.equals(NONE) && !name.isEmpty()).isPresent();
@@ -125,7 +138,7 @@ public final class FieldMapping implements Serializable {
   public FieldMapping with(Role role, String field) {
     var changed = new HashMap<>(names);
     changed.put(role, field);
-    return new FieldMapping(changed, units, zone, pattern, dayOrder);
+    return new FieldMapping(changed, units, zone, pattern, dayOrder, unnest);
   }
 
   /** With no field for this role, not even a guessed one. */
@@ -136,11 +149,19 @@ public final class FieldMapping implements Serializable {
   public FieldMapping withUnit(String field, EpochUnit unit) {
     var changed = new LinkedHashMap<>(units);
     changed.put(field, unit);
-    return new FieldMapping(names, changed, zone, pattern, dayOrder);
+    return new FieldMapping(names, changed, zone, pattern, dayOrder, unnest);
+  }
+
+  /** With another name for the field of this role, which keeps the unit that it was given. */
+  public FieldMapping renamed(Role role, String field) {
+    String before = names.getOrDefault(role, field);
+    var changed = new LinkedHashMap<String, EpochUnit>();
+    units.forEach((name, unit) -> changed.put(Names.alike(name, before) ? field : name, unit));
+    return new FieldMapping(names, changed, zone, pattern, dayOrder, unnest).with(role, field);
   }
 
   public FieldMapping withDayOrder(DayOrder order) {
-    return new FieldMapping(names, units, zone, pattern, order);
+    return new FieldMapping(names, units, zone, pattern, order, unnest);
   }
 
   /** How to read the times in {@code field}, which fills {@code role}. */
@@ -160,6 +181,15 @@ public final class FieldMapping implements Serializable {
       throw new BadInputException("name a field, or give none to switch it off.");
     }
     return text;
+  }
+
+  // jq's spelling, a[].b[], is taken too.
+  private static String batchPath(String text) {
+    String path = text.strip().replace("[]", "").replaceFirst("^\\.", "");
+    if (Stream.of(path.split("\\.", -1)).anyMatch(String::isBlank)) {
+      throw new BadInputException("name an array, such as Records or batch.events.");
+    }
+    return path;
   }
 
   private static Map.Entry<String, EpochUnit> unit(String text) {

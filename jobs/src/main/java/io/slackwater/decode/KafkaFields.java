@@ -1,5 +1,8 @@
 package io.slackwater.decode;
 
+import io.slackwater.decode.field.Binding;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.json.EmbeddedJson;
 import io.slackwater.event.Role;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaFields {
   public static final String PREFIX = "kafka.";
   public static final String TIMESTAMP = "kafka.timestamp";
+  public static final String TOPIC = "kafka.topic";
   public static final String PARTITION = "kafka.partition";
   public static final String KEY = "kafka.key";
   public static final String HEADERS = "kafka.headers.";
@@ -20,22 +24,30 @@ public final class KafkaFields {
   private static final int MOST_HEADERS_KEPT = 1000;
 
   private final RoleFields roles;
+  private final Fields fields;
+  private final Encoding encoding;
   private final boolean wantsHeaders;
+  private final @Nullable Binding topic;
   private final @Nullable Binding timestamp;
   private final @Nullable Binding arrival;
   private final @Nullable Binding partition;
   private final @Nullable Binding offset;
   private final @Nullable Binding key;
+  private final @Nullable EmbeddedJson keyFields;
   private final Map<String, Optional<Binding>> headers = new HashMap<>();
 
-  KafkaFields(RoleFields roles) {
+  KafkaFields(RoleFields roles, Fields fields, Encoding encoding) {
     this.roles = roles;
+    this.fields = fields;
+    this.encoding = encoding;
     this.wantsHeaders = roles.wantsHeaders();
     this.timestamp = roles.bindEnvelope(TIMESTAMP);
     this.arrival = roles.bindEnvelope(ARRIVAL);
+    this.topic = roles.bindEnvelope(TOPIC);
     this.partition = roles.bindEnvelope(PARTITION);
     this.offset = roles.bindEnvelope("kafka.offset");
     this.key = roles.bindEnvelope(KEY);
+    this.keyFields = roles.leadsOn(KEY) ? new EmbeddedJson(fields, KEY) : null;
   }
 
   static @Nullable Role defaultRole(String name) {
@@ -48,15 +60,31 @@ public final class KafkaFields {
   }
 
   // A negative number stands for none, as it does in Kafka.
-  void offer(KafkaMessage message, long arrivalMillis, Fields fields) {
+  void offer(KafkaMessage message, long arrivalMillis) {
+    offerTopic(message.topic());
     fields.offerWhole(message.partition() < 0 ? null : partition, message.partition());
     fields.offerWhole(message.offset() < 0 ? null : offset, message.offset());
     fields.offerTime(message.timestampMillis() < 0 ? null : timestamp, message.timestampMillis());
     fields.offerTime(arrivalMillis < 0 ? null : arrival, arrivalMillis);
-    fields.offerText(key, message.key());
+    if (message.key() != null && (key != null || keyFields != null)) {
+      byte[] text = encoding.key(message.key());
+      fields.offerText(key, text);
+      if (keyFields != null) {
+        keyFields.add(text);
+      }
+    }
     if (wantsHeaders) {
       message.headers().forEach(header -> fields.offerText(bind(header.name()), header.value()));
     }
+  }
+
+  void offerPlace(String topicName, String partitionName) {
+    offerTopic(topicName);
+    fields.offerText(partition, partitionName);
+  }
+
+  private void offerTopic(String name) {
+    fields.offerText(name.isEmpty() ? null : topic, name);
   }
 
   private @Nullable Binding bind(String header) {

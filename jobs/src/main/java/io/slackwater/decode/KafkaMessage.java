@@ -24,6 +24,10 @@ public record KafkaMessage(
     return new KafkaMessage(file, -1, line, Instants.NONE, null, value, List.of());
   }
 
+  public KafkaMessage withValue(byte[] other) {
+    return new KafkaMessage(topic, partition, offset, timestampMillis, key, other, headers);
+  }
+
   /** Where a name is repeated, the last one counts. */
   public record Header(String name, byte @Nullable [] value) {}
 }

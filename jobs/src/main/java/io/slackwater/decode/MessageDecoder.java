@@ -1,10 +1,22 @@
 package io.slackwater.decode;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.decode.field.Binding;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.field.TextCache;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.field.ValueDecoder;
+import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.decode.json.Unnester;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.UnreadableException.Code;
 import io.slackwater.time.Instants;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,40 +26,58 @@ import org.jspecify.annotations.Nullable;
 public final class MessageDecoder {
   private final RoleFields roles;
   private final Fields fields;
+  private final Encoding encoding;
   private final ValueDecoder values;
+  private final @Nullable Unnester batch;
   private final EventMaker events;
+  private final EventDetail detail;
   private final boolean needsValue;
+  private final boolean hasComposites;
   private @Nullable KafkaFields kafkaFields;
 
-  public MessageDecoder(FieldMapping mapping, ValueDecoder.Format format) {
-    this(new RoleFields(mapping), format, new TextCache(), EventDetail.ALL);
+  // The message around the batch that is being read.
+  private @Nullable KafkaMessage enclosing;
+  private long enclosingArrivalMillis;
+
+  public MessageDecoder(FieldMapping mapping, Encoding encoding) {
+    this(new RoleFields(mapping), encoding, new TextCache(), EventDetail.ALL);
   }
 
-  public MessageDecoder(
-      RoleFields roles, ValueDecoder.Format format, TextCache texts, EventDetail detail) {
+  public MessageDecoder(RoleFields roles, Encoding encoding, TextCache texts, EventDetail detail) {
     this.roles = roles;
     this.fields = new Fields(roles);
-    this.values = format.open(fields);
-    this.events = new EventMaker(roles.mapping(), fields, texts, detail);
+    this.encoding = encoding;
+    this.detail = detail;
+    this.batch = roles.mapping().unnest().map(path -> new Unnester(fields, path)).orElse(null);
+    this.values = batch == null ? new JsonDecoder(fields) : batch;
+    this.events = new EventMaker(roles, fields, texts, detail);
     this.needsValue = roles.needsValue();
+    this.hasComposites = roles.hasComposites();
   }
 
   /**
-   * Reads a message and makes its event, whose position is its offset.
+   * Reads a message and makes its event, whose position is its offset. Each element of a batch is
+   * handed on as a message of its own, while the fields are still that element's.
    *
    * @throws RetriableException if the message may well be readable later
    */
-  public Decoded decode(KafkaMessage message) {
+  public void decode(KafkaMessage message, BiConsumer<KafkaMessage, Decoded> records) {
     try {
-      return read(message, Instants.NONE)
-          ? new Decoded.Read(event(message.offset(), 0))
-          : new Decoded.Tombstone();
+      if (!read(message, Instants.NONE)) {
+        records.accept(message, new Decoded.Tombstone());
+      } else if (batch == null) {
+        records.accept(message, new Decoded.Read(event(message.offset(), 0)));
+      }
     } catch (UnreadableException e) {
-      return Decoded.Rejected.of(e);
+      records.accept(message, Decoded.Rejected.of(e));
+    }
+    while (hasElement()) {
+      Decoded decoded = decodeElement(message.offset());
+      records.accept(message.withValue(element()), decoded);
     }
   }
 
-  /** Fills the fields from a message, and returns false if it is a tombstone. */
+  /** Fills the fields from a message, or opens its batch. It returns false for a tombstone. */
   public boolean read(KafkaMessage message, long arrivalMillis) throws UnreadableException {
     byte[] value = message.value();
     if (value == null) {
@@ -55,33 +85,77 @@ public final class MessageDecoder {
       return false;
     }
     try {
-      values.decode(value, 0, value.length);
+      readValue(encoding.value(value));
     } catch (UnreadableException e) {
       fields.clear();
       // A value that no role needs may be anything.
       if (needsValue) {
-        throw aboutValue(e, value);
+        throw e;
       }
     }
-    if (kafkaFields == null) {
-      kafkaFields = new KafkaFields(roles);
+    if (batch == null) {
+      kafkaFields().offer(message, arrivalMillis);
+    } else {
+      enclosing = message;
+      enclosingArrivalMillis = arrivalMillis;
     }
-    kafkaFields.offer(message, arrivalMillis, fields);
     return true;
   }
 
-  /** Fills the fields from a value that has no message around it. */
+  /** As {@link #read}, for JSON that has no message around it. */
   public ValueDecoder values() {
     return values;
   }
 
+  /** Whether the value is a batch, with elements still to be read. */
+  public boolean hasElement() {
+    return batch != null && batch.hasNext();
+  }
+
+  /** Fills the fields from the batch's next element. */
+  public void readElement() throws UnreadableException {
+    requireNonNull(batch).next();
+    if (enclosing != null) {
+      kafkaFields().offer(enclosing, enclosingArrivalMillis);
+    }
+  }
+
+  /** The element that was read last, as JSON. */
+  public byte[] element() {
+    return requireNonNull(batch).element();
+  }
+
+  /** Says where the record was in Kafka, in place of what its message says, if it has one. */
+  public void place(String topic, String partition) {
+    kafkaFields().offerPlace(topic, partition);
+  }
+
   /** The event that the fields now describe. */
   public Event event(long position, long line) throws UnreadableException {
+    if (hasComposites) {
+      roles.join(fields);
+    }
     return events.make(position, line);
   }
 
   public RoleFields roles() {
     return roles;
+  }
+
+  /** Whether the field is only a key or an id, which events leave out. */
+  public boolean leavesOut(Binding binding) {
+    Set<Role> filled = RoleFields.roles(binding);
+    return (detail != EventDetail.ALL && filled.equals(Set.of(Role.ID)))
+        || (detail == EventDetail.TIMES && Set.of(Role.KEY, Role.ID).containsAll(filled));
+  }
+
+  /** Whether the field is the value and nothing else, and events leave their value out. */
+  public boolean onlyChecks(Binding binding) {
+    return detail == EventDetail.TIMES && RoleFields.roles(binding).equals(Set.of(Role.VALUE));
+  }
+
+  public Encoding encoding() {
+    return encoding;
   }
 
   /** Those of the latest record. A table, which has no values to decode, fills them itself. */
@@ -91,16 +165,38 @@ public final class MessageDecoder {
 
   /** The field that fills this role in the latest record. */
   public Field field(Role role) {
-    return RoleFields.cell(fields, role);
+    roles.join(fields);
+    return roles.cell(fields, role);
   }
 
-  private static UnreadableException aboutValue(UnreadableException fault, byte[] value) {
-    if (value.length > 0 && (value[0] == 0 || TextEncoding.looksBinary(value, 0, value.length))) {
-      return new UnreadableException(
-          Code.BINARY_VALUE, "the value is binary, perhaps Avro or Protobuf, and not JSON.");
+  private Decoded decodeElement(long position) {
+    try {
+      readElement();
+      return new Decoded.Read(event(position, 0));
+    } catch (UnreadableException e) {
+      return Decoded.Rejected.of(e);
     }
-    return new UnreadableException(
-        fault.code() == Code.NOT_JSON ? Code.VALUE_NOT_JSON : fault.code(),
-        "the value is " + fault.reason());
+  }
+
+  private void readValue(byte[] json) throws UnreadableException {
+    try {
+      values.decode(json, 0, json.length);
+    } catch (UnreadableException fault) {
+      if (json.length > 0 && (json[0] == 0 || TextEncoding.looksBinary(json, 0, json.length))) {
+        throw new UnreadableException(
+            Code.BINARY_VALUE, "the value is binary, perhaps Avro or Protobuf, and not JSON.");
+      }
+      throw new UnreadableException(
+          fault.code() == Code.NOT_JSON ? Code.VALUE_NOT_JSON : fault.code(),
+          "the value is " + fault.reason());
+    }
+  }
+
+  // Made on first use, so that a list of a tape's fields has Kafka's only if the tape does.
+  private KafkaFields kafkaFields() {
+    if (kafkaFields == null) {
+      kafkaFields = new KafkaFields(roles, fields, encoding);
+    }
+    return kafkaFields;
   }
 }

@@ -1,5 +1,12 @@
 package io.slackwater.decode;
 
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.decode.field.Binding;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.FieldSelection;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.field.Names;
 import io.slackwater.event.Role;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -7,6 +14,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which fields fill which roles. Tapes and production share these rules. */
@@ -14,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class RoleFields implements FieldSelection {
   /** The event time falls back on one of these, if the record has just one. */
   private static final List<String> TIME_NAMES = List.of("ts", "time", "timestamp");
+
+  /** A path into the row that Debezium reports, beside which stands what happened to it. */
+  private static final Pattern CHANGED_ROW = Pattern.compile("((?:\\w+\\.)*)after\\.");
 
   private static final List<Role> ROLES = List.of(Role.values());
   private static final int FIRST_TIME_SLOT = ROLES.size();
@@ -27,7 +40,14 @@ public final class RoleFields implements FieldSelection {
 
   private record Want(Role role, int slot, String name, String plain, boolean guessed) {}
 
+  /** A name with commas: the slots of its parts, which stand in where no field has that name. */
+  private record Composite(Binding whole, List<Integer> parts) {}
+
   private final FieldMapping mapping;
+  private final List<Composite> composites = new ArrayList<>();
+  private final int timeSlotsEnd;
+  private int slots = FIRST_TIME_SLOT;
+  private int operationSlot = -1;
   private final List<Want> wants = new ArrayList<>();
   private final @Nullable Consumer<String> onField;
 
@@ -43,12 +63,19 @@ public final class RoleFields implements FieldSelection {
       want(role, role.ordinal(), mapping.named(role).orElse(ownName(role)));
     }
     if (mapping.named(Role.EVENT_TIME).isEmpty()) {
-      TIME_NAMES.forEach(
-          name -> want(Role.EVENT_TIME, FIRST_TIME_SLOT + TIME_NAMES.indexOf(name), name));
+      TIME_NAMES.forEach(name -> wantBeside(Role.EVENT_TIME, name));
+    }
+    timeSlotsEnd = slots;
+    for (Role role : Role.TIMES) {
+      mapping.named(role).filter(name -> name.contains(",")).ifPresent(name -> split(role, name));
+    }
+    Matcher changed = CHANGED_ROW.matcher(mapping.named(Role.EVENT_TIME).orElse(""));
+    if (changed.lookingAt()) {
+      operationSlot = wantBeside(Role.EVENT_TIME, changed.group(1) + "op");
     }
   }
 
-  FieldMapping mapping() {
+  public FieldMapping mapping() {
     return mapping;
   }
 
@@ -58,13 +85,13 @@ public final class RoleFields implements FieldSelection {
   }
 
   /** The cell that fills this role in the row's present record. */
-  static Field cell(Fields row, Role role) {
+  Field cell(Fields row, Role role) {
     Field own = row.cell(role.ordinal());
     if (role != Role.EVENT_TIME || own.isPresent()) {
       return own;
     }
     Field lone = own;
-    for (int slot = FIRST_TIME_SLOT; slot < row.cells().size(); slot++) {
+    for (int slot = FIRST_TIME_SLOT; slot < timeSlotsEnd; slot++) {
       if (row.cell(slot).isPresent()) {
         if (lone.isPresent()) {
           return own;
@@ -73,6 +100,36 @@ public final class RoleFields implements FieldSelection {
       }
     }
     return lone;
+  }
+
+  /** Fills the roles whose time stands in several fields, which are joined by a space. */
+  void join(Fields row) {
+    for (Composite composite : composites) {
+      List<Field> parts = composite.parts().stream().map(row::cell).toList();
+      if (!row.cell(composite.whole().slot()).isPresent()
+          && parts.stream().allMatch(Field::isPresent)) {
+        boolean complete = parts.stream().noneMatch(Field::isMissing);
+        row.offerText(
+            composite.whole(),
+            complete ? parts.stream().map(Field::text).collect(joining(" ")) : "");
+      }
+    }
+  }
+
+  boolean hasComposites() {
+    return !composites.isEmpty();
+  }
+
+  /** Whether the row is Debezium's report of a delete, which has no {@code after}. */
+  boolean isDelete(Fields row) {
+    return operationSlot >= 0 && row.cell(operationSlot).text().equals("d");
+  }
+
+  /** Whether the field is only ever read as a time, so that its spelling does not matter. */
+  public boolean isOnlyTime(Binding binding) {
+    return binding.slot() < timeSlotsEnd
+        && Role.TIMES.containsAll(roles(binding))
+        && (binding.next() == null || isOnlyTime(binding.next()));
   }
 
   /** The roles that a field may fill. */
@@ -86,7 +143,7 @@ public final class RoleFields implements FieldSelection {
 
   @Override
   public int slots() {
-    return FIRST_TIME_SLOT + (mapping.named(Role.EVENT_TIME).isEmpty() ? TIME_NAMES.size() : 0);
+    return slots;
   }
 
   @Override
@@ -145,9 +202,24 @@ public final class RoleFields implements FieldSelection {
 
   /** Whether an event can be made from a Kafka message only if its value is readable. */
   boolean needsValue() {
-    return ROLES.stream()
-        .filter(role -> role == Role.EVENT_TIME || mapping.demands(role))
-        .anyMatch(role -> !mapping.named(role).orElse("").startsWith(KafkaFields.PREFIX));
+    return mapping.unnest().isPresent()
+        || ROLES.stream()
+            .filter(role -> role == Role.EVENT_TIME || mapping.demands(role))
+            .anyMatch(role -> !mapping.named(role).orElse("").startsWith(KafkaFields.PREFIX));
+  }
+
+  private void split(Role role, String name) {
+    composites.add(
+        new Composite(
+            new Binding(
+                name, role.ordinal(), FALLBACK, false, mapping.timestamps(role, name), null),
+            Stream.of(name.split(",", -1)).map(part -> wantBeside(role, part.strip())).toList()));
+  }
+
+  /** Returns the slot that it adds for the field. */
+  private int wantBeside(Role role, String name) {
+    want(role, slots, name);
+    return slots++;
   }
 
   private void want(Role role, int slot, String name) {

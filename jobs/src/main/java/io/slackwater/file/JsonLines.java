@@ -1,15 +1,17 @@
 package io.slackwater.file;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
-import io.slackwater.decode.TextEncoding;
-import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.input.Incoming;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
@@ -30,15 +32,16 @@ final class JsonLines extends SimpleStreamFormat<Incoming> {
 
   @Override
   public Reader<Incoming> createReader(Configuration configuration, FSDataInputStream stream) {
-    var decoder = new MessageDecoder(mapping, JsonDecoder::new);
+    var decoder = new MessageDecoder(mapping, Encoding.JSON);
     // This charset gives every byte back as it was.
     var lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.ISO_8859_1));
     return new Reader<>() {
+      private final Queue<Incoming> records = new ArrayDeque<>();
       private long number;
 
       @Override
       public @Nullable Incoming read() throws IOException {
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        for (String line; records.isEmpty() && (line = lines.readLine()) != null; ) {
           number++;
           if (!line.isBlank()) {
             byte[] bytes = line.getBytes(StandardCharsets.ISO_8859_1);
@@ -46,11 +49,12 @@ final class JsonLines extends SimpleStreamFormat<Incoming> {
                 TextEncoding.isValid(bytes, 0, bytes.length)
                     ? bytes
                     : TextEncoding.json(bytes, 0, bytes.length);
-            var message = KafkaMessage.ofFile(name, number, line.equals("null") ? null : json);
-            return Incoming.of(message, decoder.decode(message));
+            decoder.decode(
+                KafkaMessage.ofFile(name, number, line.equals("null") ? null : json),
+                (message, decoded) -> records.add(Incoming.of(message, decoded)));
           }
         }
-        return null;
+        return records.poll();
       }
 
       @Override

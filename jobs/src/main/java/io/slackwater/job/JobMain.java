@@ -24,6 +24,7 @@ public final class JobMain {
       }
       Settings file = SettingsFile.read(Path.of(args[0]));
       file.requireKnown(JobSettings.FILE_KEYS);
+      file.monthWarnings().forEach(JobMain::notice);
       JobSettings job = JobSettings.from(file).prepared(JobMain::notice);
       if (job.checkpoints().folder() == null
           && flink

@@ -1,6 +1,7 @@
 package io.slackwater.job;
 
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.schema.Schemas;
 import io.slackwater.file.FileInput;
 import io.slackwater.file.FolderOutput;
 import io.slackwater.freshness.FeedWatch;
@@ -97,6 +98,7 @@ public record JobSettings(
           OWN_KEYS,
           KafkaClients.KEYS,
           FieldMapping.KEYS,
+          Schemas.KEYS,
           WindowSettings.KEYS,
           PolicySettings.KEYS,
           FreshnessRule.KEYS,
@@ -154,7 +156,7 @@ public record JobSettings(
         windows,
         policy,
         topic.isPresent()
-            ? KafkaInput.from(settings, KafkaClients.from(settings, variables), name, policy)
+            ? KafkaInput.from(settings, variables, name, policy)
             : jsonLines(settings),
         output,
         checkpoints,

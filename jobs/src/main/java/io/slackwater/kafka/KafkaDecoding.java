@@ -2,10 +2,10 @@ package io.slackwater.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
-import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.input.Incoming;
 import io.slackwater.time.Instants;
 import java.util.List;
@@ -23,10 +23,12 @@ public final class KafkaDecoding implements KafkaRecordDeserializationSchema<Inc
   private static final long serialVersionUID = 1L;
 
   private final FieldMapping mapping;
+  private final Encoding encoding;
   private transient @Nullable MessageDecoder decoder;
 
-  KafkaDecoding(FieldMapping mapping) {
+  KafkaDecoding(FieldMapping mapping, Encoding encoding) {
     this.mapping = mapping;
+    this.encoding = encoding;
   }
 
   /** The record, free of the client's types. */
@@ -51,13 +53,13 @@ public final class KafkaDecoding implements KafkaRecordDeserializationSchema<Inc
 
   @Override
   public void open(DeserializationSchema.InitializationContext context) {
-    decoder = new MessageDecoder(mapping, JsonDecoder::new);
+    decoder = new MessageDecoder(mapping, encoding);
   }
 
   @Override
   public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Incoming> out) {
-    KafkaMessage message = message(record);
-    out.collect(Incoming.of(message, requireNonNull(decoder).decode(message)));
+    requireNonNull(decoder)
+        .decode(message(record), (message, decoded) -> out.collect(Incoming.of(message, decoded)));
   }
 
   @Override

@@ -2,7 +2,9 @@ package io.slackwater.kafka;
 
 import static java.util.stream.Collectors.joining;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.schema.Schemas;
 import io.slackwater.event.Role;
 import io.slackwater.input.EventsOnly;
 import io.slackwater.input.InOrder;
@@ -19,6 +21,7 @@ import io.slackwater.policy.Policy;
 import io.slackwater.seam.TopicSource;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.time.Durations;
 import io.slackwater.watermark.Watermarks;
 import java.time.Duration;
@@ -36,7 +39,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic with JSON values.
+ * A topic.
  *
  * @param maxDrift how far a partition may run ahead of the slowest; null for no limit
  * @param untilEnd whether to stop at the topic's present end
@@ -46,6 +49,7 @@ public record KafkaInput(
     KafkaClients clients,
     String topic,
     FieldMapping mapping,
+    Encoding encoding,
     String group,
     OffsetsInitializer start,
     @Nullable Duration maxDrift,
@@ -68,7 +72,7 @@ public record KafkaInput(
   public static final List<Key> KEYS = List.of(TOPIC, START_FROM, MAX_DRIFT, UNTIL_END);
 
   public static KafkaInput from(
-      Settings settings, KafkaClients clients, String group, Policy policy) {
+      Settings settings, Variables variables, String group, Policy policy) {
     if (settings.has(MAX_DRIFT) && !perPartition(policy)) {
       throw settings.problem(
           MAX_DRIFT,
@@ -76,9 +80,10 @@ public record KafkaInput(
     }
     var input =
         new KafkaInput(
-            clients,
+            KafkaClients.from(settings, variables),
             settings.read(TOPIC, Topics::legal).orElseThrow(),
             FieldMapping.from(settings),
+            Schemas.from(settings, variables),
             group,
             settings.read(START_FROM, StartFrom::parse).orElse(StartFrom.parse("earliest")),
             settings.read(MAX_DRIFT, Durations::parsePositive).orElse(null),
@@ -126,7 +131,9 @@ public record KafkaInput(
   public KafkaInput checked(Policy policy, Consumer<String> notices) {
     try (var brokers = new Brokers(clients)) {
       int count = brokers.requirePartitions(topic);
-      var known = new KafkaInput(clients, topic, mapping, group, start, maxDrift, untilEnd, count);
+      var known =
+          new KafkaInput(
+              clients, topic, mapping, encoding, group, start, maxDrift, untilEnd, count);
       known.requireOneOrder(policy);
       if (policy.clock() == Clock.ARRIVAL
           && !mapping.demands(Role.ARRIVAL_TIME)
@@ -169,7 +176,7 @@ public record KafkaInput(
         KafkaSource.<Incoming>builder()
             .setProperties(properties)
             .setStartingOffsets(start)
-            .setDeserializer(new KafkaDecoding(mapping));
+            .setDeserializer(new KafkaDecoding(mapping, encoding));
     return new TopicSource<>(
         untilEnd ? source.setBounded(OffsetsInitializer.latest()) : source, topic, log);
   }

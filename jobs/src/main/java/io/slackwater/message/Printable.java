@@ -1,5 +1,9 @@
 package io.slackwater.message;
 
+import java.io.EOFException;
+import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
 /** Makes outside text safe to print: it cannot move a cursor, start a line or flip direction. */
 public final class Printable {
   private static final int QUOTED_LENGTH = 80;
@@ -17,6 +21,16 @@ public final class Printable {
       safe.append(isControl(c) ? String.format("\\u%04x", (int) c) : String.valueOf(c));
     }
     return safe.toString();
+  }
+
+  /** What a library says went wrong, as a clause of at most {@code most} characters. */
+  public static String cause(Throwable thrown, int most) {
+    Throwable root = ExceptionUtils.getRootCause(thrown);
+    String message =
+        root instanceof EOFException
+            ? "it ends too soon"
+            : Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+    return shortened(message.replaceFirst("(?s)\\.?(?:\\.\\s.*|\\n.*)?$", ""), most);
   }
 
   /** The text in quotes, shortened to fit in a message. */

@@ -10,6 +10,9 @@ public final class UnreadableException extends Exception {
   /** What is wrong, for code to act on. The more basic faults come first. */
   public enum Code {
     BINARY_VALUE,
+    NOT_OF_SCHEMA,
+    NO_BATCH,
+    DELETE,
     VALUE_NOT_JSON,
     NOT_A_TIME,
     TIME_OUT_OF_RANGE,

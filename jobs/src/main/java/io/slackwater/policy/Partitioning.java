@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the event clock finds its frontier among partitions.
  *
- * @param count partitions 0 to count − 1 exist even if they never speak
+ * @param count partitions 0 to count − 1 of each topic exist even if they never speak
  * @param idleTimeout a partition silent for longer is left out until it speaks
  * @param maxAhead an event further ahead of its arrival time moves no frontier
  * @param interval the time between watermarks; zero moves them after every event
@@ -36,10 +36,16 @@ public record Partitioning(
     if (scope == Scope.STREAM) {
       return List.of("");
     }
-    return Stream.concat(
-            partitionsSeen.stream(), IntStream.range(0, count).mapToObj(Integer::toString))
-        .distinct()
-        .toList();
+    List<String> topics = TopicPartitionNames.topics(partitionsSeen);
+    Stream<String> counted =
+        topics.isEmpty()
+            ? IntStream.range(0, count).mapToObj(Integer::toString)
+            : topics.stream()
+                .flatMap(
+                    topic ->
+                        IntStream.range(0, count)
+                            .mapToObj(number -> TopicPartitionNames.of(topic, number)));
+    return Stream.concat(partitionsSeen.stream(), counted).distinct().toList();
   }
 
   /** Which of the {@link #channels} an event of this partition belongs to. */

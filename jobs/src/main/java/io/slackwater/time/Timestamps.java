@@ -48,6 +48,11 @@ public record Timestamps(
     if (millis == Instants.NONE) {
       millis = unusual(text, from, to);
     }
+    return inRange(millis);
+  }
+
+  /** Refuses a time outside the years that can be written. */
+  public static long inRange(long millis) throws UnreadableException {
     if (millis < Instants.EARLIEST || millis > Instants.LATEST) {
       throw new UnreadableException(
           UnreadableException.Code.TIME_OUT_OF_RANGE, "is outside the years 0 to 9999.");
@@ -65,6 +70,10 @@ public record Timestamps(
   }
 
   private long unusual(byte[] bytes, int from, int to) throws UnreadableException {
+    long structured = StructuredTimes.read(bytes, from, to, zone);
+    if (structured != Instants.NONE) {
+      return structured;
+    }
     if (to - from > LONGEST_TEXT) {
       throw notATime();
     }

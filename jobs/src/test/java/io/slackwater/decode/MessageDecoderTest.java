@@ -2,19 +2,18 @@ package io.slackwater.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.event.Event;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 final class MessageDecoderTest {
   private static final long T = 1_767_225_600_000L;
@@ -24,7 +23,7 @@ final class MessageDecoderTest {
     for (int i = 0; i < settings.length; i += 2) {
       given = given.with(new Key(settings[i], "X", ""), settings[i + 1]);
     }
-    return new MessageDecoder(FieldMapping.from(given), JsonDecoder::new);
+    return new MessageDecoder(FieldMapping.from(given), Encoding.JSON);
   }
 
   private static KafkaMessage message(String value) {
@@ -37,8 +36,15 @@ final class MessageDecoderTest {
         "orders", 2, 41, T + 9000, "shop".getBytes(UTF_8), value, List.of(time));
   }
 
+  private static Decoded decode(MessageDecoder decoder, KafkaMessage message) {
+    var all = new ArrayList<Decoded>();
+    decoder.decode(message, (record, decoded) -> all.add(decoded));
+    assertThat(all).hasSize(1);
+    return all.get(0);
+  }
+
   private static Event read(MessageDecoder decoder, String value) {
-    Decoded decoded = decoder.decode(message(value));
+    Decoded decoded = decode(decoder, message(value));
     assertThat(decoded).isInstanceOf(Decoded.Read.class);
     return ((Decoded.Read) decoded).event();
   }
@@ -84,6 +90,7 @@ final class MessageDecoderTest {
           a[1].b                | {'a':[{'b':1},{'b':1767225601}]}
           a.1                   | {'a':[1,1767225601]}
           created_at            | {'CreatedAt':{'$date':'2026-01-01T00:00:01Z'}}
+          a.b                   | {'a':'eyJiIjoxNzY3MjI1NjAxfQ=='}
           kafka.headers.ce_time | not json
           """)
   void pathsFindTheirField(String path, String value) {
@@ -106,24 +113,27 @@ final class MessageDecoderTest {
           {'ts':1e300}                            | outside the years
           {'ts':1767225601,'value':1e999999999}   | not a number
           {'ts':1767225601,'value':NaN}           | not a number
+          {'ts':1767225601,'value':'12,5'}        | it has a comma
+          {'ts':1767225601,'value':'12 EUR'}      | is not a number.
+          {'event_time':[2026,2,30]}              | no event time
           {'ts':1767225601,'retract':'perhaps'}   | neither true nor false
           """)
   void anUnreadableMessageSaysWhy(String value, String reason) {
-    assertThat(((Decoded.Rejected) decoder().decode(message(value))).reason()).contains(reason);
+    assertThat(((Decoded.Rejected) decode(decoder(), message(value))).reason()).contains(reason);
   }
 
   @Test
   void deepAndBinaryValuesAreRejected() {
     String deep = "{'ts':1767225601,'a':" + "[".repeat(200) + "]".repeat(200) + "}";
 
-    assertThat(decoder().decode(message(deep)).toString()).contains("more than 200 deep");
-    assertThat(decoder().decode(message(new byte[] {0, 0, 0, 0, 42, 4, 'e'})).toString())
+    assertThat(decode(decoder(), message(deep)).toString()).contains("more than 200 deep");
+    assertThat(decode(decoder(), message(new byte[] {0, 0, 0, 0, 42, 4, 'e'})).toString())
         .contains("Avro");
   }
 
   @Test
   void aNullValueIsATombstone() {
-    assertThat(decoder().decode(message((byte[]) null))).isEqualTo(new Decoded.Tombstone());
+    assertThat(decode(decoder(), message((byte[]) null))).isEqualTo(new Decoded.Tombstone());
   }
 
   @Test
@@ -151,36 +161,98 @@ final class MessageDecoderTest {
     assertThat(event.key()).isEmpty();
   }
 
-  @Test
-  void anotherFormatsTypedTimeNeedsNoUnit() {
-    FieldMapping mapping = FieldMapping.from(Settings.EMPTY).withUnit("ts", EpochUnit.S);
-    var decoder =
-        new MessageDecoder(
-            mapping,
-            fields ->
-                (bytes, from, to) -> {
-                  fields.offerTime(fields.wanted().bind("ts", 1), -bytes[from]);
-                  fields.offerWhole(fields.wanted().bind("value", 1), Long.MIN_VALUE);
-                });
-
-    Event event = ((Decoded.Read) decoder.decode(message(new byte[] {7}))).event();
-
-    assertThat(event.eventTimeMillis()).isEqualTo(-7);
-    assertThat(event.value()).isEqualTo(BigDecimal.valueOf(Long.MIN_VALUE));
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[2026,1,1,1,0,1]",
+        "[ 2026, 1, 1, 1, 0, 1, 999999 ]",
+        "{'seconds':1767225601}",
+        "{'nanos':5,'seconds':'1767225601'}",
+        "{'epochSecond':1767225601,'nano':0}",
+        "{'_seconds':1767225601,'_nanoseconds':0}"
+      })
+  void aTimeMayBeAStructureEvenWhereItsFieldIsGuessed(String time) {
+    MessageDecoder decoder = decoder("time-zone", "Europe/Berlin", "time-unit", "ms");
+    assertThat(read(decoder, "{'ts':" + time + "}").eventTimeMillis()).isEqualTo(T + 1000);
   }
 
   @Test
-  void aFailureThatCanBeRetriedMakesNoDeadLetter() {
-    var down = new RetriableException("The registry is down.", null);
-    var decoder =
-        new MessageDecoder(
-            FieldMapping.from(Settings.EMPTY),
-            fields ->
-                (bytes, from, to) -> {
-                  throw down;
-                });
+  void aCommaJoinsFieldsUnlessOneHasThatName() {
+    MessageDecoder decoder = decoder("event-time", "d,t");
 
-    assertThatThrownBy(() -> decoder.decode(message("{}"))).isSameAs(down);
+    assertThat(read(decoder, "{'d':'2026-01-01','t':'00:00:01'}").eventTimeMillis())
+        .isEqualTo(T + 1000);
+    assertThat(
+            read(decoder, "{'d':'2026-01-01','t':'00:00:01','d,t':1767225602}").eventTimeMillis())
+        .isEqualTo(T + 2000);
+    assertThat(decode(decoder, message("{'d':'2026-01-01','t':null}")).toString())
+        .contains("is empty");
+  }
+
+  @Test
+  void theTopicIsAField() {
+    assertThat(read(decoder("key", "kafka.topic"), "{'ts':1767225601}").key()).isEqualTo("orders");
+  }
+
+  @Test
+  void aMessageNeedsNoTimestampEvenIfThatIsTheArrivalTime() {
+    var message = KafkaMessage.ofFile("t", 0, "{\"ts\":1767225601}".getBytes(UTF_8));
+    assertThat(decode(decoder("arrival-time", "kafka.timestamp"), message))
+        .isInstanceOf(Decoded.Read.class);
+  }
+
+  @Test
+  void debeziumsDeleteIsNamed() {
+    KafkaMessage delete = message("{'payload':{'after':null,'op':'d'}}");
+    assertThat(decode(decoder("event-time", "payload.after.at"), delete).toString())
+        .contains("Debezium delete");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.b, ts", "a[].B[], a.b.ts", ".a.b, a.b.ts"})
+  void eachElementOfABatchIsAMessageWhoseNamesAreSoughtFromTheInsideOut(String path, String time) {
+    String batch =
+        """
+        {'key':'outer','a':[
+          {'source':'s','b':[{'ts':1767225601,'key':'own'},7,{'ts':1767225602}]},
+          {'b':[]}, {},
+          {'key':'middle','b':{'ts':1767225603}},
+          {'b':'[{\\'ts\\':1767225604}]'}]}""";
+    var seen = new ArrayList<String>();
+
+    decoder("unnest", path, "event-time", time)
+        .decode(
+            message(batch),
+            (record, decoded) ->
+                seen.add(
+                    new String(record.value(), UTF_8).replace("17672256", "")
+                        + (decoded instanceof Decoded.Read read
+                            ? String.join(
+                                " ",
+                                "",
+                                read.event().key(),
+                                read.event().source(),
+                                read.event().partition())
+                            : " rejected")));
+
+    assertThat(seen)
+        .containsExactly(
+            "{\"ts\":01,\"key\":\"own\"} own s 2",
+            "7 rejected",
+            "{\"ts\":02} outer s 2",
+            "{\"ts\":03} middle  2",
+            "{\"ts\":04} outer  2");
+  }
+
+  @Test
+  void aValueWithoutItsBatchIsRejectedAndAnEmptyBatchIsNothing() {
+    MessageDecoder decoder = decoder("unnest", "a");
+    var records = new ArrayList<Decoded>();
+
+    decoder.decode(message("{'a':[]}"), (record, decoded) -> records.add(decoded));
+
+    assertThat(records).isEmpty();
+    assertThat(decode(decoder, message("{'ts':1767225601}")).toString()).contains("missing \"a\"");
   }
 
   @Test
@@ -189,7 +261,7 @@ final class MessageDecoderTest {
         "{'ts':1767225601,'key':'%s','id':'%s'}".formatted("é".repeat(30_000), "i".repeat(35_536));
 
     assertThat(read(decoder(), longest).key()).hasSize(30_000);
-    assertThat(decoder().decode(message(longest.replace("'i", "'ii").replace("'iid", "'id"))))
+    assertThat(decode(decoder(), message(longest.replace("'i", "'ii").replace("'iid", "'id"))))
         .isEqualTo(
             new Decoded.Rejected("its key and id together are over 65,536 characters long."));
   }

@@ -2,6 +2,8 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.schema.Schemas;
+import io.slackwater.decode.schema.Secrets;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.job.JobSettings;
@@ -65,7 +67,10 @@ public final class JobFile {
                 Words.count(tuning.tape().events(), "event"),
                 tuning.tape().fingerprint());
     yaml.append(line(SettingsFile.DESCRIPTION, description)).append('\n');
-    yaml.append(fields(settings, tape).toYaml())
+    Settings schemas =
+        Schemas.KEYS.stream().anyMatch(settings::has) ? settings : tape.recordedWith();
+    yaml.append(Secrets.forJobFile(schemas).toYaml())
+        .append(fields(settings, tape).toYaml())
         .append(settings.only(Tapes.READING_KEYS).toYaml())
         .append('\n');
     yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));

@@ -3,7 +3,7 @@ package io.slackwater.tape.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.slackwater.decode.KafkaMessage;
-import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -24,7 +24,11 @@ final class ConsoleConsumerFormat implements Format {
       "(?:(CreateTime|LogAppendTime|Partition|Offset|Delivery|Epoch):(-?\\d{1,18}|NOT_PRESENT)|NO_TIMESTAMP)";
   private static final Pattern FIRST_COLUMN = Pattern.compile(LABELLED + "(\\t|[^\\w{\"]{1,8})");
   private static final Pattern KEY_AND_VALUE = Pattern.compile("(?:[^\\t]*+\\t){1,2}\\{\".*}");
-  private static final Pattern SIGN_OFF = Pattern.compile("Processed a total of \\d+ messages");
+  private static final Pattern REMARK =
+      Pattern.compile(
+          "Processed a total of \\d+ messages"
+              + "|(?:Option|Warning:) --[\\w.-]+ is deprecated[^{]*"
+              + "|The consumer rebalance protocol \\(KIP-848\\)[^{]*");
   private static final String NULL = "null";
   private static final String NO_HEADERS = "NO_HEADERS";
 
@@ -61,11 +65,12 @@ final class ConsoleConsumerFormat implements Format {
                 && (hints.fields().namesHeaders()
                     || rests.stream().anyMatch(rest -> rest.startsWith(NO_HEADERS + separator))));
     var columns = new Columns(label, separator, headers, before > (headers ? 1 : 0));
-    return Dialect.of(LineFraming.LINES, decoder -> new DumpParser(columns, decoder), List.of());
+    return Dialect.of(LineFraming.LINES, decoder -> new DumpParser(columns, decoder));
   }
 
-  static boolean isSignOff(String line) {
-    return line.startsWith("Processed") && SIGN_OFF.matcher(line).matches();
+  /** Whether the tool itself said this, among the messages. */
+  static boolean isRemark(String line) {
+    return !line.isEmpty() && line.charAt(0) != '{' && REMARK.matcher(line).matches();
   }
 
   /** A key may be JSON too, so the value starts where all the rest is one object. */
@@ -100,7 +105,7 @@ final class ConsoleConsumerFormat implements Format {
     @Override
     public @Nullable DumpedMessage read(byte[] bytes, int from, int to) throws UnreadableException {
       String line = new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
-      if (isSignOff(line)) {
+      if (isRemark(line)) {
         return null;
       }
       var numbers = new HashMap<String, Long>();
@@ -128,6 +133,11 @@ final class ConsoleConsumerFormat implements Format {
           bytes(key),
           bytes(line.substring(at)),
           () -> headers(TextEncoding.text(bytes, from + headersFrom, from + headersTo)));
+    }
+
+    @Override
+    public boolean readsJson() {
+      return false;
     }
 
     private int columnEnd(String line, int from) throws UnreadableException {

@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Bytes;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import java.util.ArrayList;
@@ -30,7 +30,8 @@ record CsvFormat(String separators) implements Format {
 
   @Override
   public Dialect open(Head head, Hints hints) {
-    CsvTable table = table(head, hints.fields());
+    CsvTable log = CsvTable.ofLog(head);
+    CsvTable table = log == null ? table(head, hints.fields()) : log;
     List<String> numbers = numbers(table, hints.fields());
     DecimalMark mark = hints.decimalMark() == null ? markShownBy(numbers) : hints.decimalMark();
     var notices = new ArrayList<String>();
@@ -54,13 +55,18 @@ record CsvFormat(String separators) implements Format {
             "Several columns are called " + Printable.quoted(column) + ". Using the first.");
       }
     }
+    // Not the table itself, whose rows would stay in memory for each file of a folder.
+    CsvFraming framing = table.framing();
+    boolean isLog = log != null;
     return new Dialect(
         TextSource.opener(
-            table.framing(),
+            framing,
             table.start(),
-            decoder -> new CsvRecords(table.framing(), columns, mark, decoder)),
+            decoder -> new CsvRecords(framing, columns, mark, isLog, decoder)),
         1L + Bytes.lineEnds(head.bytes(), 0, table.start()),
         columns,
+        List.of(),
+        null,
         List.of(),
         notices);
   }

@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
+import io.slackwater.decode.field.Bytes;
 
 /** Lines, which a quoted field may join. A stray quote costs only its own line. */
 record CsvFraming(char separator) implements Framing {

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.slackwater.decode.Binding;
-import io.slackwater.decode.Bytes;
-import io.slackwater.decode.Field;
-import io.slackwater.decode.Fields;
 import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Binding;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.Fields;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
@@ -33,6 +33,10 @@ final class CsvRecords implements RecordParser {
 
   private final List<String> names;
   private final @Nullable DecimalMark mark;
+
+  /** In a log, a line that starts with # is a remark, and a dash stands for nothing. */
+  private final boolean isLog;
+
   private final Fields row;
   private final CsvCells cells;
   private final Column[] wanted;
@@ -42,7 +46,12 @@ final class CsvRecords implements RecordParser {
   private int lastCellLength;
 
   CsvRecords(
-      CsvFraming framing, List<String> names, @Nullable DecimalMark mark, MessageDecoder decoder) {
+      CsvFraming framing,
+      List<String> names,
+      @Nullable DecimalMark mark,
+      boolean isLog,
+      MessageDecoder decoder) {
+    this.isLog = isLog;
     this.names = names;
     this.mark = mark;
     this.row = decoder.fields();
@@ -71,6 +80,9 @@ final class CsvRecords implements RecordParser {
 
   @Override
   public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
+    if (isLog && bytes[from] == '#') {
+      return Found.NOTHING;
+    }
     cells.split(bytes, from, to);
     if (cells.isEmptyFrom(0) || isHeaderAgain()) {
       return Found.NOTHING;
@@ -122,7 +134,8 @@ final class CsvRecords implements RecordParser {
   private void offer(Column column) throws UnreadableException {
     int from = cells.from(column.index());
     int to = cells.to(column.index());
-    if (column.numeric() ? mayBeLocalNumber(from, to) : mayHaveAccents(from, to)) {
+    if ((isLog && to - from == 1)
+        || (column.numeric() ? mayBeLocalNumber(from, to) : mayHaveAccents(from, to))) {
       row.offerText(column.binding(), tidied(column));
     } else {
       row.offer(column.binding(), Field.Kind.SINGLE, cells.bytes(), from, to);
@@ -132,6 +145,9 @@ final class CsvRecords implements RecordParser {
   // macOS stores an accent apart from its letter, and it is the same key.
   private String tidied(Column column) throws UnreadableException {
     String text = cells.text(column.index());
+    if (isLog && text.equals("-")) {
+      return "";
+    }
     return column.numeric()
         ? DecimalMark.plain(text, mark)
         : Normalizer.normalize(text, Normalizer.Form.NFC);

@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table in a delimited file's opening, under one guess at its separator.
@@ -34,6 +36,8 @@ record CsvTable(
   private static final int MOST_TITLE_LINES = 50;
   private static final Pattern DATA =
       Pattern.compile("[+-]?\\d[\\d.,eE+-]*|.{0,12}\\d(?::\\d\\d|[-/.]\\w{1,3}[-/.]\\d).*");
+
+  private static final Pattern LOG_FIELDS = Pattern.compile("#(?:Fields: |fields\\t)([^,;]+)");
 
   private record Line(Head.Span span, List<String> cells) {}
 
@@ -60,6 +64,22 @@ record CsvTable(
         top,
         lines.stream().skip(hasHeader ? top + 1 : top).map(Line::cells).toList(),
         (named >= 0 ? NAMED : 0) + (columns.size() > 1 ? regular : 0));
+  }
+
+  /**
+   * A log whose columns a {@code #Fields} line names, as CloudFront's, IIS's and Zeek's; else null.
+   */
+  static @Nullable CsvTable ofLog(Head head) {
+    for (Head.Span span : head.records(LineFraming.LINES, 0, MOST_TITLE_LINES)) {
+      Matcher fields = LOG_FIELDS.matcher(head.latin(span.from(), span.to()));
+      if (fields.matches()) {
+        boolean tabbed = head.lines().stream().anyMatch(line -> line.contains("\t"));
+        List<String> columns = List.of(fields.group(1).strip().split("\\s+", -1));
+        return new CsvTable(
+            new CsvFraming(tabbed ? '\t' : ' '), columns, span.next(), 0, List.of(), NAMED);
+      }
+    }
+    return null;
   }
 
   boolean namesEventTime() {

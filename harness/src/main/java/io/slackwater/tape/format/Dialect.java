@@ -3,23 +3,31 @@ package io.slackwater.tape.format;
 import io.slackwater.decode.MessageDecoder;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to read one file.
  *
  * @param firstLine the line on which its records start
- * @param columns the names of all its fields, if the file fixes them; numbers if it has no header
+ * @param columns the names of its top-level fields, if it fixes them; numbers if it has no header
  * @param partitions the Kafka partitions that the file says exist
+ * @param schemas those that it stores itself
+ * @param envelope the members that wrap each message, if it is an export of messages
  */
 public record Dialect(
     RecordSource.Opener opener,
     long firstLine,
     List<String> columns,
-    List<String> partitions,
+    List<KafkaPlace> partitions,
+    @Nullable StoredSchemas schemas,
+    List<String> envelope,
     List<String> notices) {
   /** Text with no header. */
-  static Dialect of(
-      Framing framing, Function<MessageDecoder, RecordParser> parsers, List<String> partitions) {
-    return new Dialect(TextSource.opener(framing, 0, parsers), 1, List.of(), partitions, List.of());
+  static Dialect of(Framing framing, Function<MessageDecoder, RecordParser> parsers) {
+    return ofColumns(TextSource.opener(framing, 0, parsers), List.of());
+  }
+
+  static Dialect ofColumns(RecordSource.Opener opener, List<String> columns) {
+    return new Dialect(opener, 1, columns, List.of(), null, List.of(), List.of());
   }
 }

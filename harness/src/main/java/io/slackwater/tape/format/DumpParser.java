@@ -11,6 +11,13 @@ final class DumpParser implements RecordParser {
   interface Printing {
     /** Null if the record describes no message. */
     @Nullable DumpedMessage read(byte[] bytes, int from, int to) throws UnreadableException;
+
+    /** See {@link RecordParser#preview}. */
+    default void preview(Chunk chunk) {}
+
+    default boolean readsJson() {
+      return true;
+    }
   }
 
   private final Printing printing;
@@ -35,6 +42,16 @@ final class DumpParser implements RecordParser {
     return decoder.read(message.toKafka(wantsHeaders), message.arrivalMillis())
         ? Found.FIELDS
         : Found.TOMBSTONE;
+  }
+
+  @Override
+  public void preview(Chunk chunk) {
+    printing.preview(chunk);
+  }
+
+  @Override
+  public boolean readsJson() {
+    return printing.readsJson();
   }
 
   @Override

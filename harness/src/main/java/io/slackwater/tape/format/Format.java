@@ -11,5 +11,5 @@ public interface Format {
   Dialect open(Head head, Hints hints);
 
   /** What the user has said of the tape. */
-  record Hints(RoleFields fields, @Nullable DecimalMark decimalMark) {}
+  record Hints(RoleFields fields, @Nullable DecimalMark decimalMark, GivenSchemas schemas) {}
 }

@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
+import io.slackwater.decode.field.Bytes;
 
 /** Finds where records end, so that a file can be cut into chunks and parsed on many cores. */
 interface Framing {

@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
-import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.TextEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,17 +17,18 @@ public final class Head {
   /** Where a record lies, without its line end. */
   record Span(int from, int to, int next) {}
 
-  private final String file;
+  private final InputFile input;
   private final byte[] bytes;
   private final List<String> lines;
 
-  Head(String file, byte[] bytes) {
-    this.file = file;
+  Head(InputFile input, byte[] bytes) {
+    this.input = input;
     this.bytes = bytes;
     this.lines =
         records(LineFraming.LINES, 0, LINES_SHOWN).stream()
             .map(span -> latin(span.from(), span.to()))
-            .filter(line -> !REMARK.matcher(line).lookingAt())
+            .filter(
+                line -> !REMARK.matcher(line).lookingAt() && !ConsoleConsumerFormat.isRemark(line))
             .toList();
   }
 
@@ -35,8 +36,8 @@ public final class Head {
     return Bytes.skipSpace(bytes, 0, bytes.length) == bytes.length;
   }
 
-  String file() {
-    return file;
+  InputFile input() {
+    return input;
   }
 
   byte[] bytes() {
@@ -49,7 +50,11 @@ public final class Head {
   }
 
   boolean startsWith(String magic) {
-    return latin(0, Math.min(magic.length(), bytes.length)).equals(magic);
+    return holds(magic, 0);
+  }
+
+  boolean holds(String magic, int at) {
+    return at + magic.length() <= bytes.length && latin(at, at + magic.length()).equals(magic);
   }
 
   boolean looksBinary() {
@@ -71,7 +76,7 @@ public final class Head {
     return records;
   }
 
-  private String latin(int from, int to) {
+  String latin(int from, int to) {
     return new String(bytes, from, to - from, StandardCharsets.ISO_8859_1);
   }
 }

@@ -1,5 +1,7 @@
 package io.slackwater.tape.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.slackwater.files.Scratch;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
@@ -10,7 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,8 @@ public final class InputFile implements AutoCloseable {
   private final long size;
   private final @Nullable PipeCopy pipe;
   private @Nullable Scratch generated;
+  private @Nullable Path folder;
+  private @Nullable PipeCopy unpacked;
 
   private InputFile(Path path, long size, @Nullable PipeCopy pipe) {
     this.path = path;
@@ -37,16 +43,23 @@ public final class InputFile implements AutoCloseable {
     if (Collections.frequency(files, Path.of(STANDARD_INPUT)) > 1) {
       throw new BadInputException("Standard input can be read only once, and - is named twice.");
     }
-    return files.stream().map(file -> of(file, stdin)).toList();
+    var all = new ArrayList<InputFile>();
+    for (Path named : files) {
+      if (Files.isDirectory(named) && !named.toString().equals(STANDARD_INPUT)) {
+        for (Path file : Folders.filesIn(named)) {
+          all.add(of(file, stdin));
+          all.get(all.size() - 1).folder = named;
+        }
+      } else {
+        all.add(of(named, stdin));
+      }
+    }
+    return all;
   }
 
   private static InputFile of(Path path, InputStream stdin) {
     if (path.toString().equals(STANDARD_INPUT)) {
       return new InputFile(path, 0, new PipeCopy(() -> stdin));
-    }
-    if (Files.isDirectory(path)) {
-      throw new BadInputException(
-          path + " is a folder. Name the files in it: " + path.resolve("*"));
     }
     if (!Files.exists(path)) {
       throw new BadInputException(path + ": no such file." + nearestName(path));
@@ -66,9 +79,18 @@ public final class InputFile implements AutoCloseable {
     return file;
   }
 
-  /** As the user gave it. */
+  /** As the user gave it, or its folder. */
   public String given() {
     return generated == null ? path.toString() : "generated";
+  }
+
+  /** What the user named for these files: a folder stands once for all that is in it. */
+  public static List<String> named(List<InputFile> files) {
+    var folders = new HashSet<Path>();
+    return files.stream()
+        .filter(file -> file.folder == null || folders.add(file.folder))
+        .map(file -> file.folder == null ? file.given() : file.folder.toString())
+        .toList();
   }
 
   public Path path() {
@@ -95,6 +117,21 @@ public final class InputFile implements AutoCloseable {
             .get();
   }
 
+  /**
+   * A file to read by position, which opens with this magic: a copy, if this is piped or packed.
+   */
+  Path seekable(String magic) throws IOException {
+    try (InputStream stored = open()) {
+      if (new String(stored.readNBytes(magic.length()), ISO_8859_1).equals(magic)) {
+        return pipe == null ? path : pipe.whole();
+      }
+    }
+    if (unpacked == null) {
+      unpacked = new PipeCopy(() -> new Unpacked(name(), open()).text());
+    }
+    return unpacked.whole();
+  }
+
   RunFailedException cannotRead(IOException e) {
     return new RunFailedException("Cannot read " + name() + ": " + e.getMessage() + ".", e);
   }
@@ -103,6 +140,9 @@ public final class InputFile implements AutoCloseable {
   public void close() {
     if (pipe != null) {
       pipe.close();
+    }
+    if (unpacked != null) {
+      unpacked.close();
     }
     if (generated != null) {
       generated.close();

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 /** The formats. The first that recognises a file reads it, so the more particular come first. */
 @SuppressWarnings("ImmutableEnumChecker") // A format has no state.
 public enum InputFormat {
+  AVRO(new AvroFormat()),
+  PARQUET(new ParquetFormat()),
   KCAT(new KcatFormat()),
   RPK(new RpkFormat()),
   CONSOLE_CONSUMER(new ConsoleConsumerFormat()),
@@ -37,11 +39,15 @@ public enum InputFormat {
                 new BadInputException(Printable.quoted(name) + " is not one of " + names() + "."));
   }
 
+  boolean isDump() {
+    return this == KCAT || this == RPK || this == CONSOLE_CONSUMER;
+  }
+
   static InputFormat detect(Head head) {
-    Binaries.refuseKnownKind(head);
+    Unsupported.refuseKnownKind(head);
     return Stream.of(values())
         .filter(each -> each.format.recognises(head))
         .findFirst()
-        .orElseThrow(() -> Binaries.unknownKind(head));
+        .orElseThrow(() -> Unsupported.unknownKind(head));
   }
 }

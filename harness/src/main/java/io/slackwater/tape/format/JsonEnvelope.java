@@ -1,15 +1,18 @@
 package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.slackwater.decode.Field;
-import io.slackwater.decode.FieldSelection;
-import io.slackwater.decode.Fields;
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.KafkaMessage;
-import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.FieldSelection;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.json.EmbeddedJson;
 import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
@@ -18,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The top-level members of a JSON object that describes a Kafka message. */
@@ -35,6 +39,7 @@ final class JsonEnvelope {
     TSTYPE,
     TS,
     TIMESTAMP,
+    TIMESTAMP_TYPE,
     ARRIVAL,
     HEADERS,
     KEY,
@@ -45,13 +50,19 @@ final class JsonEnvelope {
     VALUE,
     VALUE_SIZE,
     SCHEMA,
+    SCHEMAS,
+    SCHEMA_SETTINGS,
     PARTITIONS
   }
 
   JsonEnvelope() {
+    this(FieldSelection::exactly);
+  }
+
+  JsonEnvelope(Function<List<String>, FieldSelection> spelling) {
     this.row =
         new Fields(
-            FieldSelection.exactly(
+            spelling.apply(
                 Arrays.stream(Member.values())
                     .map(each -> each.name().toLowerCase(Locale.ROOT))
                     .toList()));
@@ -64,7 +75,7 @@ final class JsonEnvelope {
       return false;
     }
     return head.records(JsonFraming.of(head), 0, RECORDS_TRIED).stream()
-        .anyMatch(span -> isReadable(head, span) && test.getAsBoolean());
+        .anyMatch(span -> isReadable(head.bytes(), span.from(), span.to()) && test.getAsBoolean());
   }
 
   /** Finds the message, if there is one, in the members of the latest record. */
@@ -72,13 +83,12 @@ final class JsonEnvelope {
     @Nullable DumpedMessage of(JsonEnvelope json) throws UnreadableException;
   }
 
-  RecordParser parser(Message message, MessageDecoder decoder) {
-    return new DumpParser(
-        (bytes, from, to) -> read(bytes, from, to) ? message.of(this) : null, decoder);
+  DumpParser.Printing printing(Message message) {
+    return (bytes, from, to) -> read(bytes, from, to) ? message.of(this) : null;
   }
 
   /** Returns false if the record is only a gap between objects. */
-  private boolean read(byte[] bytes, int from, int to) throws UnreadableException {
+  boolean read(byte[] bytes, int from, int to) throws UnreadableException {
     return records.parse(bytes, from, to, true) == RecordSource.Found.FIELDS;
   }
 
@@ -97,6 +107,32 @@ final class JsonEnvelope {
     return cell.kind() == Field.Kind.NULL
         ? null
         : Arrays.copyOfRange(cell.bytes(), cell.from(), cell.to());
+  }
+
+  /** What the value spells in Base64, if that is JSON or has a schema; else null. */
+  byte @Nullable [] base64Value(Encoding encoding) {
+    Field value = cell(Member.VALUE);
+    byte[] decoded =
+        value.isEmpty() || value.bytes()[value.from()] == '{'
+            ? null
+            : EmbeddedJson.base64(requireNonNull(bytes(Member.VALUE)));
+    return decoded != null && (encoding.isBinary() || decoded[0] == 0 || decoded[0] == '{')
+        ? decoded
+        : null;
+  }
+
+  /**
+   * Tools that encode the value mostly do the key too, but many a plain key is Base64 by chance.
+   */
+  byte @Nullable [] key(boolean valueIsBase64) {
+    byte[] key = bytes(Member.KEY);
+    byte[] decoded =
+        valueIsBase64 && key != null && key.length % 4 == 0 ? EmbeddedJson.base64(key) : null;
+    return decoded != null
+            && decoded.length > 0
+            && (decoded[0] == 0 || TextEncoding.isValid(decoded, 0, decoded.length))
+        ? decoded
+        : key;
   }
 
   /** A whole number, or -1. */
@@ -129,9 +165,9 @@ final class JsonEnvelope {
     }
   }
 
-  private boolean isReadable(Head head, Head.Span span) {
+  boolean isReadable(byte[] bytes, int from, int to) {
     try {
-      return read(head.bytes(), span.from(), span.to());
+      return read(bytes, from, to);
     } catch (UnreadableException e) {
       return false;
     }

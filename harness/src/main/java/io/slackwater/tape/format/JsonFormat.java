@@ -25,7 +25,6 @@ record JsonFormat(Framing framing) implements Format {
     boolean array = !head.lines().isEmpty() && head.lines().get(0).strip().startsWith("[");
     return Dialect.of(
         framing,
-        decoder -> new JsonRecords(decoder.values(), array, framing.equals(LineFraming.LINES)),
-        List.of());
+        decoder -> new JsonRecords(decoder.values(), array, framing.equals(LineFraming.LINES)));
   }
 }

@@ -2,7 +2,7 @@ package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.slackwater.decode.Bytes;
+import io.slackwater.decode.field.Bytes;
 import java.util.List;
 
 /**
@@ -95,6 +95,14 @@ final class JsonFraming implements Framing {
     byte[] bytes = line.getBytes(UTF_8);
     int end = line.startsWith("{") ? objectEnd(bytes, 0, bytes.length) : UNKNOWN;
     return end != UNKNOWN && Bytes.indexOf(bytes, end, bytes.length, '{') < bytes.length;
+  }
+
+  /** Where the line's first object ends, if it is whole and another follows; else unknown. */
+  static int firstOfSeveral(byte[] bytes, int from, int to) {
+    int start = Bytes.skipSpace(bytes, from, to);
+    int end = start < to && bytes[start] == '{' ? objectEnd(bytes, start, to) : UNKNOWN;
+    int next = end == UNKNOWN ? to : Bytes.indexOf(bytes, end, to, '{');
+    return next < to && bytes[end - 1] == '}' && isGap(bytes, end, next) ? end : UNKNOWN;
   }
 
   private static boolean isGap(byte b) {

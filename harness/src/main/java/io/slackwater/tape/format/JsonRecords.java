@@ -1,8 +1,8 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
-import io.slackwater.decode.TextEncoding;
-import io.slackwater.decode.ValueDecoder;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.field.ValueDecoder;
 import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.RecordSource.Found;
@@ -10,7 +10,7 @@ import java.util.Arrays;
 
 /** Parses records that are JSON objects, and forgives what editors and shells do to them. */
 final class JsonRecords implements RecordParser {
-  private static final int LONGEST_REMARK = 60;
+  private static final int LONGEST_REMARK = 400;
 
   private final ValueDecoder json;
   private final boolean inArray;
@@ -38,7 +38,7 @@ final class JsonRecords implements RecordParser {
       if (line.equals("null")) {
         return Found.TOMBSTONE;
       }
-      if (ConsoleConsumerFormat.isSignOff(line)) {
+      if (ConsoleConsumerFormat.isRemark(line)) {
         return Found.NOTHING;
       }
     }
@@ -54,6 +54,11 @@ final class JsonRecords implements RecordParser {
   @Override
   public int parseFamiliar(byte[] bytes, int from, int limit) {
     return takesShortCut ? json.decodeFamiliar(bytes, from, limit) : -1;
+  }
+
+  @Override
+  public boolean readsJson() {
+    return true;
   }
 
   @Override

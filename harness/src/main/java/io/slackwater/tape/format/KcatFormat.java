@@ -1,11 +1,16 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Field;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.JsonEnvelope.Member;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code kcat -J}, and the tapes of {@code record}, which add a header line and arrival times. */
@@ -26,17 +31,68 @@ final class KcatFormat implements Format {
   @Override
   public Dialect open(Head head, Hints hints) {
     var header = new JsonEnvelope();
-    var partitions = new ArrayList<String>();
-    if (header.opens(head, () -> isHeader(header))) {
-      header.tree(Member.PARTITIONS).forEach(partition -> partitions.add(partition.asText()));
+    var partitions = new ArrayList<KafkaPlace>();
+    boolean recorded = header.opens(head, () -> isHeader(header));
+    if (recorded) {
+      String topic = header.cell(Member.TOPIC).text();
+      header
+          .tree(Member.PARTITIONS)
+          .forEach(each -> partitions.add(new KafkaPlace(topic, each.asLong(), -1)));
     }
-    return Dialect.of(
-        JsonFraming.of(head),
-        decoder -> new JsonEnvelope().parser(KcatFormat::read, decoder),
-        partitions);
+    StoredSchemas schemas =
+        recorded && header.has(Member.SCHEMA_SETTINGS)
+            ? new StoredSchemas(
+                header.tree(Member.SCHEMA_SETTINGS), hints.schemas().bareIfPresent())
+            : null;
+    Framing framing = JsonFraming.of(head);
+    InputFile file = head.input();
+    boolean rawBytes = !recorded && hints.schemas().encoding().isBinary();
+    RecordSource.Opener opener =
+        TextSource.opener(
+            framing,
+            0,
+            decoder ->
+                new DumpParser(
+                    new Lines(new JsonEnvelope(), framing, rawBytes, schemas, file), decoder));
+    return new Dialect(opener, 1, List.of(), partitions, schemas, List.of(), List.of());
   }
 
-  private static @Nullable DumpedMessage read(JsonEnvelope json) throws UnreadableException {
+  /** With {@code rawBytes}, strings may hold binary values, which kcat prints as they are. */
+  private record Lines(
+      JsonEnvelope json,
+      Framing framing,
+      boolean rawBytes,
+      @Nullable StoredSchemas schemas,
+      InputFile file)
+      implements DumpParser.Printing {
+    @Override
+    public @Nullable DumpedMessage read(byte[] bytes, int from, int to) throws UnreadableException {
+      if (!rawBytes || TextEncoding.isValid(bytes, from, to)) {
+        return json.read(bytes, from, to) ? message(json, false) : null;
+      }
+      byte[] widened = new String(bytes, from, to - from, ISO_8859_1).getBytes(UTF_8);
+      return json.read(widened, 0, widened.length) ? message(json, true) : null;
+    }
+
+    @Override
+    public void preview(Chunk chunk) {
+      if (schemas == null
+          || !new String(chunk.bytes, 0, chunk.length, ISO_8859_1).contains("\"schemas\"")) {
+        return;
+      }
+      for (int from = 0, next; from < chunk.length; from = next) {
+        next = framing.end(chunk.bytes, from, chunk.length, true);
+        if (json.isReadable(chunk.bytes, from, next)
+            && isHeader(json)
+            && json.has(Member.SCHEMAS)) {
+          schemas.add(json.cell(Member.SCHEMAS).text(), file);
+        }
+      }
+    }
+  }
+
+  private static @Nullable DumpedMessage message(JsonEnvelope json, boolean widened)
+      throws UnreadableException {
     if (isHeader(json)) {
       String schema = json.cell(Member.SCHEMA).text();
       if (!schema.equals(SCHEMA_READ)) {
@@ -61,13 +117,16 @@ final class KcatFormat implements Format {
         json.number(Member.TS),
         !type.isEmpty() && type.bytes()[type.from()] == 'c',
         json.number(Member.ARRIVAL),
-        bytes(json, Member.KEY, Member.KEY_BASE64),
-        bytes(json, Member.PAYLOAD, Member.PAYLOAD_BASE64),
+        bytes(json, Member.KEY, Member.KEY_BASE64, widened),
+        bytes(json, Member.PAYLOAD, Member.PAYLOAD_BASE64, widened),
         () -> json.headers(Member.HEADERS));
   }
 
-  private static byte @Nullable [] bytes(JsonEnvelope json, Member text, Member base64)
-      throws UnreadableException {
+  private static byte @Nullable [] bytes(
+      JsonEnvelope json, Member text, Member base64, boolean widened) throws UnreadableException {
+    if (widened && !json.cell(text).isEmpty()) {
+      return json.cell(text).text().getBytes(ISO_8859_1);
+    }
     Field encoded = json.cell(base64);
     try {
       return encoded.isEmpty() ? json.bytes(text) : Base64.getDecoder().decode(encoded.text());

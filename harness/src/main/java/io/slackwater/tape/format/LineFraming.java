@@ -1,6 +1,6 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
+import io.slackwater.decode.field.Bytes;
 
 /** One record a line, ended by LF, CRLF or CR. */
 final class LineFraming implements Framing {

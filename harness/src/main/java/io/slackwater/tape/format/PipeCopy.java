@@ -6,6 +6,7 @@ import io.slackwater.files.Scratch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Path;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,14 @@ final class PipeCopy implements AutoCloseable {
         return count;
       }
     };
+  }
+
+  /** Reads the pipe to its end, and returns the copy. */
+  Path whole() throws IOException {
+    if (!ended) {
+      IOUtils.consume(open());
+    }
+    return requireNonNull(folder).path().resolve("spool");
   }
 
   private synchronized int readAt(long position, byte[] into, int offset, int most)

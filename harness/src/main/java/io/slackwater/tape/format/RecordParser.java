@@ -19,6 +19,14 @@ interface RecordParser {
     return -1;
   }
 
+  /** Sees each chunk in the file's order, before any record of it or of a later one is parsed. */
+  default void preview(Chunk chunk) {}
+
+  /** Whether a record is a JSON object, of which a line may hold several. */
+  default boolean readsJson() {
+    return false;
+  }
+
   /** Called if the record just parsed is its file's last. */
   default void checkLast() throws UnreadableException {}
 

@@ -2,8 +2,6 @@ package io.slackwater.tape.format;
 
 import io.slackwater.decode.MessageDecoder;
 import io.slackwater.message.UnreadableException;
-import java.io.InputStream;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One open file. It comes in blocks of records, which threads take in turn and decode together. */
@@ -19,15 +17,17 @@ public interface RecordSource extends AutoCloseable {
   @Override
   void close();
 
-  /** Opens a file of a known format. Its stored bytes pass through {@code watcher}. */
+  /** Opens a file of a known format. */
   interface Opener {
-    RecordSource open(InputFile file, UnaryOperator<InputStream> watcher);
+    /** With {@code whole}, cursors will be asked for records' values or texts too. */
+    RecordSource open(InputFile file, Fingerprint fingerprint, boolean whole);
   }
 
   /** What a record was. */
   enum Found {
     FIELDS,
     TOMBSTONE,
+    EMPTY_BATCH,
     /** Padding, such as a repeated header. */
     NOTHING
   }
@@ -38,10 +38,14 @@ public interface RecordSource extends AutoCloseable {
     boolean nextBlock();
 
     /** Whether the block takes so much memory that no other should be taken meanwhile. */
-    boolean isOversize();
+    default boolean isOversize() {
+      return false;
+    }
 
     /** Whether the file breaks off after this block. */
-    boolean isTruncated();
+    default boolean isTruncated() {
+      return false;
+    }
 
     /** Moves to the block's next record, if there is one. */
     boolean next();
@@ -49,7 +53,9 @@ public interface RecordSource extends AutoCloseable {
     Found decode() throws UnreadableException;
 
     /** A fault of the record or of its fields, with what the file shows of the cause. */
-    UnreadableException explained(UnreadableException fault);
+    default UnreadableException explained(UnreadableException fault) {
+      return fault;
+    }
 
     /** Where the record starts, counted from the block's first line, which is 0. */
     int line();
@@ -58,12 +64,24 @@ public interface RecordSource extends AutoCloseable {
     int lines();
 
     /** The message that the record just decoded describes, even if its value is unreadable. */
-    @Nullable DumpedMessage message();
+    default @Nullable DumpedMessage message() {
+      return null;
+    }
 
     /** The record as a value that production can decode, or as it stands if it is unreadable. */
     byte[] value();
 
     /** The record as people would read it. */
     String text();
+
+    /** The record, if it is an element of a batch. The value and message are then the batch's. */
+    default byte @Nullable [] element() {
+      return null;
+    }
+
+    /** Whether the record is an element of the same batch as the one before. */
+    default boolean continuesBatch() {
+      return false;
+    }
   }
 }

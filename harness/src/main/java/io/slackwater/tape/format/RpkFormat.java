@@ -1,8 +1,8 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.JsonEnvelope.Member;
-import java.util.List;
 
 /** {@code rpk topic consume}, pretty-printed or not. */
 final class RpkFormat implements Format {
@@ -23,15 +23,18 @@ final class RpkFormat implements Format {
   public Dialect open(Head head, Hints hints) {
     return Dialect.of(
         JsonFraming.of(head),
-        decoder -> new JsonEnvelope().parser(RpkFormat::read, decoder),
-        List.of());
+        decoder ->
+            new DumpParser(
+                new JsonEnvelope().printing(json -> read(json, decoder.encoding())), decoder));
   }
 
-  private static DumpedMessage read(JsonEnvelope json) throws UnreadableException {
+  private static DumpedMessage read(JsonEnvelope json, Encoding encoding)
+      throws UnreadableException {
     if (!isMessage(json)) {
       throw new UnreadableException("not a message as rpk prints it.");
     }
-    byte[] value = json.bytes(Member.VALUE);
+    byte[] decoded = json.base64Value(encoding);
+    byte[] value = decoded == null ? json.bytes(Member.VALUE) : decoded;
     // rpk leaves out the value of a tombstone, and with --meta-only gives just its size.
     return new DumpedMessage(
         json.cell(Member.TOPIC).text(),
@@ -40,7 +43,7 @@ final class RpkFormat implements Format {
         json.number(Member.TIMESTAMP),
         false,
         -1,
-        json.bytes(Member.KEY),
+        json.key(decoded != null),
         value == null && json.number(Member.VALUE_SIZE) > 0 ? new byte[0] : value,
         () -> json.headers(Member.HEADERS));
   }

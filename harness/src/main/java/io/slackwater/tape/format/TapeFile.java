@@ -1,14 +1,23 @@
 package io.slackwater.tape.format;
 
+import io.slackwater.decode.Encoding;
+import io.slackwater.decode.MessageDecoder;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One file of a tape, and how to read it. */
-public record TapeFile(InputFile input, String format, Dialect dialect) {
+/**
+ * One file of a tape, and how to read it.
+ *
+ * @param place what its path says of the partition that it holds
+ */
+public record TapeFile(
+    InputFile input,
+    String format,
+    Dialect dialect,
+    Encoding encoding,
+    @Nullable KafkaPlace place) {
   /** Recognises a file by its opening. It is null if there is nothing in it. */
   public static @Nullable TapeFile open(
       InputFile input, @Nullable InputFormat given, Format.Hints hints) {
@@ -21,7 +30,7 @@ public record TapeFile(InputFile input, String format, Dialect dialect) {
     } catch (IOException e) {
       throw input.cannotRead(e);
     }
-    var head = new Head(input.name(), opening);
+    var head = new Head(input, opening);
     if (head.isBlank()) {
       if (opening.length == Head.MOST_BYTES) {
         throw new BadInputException(input.name() + " has no events: its first megabyte is blank.");
@@ -29,11 +38,41 @@ public record TapeFile(InputFile input, String format, Dialect dialect) {
       return null;
     }
     InputFormat chosen = given == null ? InputFormat.detect(head) : given;
-    return new TapeFile(input, Words.of(chosen), chosen.format.open(head, hints));
+    Dialect dialect = chosen.format.open(head, hints);
+    if (given == null && !chosen.isDump()) {
+      dialect = MessageExport.unwrapped(dialect, head, hints);
+    }
+    boolean hasMessages = chosen.isDump() || !dialect.envelope().isEmpty();
+    if (!hasMessages
+        && chosen.format instanceof CsvFormat
+        && hints.fields().mapping().unnest().isPresent()) {
+      throw new BadInputException(
+          input.name() + " is a table, which has no arrays. Leave out --unnest.");
+    }
+    Encoding encoding =
+        dialect.schemas() != null
+            ? dialect.schemas()
+            : hasMessages ? hints.schemas().encoding() : Encoding.JSON;
+    return new TapeFile(
+        input, Words.of(chosen), dialect, encoding, KafkaPlace.ofPath(input.path()));
   }
 
-  public RecordSource records(UnaryOperator<InputStream> watcher) {
-    return dialect.opener().open(input, watcher);
+  /** With {@code whole}, each record's value and text can be asked for. */
+  public RecordSource records(Fingerprint fingerprint, boolean whole) {
+    return dialect.opener().open(input, fingerprint, whole);
+  }
+
+  /** A cursor over one of this file's sources, which opens batches if the decoder does. */
+  public static RecordSource.Cursor cursor(RecordSource source, MessageDecoder decoder) {
+    RecordSource.Cursor cursor = source.cursor(decoder);
+    return decoder.roles().mapping().unnest().isPresent()
+        ? new ElementCursor(cursor, decoder)
+        : cursor;
+  }
+
+  /** Whether it holds messages in an order that need not be that of their arrival. */
+  public boolean isArchive() {
+    return place != null || !dialect.envelope().isEmpty();
   }
 
   /** Opens a message: {@code orders.csv:412}. */

@@ -1,7 +1,7 @@
 package io.slackwater.tape.format;
 
-import io.slackwater.decode.Bytes;
-import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.RecordSource.Found;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +19,9 @@ final class TextCursor implements RecordSource.Cursor {
   private int nextLine;
   private boolean decoded;
 
+  /** Where the present line ends, if it holds several JSON objects; else 0. */
+  private int sharedUntil;
+
   TextCursor(TextSource source, Framing framing, RecordParser parser) {
     this.source = source;
     this.framing = framing;
@@ -30,7 +33,12 @@ final class TextCursor implements RecordSource.Cursor {
     next = 0;
     line = 0;
     nextLine = 0;
-    return source.fill(chunk);
+    sharedUntil = 0;
+    boolean filled = source.fill(chunk);
+    if (filled) {
+      parser.preview(chunk);
+    }
+    return filled;
   }
 
   @Override
@@ -45,6 +53,20 @@ final class TextCursor implements RecordSource.Cursor {
 
   @Override
   public boolean next() {
+    return sharedUntil > 0 ? nextOnLine() : nextRecord();
+  }
+
+  private boolean nextOnLine() {
+    from = Bytes.indexOf(chunk.bytes, to, sharedUntil, '{');
+    to = JsonFraming.firstOfSeveral(chunk.bytes, from, sharedUntil);
+    if (to == Framing.UNKNOWN) {
+      to = sharedUntil;
+      sharedUntil = 0;
+    }
+    return true;
+  }
+
+  private boolean nextRecord() {
     byte[] bytes = chunk.bytes;
     int end = parser.parseFamiliar(bytes, next, chunk.length);
     int lineFeed = end >= 0 && bytes[end] == '\r' ? end + 1 : end;
@@ -83,7 +105,19 @@ final class TextCursor implements RecordSource.Cursor {
     if (chunk.broken == Chunk.Break.RECORD_TOO_LONG) {
       throw UnreadableException.stoppingTape(TextSource.TOO_LONG);
     }
-    Found found = parser.parse(chunk.bytes, from, to, to < chunk.length);
+    Found found;
+    try {
+      found = parser.parse(chunk.bytes, from, to, to < chunk.length);
+    } catch (UnreadableException e) {
+      // Firehose puts nothing between objects. Looking only now keeps other lines fast.
+      int first = JsonFraming.firstOfSeveral(chunk.bytes, from, to);
+      if (first == Framing.UNKNOWN || !parser.readsJson()) {
+        throw e;
+      }
+      sharedUntil = to;
+      to = first;
+      return parse();
+    }
     if (chunk.last) {
       checkIfLast(found);
     }

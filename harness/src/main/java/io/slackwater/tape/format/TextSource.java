@@ -1,17 +1,17 @@
 package io.slackwater.tape.format;
 
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.json.JsonBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** Cuts a text file into chunks of whole records. */
 final class TextSource implements RecordSource {
-  static final int MOST_RECORD_BYTES = 16 << 20;
+  static final int MOST_RECORD_BYTES = JsonBytes.MOST_BYTES;
   static final String TOO_LONG =
       "this record is over 16 MB, which is the limit.\nIs a quote or a brace left open, or is --input-format needed?";
 
@@ -27,7 +27,7 @@ final class TextSource implements RecordSource {
 
   private TextSource(
       InputFile file,
-      UnaryOperator<InputStream> watcher,
+      Fingerprint fingerprint,
       Framing framing,
       int start,
       Function<MessageDecoder, RecordParser> parsers) {
@@ -35,7 +35,7 @@ final class TextSource implements RecordSource {
     this.framing = framing;
     this.parsers = parsers;
     try {
-      this.raw = watcher.apply(file.open());
+      this.raw = fingerprint.watch(file.open());
       this.unpacked = new Unpacked(file.name(), CloseShieldInputStream.wrap(raw));
       IOUtils.skipFully(unpacked.text(), start);
     } catch (IOException e) {
@@ -45,7 +45,7 @@ final class TextSource implements RecordSource {
 
   /** For files whose records begin after {@code start} bytes of titles and headers. */
   static Opener opener(Framing framing, int start, Function<MessageDecoder, RecordParser> parsers) {
-    return (file, watcher) -> new TextSource(file, watcher, framing, start, parsers);
+    return (file, fingerprint, whole) -> new TextSource(file, fingerprint, framing, start, parsers);
   }
 
   @Override

@@ -6,33 +6,34 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Names;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
+import io.slackwater.message.Words;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.format.DecimalMark;
 import io.slackwater.tape.format.Format;
+import io.slackwater.tape.format.GivenSchemas;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.format.InputFormat;
+import io.slackwater.tape.format.MessageExport;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, from a sample, which field fills each role. */
 public final class FieldGuesser {
   /** Every event has these, or none does. */
   private static final Set<Role> ALL_OR_NONE = Set.of(Role.ARRIVAL_TIME, Role.PARTITION);
-
-  private static final Pattern IN_ARRAY = Pattern.compile("(\\w+)\\.0\\.");
 
   private final List<TapeFile> files;
   private final FieldMapping given;
@@ -55,11 +56,13 @@ public final class FieldGuesser {
       FieldMapping given,
       @Nullable InputFormat format,
       @Nullable DecimalMark mark,
+      GivenSchemas schemas,
       Consumer<String> notices) {
     var files = new ArrayList<TapeFile>();
     var empty = new ArrayList<String>();
     for (InputFile input : inputs) {
-      TapeFile file = TapeFile.open(input, format, new Format.Hints(new RoleFields(given), mark));
+      TapeFile file =
+          TapeFile.open(input, format, new Format.Hints(new RoleFields(given), mark, schemas));
       if (file == null) {
         empty.add(input.name());
       } else {
@@ -73,10 +76,63 @@ public final class FieldGuesser {
     if (!empty.isEmpty()) {
       notices.accept(nothing + ".");
     }
+    giveNotices(files, notices);
+    return new FieldGuesser(files, given, notices).inMessageTerms().withDate().plan();
+  }
+
+  // Once each, since a folder's files are mostly alike.
+  private static void giveNotices(List<TapeFile> files, Consumer<String> notices) {
+    var named = new LinkedHashMap<String, List<String>>();
     for (TapeFile file : files) {
-      file.dialect().notices().forEach(text -> notices.accept(file.input().name() + ": " + text));
+      file.dialect()
+          .notices()
+          .forEach(
+              text ->
+                  named.computeIfAbsent(text, first -> new ArrayList<>()).add(file.input().name()));
     }
-    return new FieldGuesser(files, given, notices).plan();
+    named.forEach(
+        (text, names) ->
+            notices.accept(
+                names.get(0)
+                    + (names.size() > 1 ? " and " + Words.number(names.size() - 1) + " more" : "")
+                    + ": "
+                    + text));
+  }
+
+  /** In an archive, a name that no value has may be a path into what wraps the value. */
+  private FieldGuesser inMessageTerms() {
+    FieldMapping renamed = given;
+    for (Role role : files.stream().anyMatch(TapeFile::isArchive) ? Role.values() : new Role[0]) {
+      String name = given.named(role).orElse("");
+      List<Sample.Seen> seen = sample.of(role);
+      boolean wraps = files.stream().anyMatch(file -> !file.dialect().envelope().isEmpty());
+      boolean ofWrapper =
+          seen.isEmpty()
+              ? wraps || name.equalsIgnoreCase("partition")
+              : !seen.get(0).field().equals(name)
+                  && files.get(0).dialect().envelope().contains(name);
+      if (given.demands(role) && ofWrapper && !MessageExport.inMessage(name).equals(name)) {
+        renamed = renamed.renamed(role, MessageExport.inMessage(name));
+      }
+    }
+    return renamed.equals(given) ? this : new FieldGuesser(files, renamed, notices);
+  }
+
+  /** A guessed time of day is joined with its date. Where that changes a result, it only warns. */
+  private FieldGuesser withDate() {
+    DateAndTime pair = DateAndTime.around(sample.of(Role.EVENT_TIME), files, given);
+    if (pair == null) {
+      return this;
+    }
+    String flag = "--event-time " + Printable.quoted(pair.name());
+    if (pair.foundDate() && given.named(Role.EVENT_TIME).isEmpty()) {
+      notices.accept("Guessed " + flag);
+      return new FieldGuesser(files, given.with(Role.EVENT_TIME, pair.name()), notices);
+    }
+    notices.accept(
+        "Warning: %s holds only a date, and %s only the time of day. To use both, give %s."
+            .formatted(Printable.quoted(pair.date()), Printable.quoted(pair.time()), flag));
+    return this;
   }
 
   /** Says that no field has the name given for a role, and which there are. */
@@ -97,15 +153,8 @@ public final class FieldGuesser {
             ? file + ": which field is the event time? Name it with " + flag + "."
             : "%s has no field %s, which %s names.%s"
                 .formatted(file, Printable.quoted(name), flag, Suggestions.didYouMean(name, names));
-    String wrapped =
-        names.stream()
-            .map(IN_ARRAY::matcher)
-            .filter(Matcher::lookingAt)
-            .findFirst()
-            .map(array -> array.group(1))
-            .map("\nIf that array holds the events, take them out: jq -c '.%s[]'"::formatted)
-            .orElse("");
-    return Notices.refusal(problem + "\nIts fields are " + Notices.listed(names) + "." + wrapped);
+    return Notices.refusal(
+        problem + "\nIts fields are " + Notices.listed(names) + "." + Batches.advice(names));
   }
 
   private ReadPlan plan() {
@@ -130,8 +179,9 @@ public final class FieldGuesser {
     if (!guesses.isEmpty()) {
       notices.accept("Guessed " + guesses);
     }
+    Batches.warning(files, mapping, fields).ifPresent(notices);
     FieldMapping settled = new TimeGuesser(sample, fields, notices).settle(mapping);
-    return new ReadPlan(files, settled, fields, awaited);
+    return new ReadPlan(files, settled, fields, awaited, false);
   }
 
   private void settle(Role role, List<Sample.Seen> seen) {
@@ -159,7 +209,8 @@ public final class FieldGuesser {
         role != Role.EVENT_TIME
             && !ALL_OR_NONE.contains(role)
             && !sample.isWhole()
-            && files.stream().anyMatch(file -> file.dialect().columns().isEmpty());
+            && files.stream()
+                .anyMatch(file -> mayHold(file.dialect().columns(), given.named(role).orElse("")));
     if (mayTurnUp) {
       awaited.add(role);
     } else if (role == Role.EVENT_TIME || given.demands(role)) {
@@ -167,6 +218,13 @@ public final class FieldGuesser {
     } else {
       mapping = mapping.without(role);
     }
+  }
+
+  private boolean mayHold(List<String> columns, String name) {
+    String column = name.split("[.\\[]", 2)[0];
+    return columns.isEmpty()
+        || given.unnest().isPresent()
+        || (!column.equals(name) && columns.stream().anyMatch(each -> Names.alike(each, column)));
   }
 
   /** Why a field that has the role's name is probably something else; null if it seems right. */

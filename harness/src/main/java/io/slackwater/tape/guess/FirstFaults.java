@@ -33,7 +33,12 @@ public final class FirstFaults {
   public BadInputException refusal(String verdict, List<TapeFile> files) {
     String advice =
         switch (Collections.min(codes)) {
-          case BINARY_VALUE -> Notices.DECODING_ADVICE;
+          case BINARY_VALUE ->
+              "Give --schema-registry URL if a registry framed the values, or else --schema FILE.";
+          case NOT_OF_SCHEMA ->
+              "Is that the right schema or registry? Of the dumps, only those of \"slackwater record\" and kcat -J keep binary values whole.";
+          case NO_BATCH -> "Leave out --unnest to see which fields there are.";
+          case DELETE -> "To count every change, give --event-time source.ts_ms.";
           case VALUE_NOT_JSON ->
               "Fields are read from JSON values. For other values, give --event-time kafka.timestamp.";
           case NOT_A_TIME, TIME_OUT_OF_RANGE ->

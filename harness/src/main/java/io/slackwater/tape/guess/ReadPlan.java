@@ -14,9 +14,18 @@ import java.util.Map;
  * @param mapping with each guess about fields and units made, once for the whole tape
  * @param fields those that the sample had
  * @param awaited roles whose field the sample lacked, and that may yet turn up
+ * @param severalTopics whether it is known to hold several, so that partitions bear their names
  */
 public record ReadPlan(
-    List<TapeFile> files, FieldMapping mapping, Map<Role, String> fields, List<Role> awaited) {
+    List<TapeFile> files,
+    FieldMapping mapping,
+    Map<Role, String> fields,
+    List<Role> awaited,
+    boolean severalTopics) {
+  public ReadPlan withSeveralTopics() {
+    return new ReadPlan(files, mapping, fields, awaited, true);
+  }
+
   /** Opens a message about the whole tape. */
   public String name() {
     return files.size() == 1 ? files.get(0).input().name() : "The tape";
@@ -26,6 +35,11 @@ public record ReadPlan(
   public long bytes() {
     long[] sizes = files.stream().mapToLong(file -> file.input().size()).toArray();
     return Arrays.stream(sizes).allMatch(size -> size > 0) ? Arrays.stream(sizes).sum() : 0;
+  }
+
+  /** Whether it holds an archive's partitions, and no arrival times to merge them by. */
+  public boolean mergesByEventTime() {
+    return !fields.containsKey(Role.ARRIVAL_TIME) && files.stream().anyMatch(TapeFile::isArchive);
   }
 
   public boolean fills(Role role, String field) {

@@ -1,18 +1,18 @@
 package io.slackwater.tape.guess;
 
 import io.slackwater.decode.EventDetail;
-import io.slackwater.decode.Field;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaFields;
 import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
-import io.slackwater.decode.TextCache;
-import io.slackwater.decode.TextEncoding;
-import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.TextCache;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.Fingerprint;
 import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import java.util.ArrayList;
@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** What the first records of each file hold for each role. */
@@ -63,11 +62,12 @@ final class Sample {
   private boolean whole = true;
 
   Sample(List<TapeFile> files, RoleFields fields) {
-    var decoder = new MessageDecoder(fields, JsonDecoder::new, new TextCache(), EventDetail.TIMES);
+    var texts = new TextCache();
     for (TapeFile file : files) {
-      try (RecordSource source = file.records(UnaryOperator.identity())) {
+      var decoder = new MessageDecoder(fields, file.encoding(), texts, EventDetail.ALL);
+      try (RecordSource source = file.records(Fingerprint.unused(), false)) {
         int enough = records + Math.max(LEAST_PER_FILE, RECORDS / files.size());
-        whole &= read(file, source.cursor(decoder), decoder, enough);
+        whole &= read(file, TapeFile.cursor(source, decoder), decoder, enough);
       }
     }
   }
@@ -95,6 +95,12 @@ final class Sample {
                     || names.stream().noneMatch(other -> other.startsWith(name + ".")))
         .sorted(Comparator.comparing(name -> name.startsWith(KafkaFields.PREFIX)))
         .toList();
+  }
+
+  /** What one field holds in the first records. */
+  static List<Seen> ofField(List<TapeFile> files, FieldMapping mapping, String field) {
+    return new Sample(files.subList(0, 1), new RoleFields(mapping.with(Role.SOURCE, field)))
+        .of(Role.SOURCE);
   }
 
   /** How many records had fields. */
@@ -154,6 +160,9 @@ final class Sample {
       return;
     }
     records++;
+    if (file.place() != null) {
+      decoder.place(file.place().topic(), file.place().name(false));
+    }
     for (Role role : Role.values()) {
       Field cell = decoder.field(role);
       if (cell.isPresent()) {

@@ -3,7 +3,7 @@ package io.slackwater.tape.guess;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.slackwater.decode.FieldMapping;
-import io.slackwater.decode.Names;
+import io.slackwater.decode.field.Names;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;

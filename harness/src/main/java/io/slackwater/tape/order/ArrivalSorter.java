@@ -2,7 +2,6 @@ package io.slackwater.tape.order;
 
 import io.slackwater.files.Spool;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.function.Consumer;
 
 /** Puts records into arrival order. Those that arrived together keep their order. */
 public final class ArrivalSorter implements AutoCloseable {
@@ -16,20 +15,18 @@ public final class ArrivalSorter implements AutoCloseable {
   private final Sorter byOffset = new Sorter(BUDGET_BYTES);
   private final Sorter byArrival = new Sorter(BUDGET_BYTES);
   private long count;
-  private boolean dump;
 
   /** {@code channel} stands for the record's topic and partition. */
   public void add(byte[] record, long arrivalMillis, long channel, long offset) {
     if (channel == NO_CHANNEL) {
       byArrival.add(new Sorter.Item(arrivalMillis, count++, 0, 0, record));
     } else {
-      dump = true;
+
       byOffset.add(new Sorter.Item(channel, offset, count++, arrivalMillis, record));
     }
   }
 
-  /** Adds the records to the spool, and tells the user that they were sorted. */
-  public void drainTo(Spool spool, Consumer<String> notices) {
+  public void drainTo(Spool spool) {
     var order = new ArrivalOrder();
     var latestInFile = new Long2LongOpenHashMap();
     byOffset.drainTo(
@@ -43,10 +40,6 @@ public final class ArrivalSorter implements AutoCloseable {
                   order.timeOf(channel, item.arrivalMillis()), tieBreak, 0, 0, item.bytes()));
         });
     byArrival.drainTo(item -> spool.add(out -> out.write(item.bytes())));
-    notices.accept(
-        dump
-            ? "The dump is not in arrival order, so its partitions were merged by arrival time, each in the order of its offsets. --order file keeps the file's order."
-            : "The tape is not in arrival order, so it was sorted. --order file keeps the file's order.");
   }
 
   @Override

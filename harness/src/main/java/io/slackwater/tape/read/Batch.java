@@ -7,6 +7,8 @@ import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.order.ArrivalSorter;
+import io.slackwater.time.Instants;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -28,6 +30,7 @@ final class Batch {
   final Set<String> partitions = new HashSet<>();
   final Map<Role, String> awaitedFields = new EnumMap<>(Role.class);
   int tombstones;
+  int filledArrivals;
   int timesOutOfRange;
   int lines;
   boolean truncated;
@@ -41,15 +44,20 @@ final class Batch {
   /** The line in the file that is 0 here. */
   long firstLine;
 
-  // From a Kafka dump: each event's topic and partition as one number, and its offset.
+  // From a Kafka dump or an archive: each event's topic and partition as one number, and its
+  // offset.
   final LongArrayList channels = new LongArrayList();
   final LongArrayList offsets = new LongArrayList();
   final Set<String> topics = new HashSet<>();
   boolean createTimes;
   boolean lacksPartitions;
 
-  /** A record as a Kafka message. One that never was in Kafka has no topic or offset yet. */
-  record Original(int line, KafkaMessage message, Decoded decoded) {}
+  /**
+   * A record as a Kafka message. One that never was in Kafka has no topic or offset yet.
+   *
+   * @param message null for an element whose whole batch has been kept already
+   */
+  record Original(int line, @Nullable KafkaMessage message, Decoded decoded) {}
 
   /** {@code text} is the record, if rejects are kept. */
   record Rejection(int line, UnreadableException fault, String text) {}
@@ -75,24 +83,49 @@ final class Batch {
     return events.isEmpty() && rejections.isEmpty() && tombstones == 0;
   }
 
+  /** The time by which an event is put in order. */
+  long orderMillis(int index) {
+    Event event = events.get(index);
+    return event.arrivalTimeMillis() == Instants.NONE
+        ? event.eventTimeMillis()
+        : event.arrivalTimeMillis();
+  }
+
+  /** A message with no timestamp arrives with the one before it in its partition. */
+  void fillArrivals(Long2LongOpenHashMap latest) {
+    for (int i = 0; i < events.size(); i++) {
+      Event event = events.get(i);
+      if (event.arrivalTimeMillis() == Instants.NONE) {
+        long arrivalMillis = latest.getOrDefault(channel(i), event.eventTimeMillis());
+        events.set(i, changed(event, arrivalMillis, event.position(), event.line()));
+        filledArrivals++;
+      } else {
+        latest.put(channel(i), event.arrivalTimeMillis());
+      }
+    }
+  }
+
   /** Gives the events their positions and lines, which are known once the batches before it are. */
   void place(long position) {
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
       events.set(
-          i,
-          new Event(
-              event.eventTimeMillis(),
-              event.arrivalTimeMillis(),
-              event.recordedWatermarkMillis(),
-              event.key(),
-              event.partition(),
-              event.source(),
-              event.id(),
-              event.value(),
-              event.retraction(),
-              position + i,
-              firstLine + event.line()));
+          i, changed(event, event.arrivalTimeMillis(), position + i, firstLine + event.line()));
     }
+  }
+
+  private static Event changed(Event event, long arrivalMillis, long position, long line) {
+    return new Event(
+        event.eventTimeMillis(),
+        arrivalMillis,
+        event.recordedWatermarkMillis(),
+        event.key(),
+        event.partition(),
+        event.source(),
+        event.id(),
+        event.value(),
+        event.retraction(),
+        position,
+        line);
   }
 }

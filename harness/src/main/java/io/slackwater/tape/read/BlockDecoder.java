@@ -1,22 +1,23 @@
 package io.slackwater.tape.read;
 
 import io.slackwater.decode.Decoded;
-import io.slackwater.decode.Field;
 import io.slackwater.decode.KafkaFields;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
-import io.slackwater.decode.TextCache;
-import io.slackwater.decode.json.JsonDecoder;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.TextCache;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.DumpedMessage;
+import io.slackwater.tape.format.KafkaPlace;
 import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FirstFaults;
 import io.slackwater.tape.guess.ReadPlan;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the blocks that one thread takes from one file. */
@@ -28,7 +29,11 @@ final class BlockDecoder {
   private final Role[] awaited;
   private final Field[] awaitedFields;
   private final boolean keepRejects;
-  private final boolean keepOriginals;
+  private final Scan.Originals originals;
+  private final KafkaPlace filePlace;
+  private final boolean severalTopics;
+  private final boolean renamesPartitions;
+  private final boolean keepsOwnOrder;
   private final boolean kafkaPartitions;
   private int lastSize;
   private long lastArrivalMillis = Long.MIN_VALUE;
@@ -40,12 +45,17 @@ final class BlockDecoder {
     this.source = source;
     this.decoder =
         new MessageDecoder(
-            new RoleFields(plan.mapping()), JsonDecoder::new, texts, request.detail());
-    this.cursor = source.cursor(decoder);
+            new RoleFields(plan.mapping()), file.encoding(), texts, request.detail());
+    this.cursor = TapeFile.cursor(source, decoder);
     this.awaited = plan.awaited().toArray(Role[]::new);
     this.awaitedFields = Arrays.stream(awaited).map(decoder::field).toArray(Field[]::new);
     this.keepRejects = request.settings().rejects() != null;
-    this.keepOriginals = request.originals();
+    this.originals = request.originals();
+    this.filePlace = Objects.requireNonNullElse(file.place(), new KafkaPlace("", -1, -1));
+    this.severalTopics = plan.severalTopics();
+    this.renamesPartitions = severalTopics || file.place() != null;
+    // Rows that a query wrote into folders have no order of their own, if they have arrival times.
+    this.keepsOwnOrder = plan.mergesByEventTime() || filePlace.offset() >= 0;
     this.kafkaPartitions = plan.fills(Role.PARTITION, KafkaFields.PARTITION);
   }
 
@@ -65,14 +75,36 @@ final class BlockDecoder {
     try {
       RecordSource.Found found = cursor.decode();
       if (found == RecordSource.Found.FIELDS) {
+        if (renamesPartitions) {
+          renamePartition();
+        }
         add(decoder.event(0, cursor.line()), batch);
-      } else if (found == RecordSource.Found.TOMBSTONE) {
-        batch.tombstones++;
-        skip(new Decoded.Tombstone(), batch);
+      } else if (found != RecordSource.Found.NOTHING) {
+        boolean tombstone = found == RecordSource.Found.TOMBSTONE;
+        batch.tombstones += tombstone ? 1 : 0;
+        skip(new Decoded.Tombstone(), !tombstone, batch);
       }
     } catch (UnreadableException e) {
       reject(cursor.explained(e), batch);
     }
+  }
+
+  private void renamePartition() {
+    KafkaPlace place = place();
+    if (place.partition() >= 0) {
+      decoder.place(place.topic(), place.name(severalTopics));
+    }
+  }
+
+  /** What the message says of where it was, and else what the file's path does. */
+  private KafkaPlace place() {
+    DumpedMessage message = cursor.message();
+    return message == null
+        ? filePlace
+        : new KafkaPlace(
+            message.topic().isEmpty() ? filePlace.topic() : message.topic(),
+            message.partition() < 0 ? filePlace.partition() : message.partition(),
+            message.offset() < 0 ? filePlace.offset() : message.offset());
   }
 
   private void add(Event event, Batch batch) {
@@ -89,17 +121,25 @@ final class BlockDecoder {
         batch.awaitedFields.putIfAbsent(awaited[i], awaitedFields[i].field());
       }
     }
+    if (keepsOwnOrder || cursor.message() != null) {
+      addPlace(batch);
+    }
+    if (originals != Scan.Originals.NONE) {
+      keep(new Decoded.Read(event), true, batch);
+    }
+  }
+
+  private void addPlace(Batch batch) {
+    KafkaPlace place = place();
     DumpedMessage message = cursor.message();
-    if (message != null) {
-      batch.channels.add(((long) message.topic().hashCode() << Integer.SIZE) + message.partition());
-      batch.offsets.add(message.offset());
-      batch.topics.add(message.topic());
-      batch.createTimes |= message.createTime();
-      batch.lacksPartitions |= message.partition() < 0;
-    }
-    if (keepOriginals) {
-      keep(new Decoded.Read(event), batch);
-    }
+    boolean byFile = place.partition() < 0 && (message == null || file.isArchive());
+    long channel =
+        (long) (byFile ? file.input().given() : place.topic()).hashCode() << Integer.SIZE;
+    batch.channels.add(channel + place.partition());
+    batch.offsets.add(place.offset());
+    batch.topics.add(place.topic());
+    batch.createTimes |= message != null && message.createTime();
+    batch.lacksPartitions |= message != null && place.partition() < 0 && !byFile;
   }
 
   private void reject(UnreadableException fault, Batch batch) {
@@ -114,27 +154,35 @@ final class BlockDecoder {
         needed
             ? new Batch.Rejection(cursor.line(), fault, keepRejects ? cursor.text() : "")
             : batch.rejections.get(0));
-    skip(Decoded.Rejected.of(fault), batch);
+    skip(Decoded.Rejected.of(fault), true, batch);
   }
 
-  private void skip(Decoded decoded, Batch batch) {
-    DumpedMessage message = cursor.message();
+  private void skip(Decoded decoded, boolean hasValue, Batch batch) {
+    KafkaPlace place = place();
     // A partition that holds no readable event still holds a job's watermark back.
-    if (kafkaPartitions && message != null && message.partition() >= 0) {
-      batch.partitions.add(Integer.toString(message.toKafka(false).partition()));
+    if (kafkaPartitions && place.partition() >= 0) {
+      batch.partitions.add(place.name(severalTopics));
+      batch.topics.add(place.topic());
     }
-    if (keepOriginals) {
-      keep(decoded, batch);
+    if (originals != Scan.Originals.NONE) {
+      keep(decoded, hasValue, batch);
     }
   }
 
-  private void keep(Decoded decoded, Batch batch) {
+  private void keep(Decoded decoded, boolean hasValue, Batch batch) {
     DumpedMessage dumped = cursor.message();
-    KafkaMessage message =
-        dumped != null
-            ? dumped.toKafka(true)
-            : KafkaMessage.ofFile(
-                "", -1, decoded instanceof Decoded.Tombstone ? null : cursor.value());
+    byte[] element = originals == Scan.Originals.RECORDS ? cursor.element() : null;
+    KafkaMessage message = null;
+    if (dumped != null && element != null) {
+      message = dumped.toKafka(true).withValue(element);
+    } else if (element != null) {
+      message = KafkaMessage.ofFile("", -1, element);
+    } else if (!cursor.continuesBatch()) {
+      message =
+          dumped != null
+              ? dumped.toKafka(true)
+              : KafkaMessage.ofFile("", -1, hasValue ? cursor.value() : null);
+    }
     batch.originals.add(new Batch.Original(cursor.line(), message, decoded));
   }
 }

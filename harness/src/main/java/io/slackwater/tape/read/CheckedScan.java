@@ -12,11 +12,13 @@ import io.slackwater.policy.PolicySettings;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.Provenance;
+import io.slackwater.tape.format.KafkaPlace;
 import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FieldGuesser;
 import io.slackwater.tape.guess.ReadPlan;
 import io.slackwater.tape.order.ArrivalOrder;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -25,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +47,15 @@ final class CheckedScan implements AutoCloseable {
   private final boolean checksOrder;
   private final Map<Role, String> fields = new EnumMap<>(Role.class);
   private final Set<String> partitions = new HashSet<>();
+  private final Set<String> topics = new TreeSet<>();
   private long events;
   private long timesOutOfRange;
   private int blankBlocks;
+
+  /** The partitions so far were named by their numbers alone, so the tape has to be read again. */
+  static final class SecondTopicException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
 
   CheckedScan(Scan.Request request) {
     this.plan = request.plan();
@@ -54,10 +63,16 @@ final class CheckedScan implements AutoCloseable {
     this.warnings = new Warnings(plan, request.settings());
     this.checksOrder =
         request.settings().order() == ReaderSettings.Order.ARRIVAL
-            && plan.fields().containsKey(Role.ARRIVAL_TIME);
+            && (plan.fields().containsKey(Role.ARRIVAL_TIME) || plan.mergesByEventTime());
     fields.putAll(plan.fields());
     if (plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
-      plan.files().forEach(file -> partitions.addAll(file.dialect().partitions()));
+      for (TapeFile file : plan.files()) {
+        file.dialect()
+            .partitions()
+            .forEach(each -> partitions.add(each.name(plan.severalTopics())));
+        addTopics(file.dialect().partitions().stream().map(KafkaPlace::topic).toList());
+        addTopics(file.place() == null ? List.of() : List.of(file.place().topic()));
+      }
     }
     this.scan = new Scan(request);
   }
@@ -68,6 +83,7 @@ final class CheckedScan implements AutoCloseable {
     if (batch == null) {
       return null;
     }
+    addTopics(batch.topics);
     rejects.add(batch);
     warnings.add(batch);
     events += batch.events.size();
@@ -117,7 +133,10 @@ final class CheckedScan implements AutoCloseable {
     if (events == 0) {
       throw Notices.refusal(plan.name() + " has no events.");
     }
-    warnings.giveForEvents(notices);
+    warnings.giveForEvents(topics, notices);
+    if (needsSorting()) {
+      warnings.giveForSorting(notices);
+    }
     return new Provenance(
         files,
         plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
@@ -133,11 +152,20 @@ final class CheckedScan implements AutoCloseable {
     rejects.close();
   }
 
+  private void addTopics(Collection<String> names) {
+    if (plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
+      names.stream().filter(name -> !name.isEmpty()).forEach(topics::add);
+      if (topics.size() > 1 && !plan.severalTopics()) {
+        throw new SecondTopicException();
+      }
+    }
+  }
+
   private void checkOrder(Batch batch) {
     List<Event> events = batch.events;
     if (batch.isDump()) {
       for (int i = 0; i < events.size(); i++) {
-        order.check(events.get(i).arrivalTimeMillis(), batch.channel(i), batch.offset(i));
+        order.check(batch.orderMillis(i), batch.channel(i), batch.offset(i));
       }
     } else if (!events.isEmpty()) {
       order.check(

@@ -8,6 +8,7 @@ import io.slackwater.event.Event;
 import io.slackwater.event.EventCodec;
 import io.slackwater.files.Spool;
 import io.slackwater.message.RunFailedException;
+import io.slackwater.settings.Settings;
 import io.slackwater.tape.EventSpool;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
@@ -15,6 +16,7 @@ import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.format.StoredSchemas;
 import io.slackwater.tape.guess.ReadPlan;
 import io.slackwater.tape.order.ArrivalSorter;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +41,12 @@ final class FileTape implements Tape {
   private record Known(Layout layout, Provenance provenance) {}
 
   private final List<InputFile> inputs;
-  private final ReadPlan plan;
+
   private final ReaderSettings settings;
   private final Consumer<String> notices;
   private final DoubleConsumer progress;
   private final EventCodec codec = new EventCodec(1 << 14);
+  private ReadPlan plan;
   private @Nullable Known known;
 
   /** The events in arrival order, if they are kept. */
@@ -72,6 +76,22 @@ final class FileTape implements Tape {
 
   @Override
   public <R> R play(EventDetail detail, Function<Reading, R> pass) {
+    return withTopicsApart(() -> playOnce(detail, pass));
+  }
+
+  private <R> R withTopicsApart(Supplier<R> reading) {
+    boolean spools = spool != null;
+    try {
+      return reading.get();
+    } catch (CheckedScan.SecondTopicException e) {
+      plan = plan.withSeveralTopics();
+      dropSpool();
+      spool = spools ? new Spool() : null;
+      return reading.get();
+    }
+  }
+
+  private <R> R playOnce(EventDetail detail, Function<Reading, R> pass) {
     if (known == null) {
       Optional<R> first = playFirst(spool == null ? detail : EventDetail.ALL, pass);
       if (first.isPresent()) {
@@ -80,7 +100,7 @@ final class FileTape implements Tape {
     }
     Layout layout = (known == null ? sort() : known).layout();
     if (spool == null) {
-      try (var scan = new Scan(request(detail, false))) {
+      try (var scan = new Scan(request(detail, Scan.Originals.NONE))) {
         return new GuardedReading(layout, () -> eventsOf(scan.next())).feed(pass);
       }
     }
@@ -97,20 +117,30 @@ final class FileTape implements Tape {
   }
 
   /** Every record with its content, readable or not, in the order of a replay. */
-  TapeMessages originals() {
-    try (var scan = new CheckedScan(request(EventDetail.ALL, true));
+  TapeMessages originals(Scan.Originals kept) {
+    return withTopicsApart(() -> readOriginals(kept));
+  }
+
+  private TapeMessages readOriginals(Scan.Originals kept) {
+    try (var scan = new CheckedScan(request(EventDetail.ALL, kept));
         var originals = new OriginalSorter()) {
       for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
         originals.add(batch);
       }
       Layout layout = finish(scan).layout();
-      return new TapeMessages(originals.drain(scan.needsSorting(), notices), layout, scan.events());
+      return new TapeMessages(originals.drain(scan.needsSorting()), layout, scan.events());
     }
   }
 
   @Override
   public FieldMapping mapping() {
     return plan.mapping();
+  }
+
+  @Override
+  public Settings recordedWith() {
+    StoredSchemas schemas = plan.files().get(0).dialect().schemas();
+    return schemas == null ? Settings.EMPTY : schemas.recordedWith();
   }
 
   @Override
@@ -133,7 +163,7 @@ final class FileTape implements Tape {
 
   /** Empty if the pass must run again. The tape is then known, unless it needs sorting. */
   private <R> Optional<R> playFirst(EventDetail detail, Function<Reading, R> pass) {
-    try (var scan = new CheckedScan(request(detail, false))) {
+    try (var scan = new CheckedScan(request(detail, Scan.Originals.NONE))) {
       var ahead = new ArrayDeque<List<Event>>();
       boolean whole = readAhead(scan, ahead);
       if (scan.needsSorting()) {
@@ -196,7 +226,7 @@ final class FileTape implements Tape {
 
   private Known sort() {
     dropSpool();
-    try (var scan = new CheckedScan(request(EventDetail.ALL, false));
+    try (var scan = new CheckedScan(request(EventDetail.ALL, Scan.Originals.NONE));
         var sorter = new ArrivalSorter()) {
       var encoded = new DataOutputSerializer(256);
       for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
@@ -204,15 +234,12 @@ final class FileTape implements Tape {
           encoded.clear();
           codec.write(batch.events.get(i), encoded);
           sorter.add(
-              encoded.getCopyOfBuffer(),
-              batch.events.get(i).arrivalTimeMillis(),
-              batch.channel(i),
-              batch.offset(i));
+              encoded.getCopyOfBuffer(), batch.orderMillis(i), batch.channel(i), batch.offset(i));
         }
       }
       Known found = finish(scan);
       spool = new Spool();
-      sorter.drainTo(spool, notices);
+      sorter.drainTo(spool);
       return found;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -220,13 +247,13 @@ final class FileTape implements Tape {
   }
 
   private Known finish(CheckedScan scan) {
-    List<String> files = inputs.stream().map(InputFile::given).toList();
+
     spooled = scan.events();
-    known = new Known(scan.layout(), scan.finish(files, notices));
+    known = new Known(scan.layout(), scan.finish(InputFile.named(inputs), notices));
     return known;
   }
 
-  private Scan.Request request(EventDetail detail, boolean originals) {
+  private Scan.Request request(EventDetail detail, Scan.Originals originals) {
     return new Scan.Request(plan, settings, detail, originals, progress);
   }
 

@@ -11,7 +11,6 @@ import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.order.ArrivalSorter;
 import java.io.DataInput;
 import java.io.IOException;
-import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
@@ -41,16 +40,22 @@ final class OriginalSorter implements AutoCloseable {
     String file = String.valueOf(batch.file.input().path().getFileName());
     int event = 0;
     for (Batch.Original original : batch.originals) {
-      if (original.decoded() instanceof Decoded.Read read) {
-        arrivalMillis = read.event().arrivalTimeMillis();
+      boolean isEvent = original.decoded() instanceof Decoded.Read;
+      // The batch's own event, whose arrival time may have been filled in since.
+      Decoded decoded = isEvent ? new Decoded.Read(batch.events.get(event)) : original.decoded();
+      if (isEvent) {
+        arrivalMillis = batch.orderMillis(event);
         channel = batch.channel(event);
         offset = batch.offset(event++);
+      }
+      if (original.message() == null) {
+        continue;
       }
       KafkaMessage message = placed(original.message(), file, batch.firstLine + original.line());
       inFileOrder.add(
           out -> {
             encoded.clear();
-            serializer.serialize(Incoming.of(message, original.decoded()), encoded);
+            serializer.serialize(Incoming.of(message, decoded), encoded);
             EventCodec.writeBytes(encoded.getCopyOfBuffer(), out);
             out.writeLong(arrivalMillis);
             out.writeLong(channel);
@@ -59,7 +64,7 @@ final class OriginalSorter implements AutoCloseable {
     }
   }
 
-  Spool drain(boolean sorted, Consumer<String> notices) {
+  Spool drain(boolean sorted) {
     var spool = new Spool();
     try (var sorter = new ArrivalSorter();
         Spool.Reader records = inFileOrder.read()) {
@@ -72,7 +77,7 @@ final class OriginalSorter implements AutoCloseable {
         }
       }
       if (sorted) {
-        sorter.drainTo(spool, notices);
+        sorter.drainTo(spool);
       }
     }
     return spool;

@@ -3,11 +3,15 @@ package io.slackwater.tape.read;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.EventDetail;
-import io.slackwater.decode.TextCache;
+import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.field.TextCache;
+import io.slackwater.event.Role;
 import io.slackwater.message.RunFailedException;
+import io.slackwater.tape.format.Fingerprint;
 import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.ReadPlan;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +21,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
-import org.apache.commons.io.input.ObservableInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -29,16 +32,23 @@ final class Scan implements AutoCloseable {
   private static final int MOST_THREADS = 16;
   private static final long HEAP_PER_THREAD = 32 << 20;
 
+  /** For a batch, {@code RECORDS} keeps each element, and {@code MESSAGES} the batch, once. */
+  enum Originals {
+    NONE,
+    RECORDS,
+    MESSAGES
+  }
+
   /**
    * What to read, and what to keep of it.
    *
-   * @param originals whether to keep each record's content too
+   * @param originals what to keep of each record's content
    */
   record Request(
       ReadPlan plan,
       ReaderSettings settings,
       EventDetail detail,
-      boolean originals,
+      Originals originals,
       DoubleConsumer progress) {}
 
   private final Request request;
@@ -57,6 +67,7 @@ final class Scan implements AutoCloseable {
 
   // These belong to the caller.
   private @Nullable Batch previous;
+  private final Long2LongOpenHashMap latestArrivals = new Long2LongOpenHashMap();
   private long position;
   private boolean ended;
 
@@ -87,6 +98,9 @@ final class Scan implements AutoCloseable {
         previous != null && previous.file.input().equals(batch.file.input())
             ? previous.firstLine + previous.lines
             : batch.file.dialect().firstLine();
+    if (batch.isDump() && request.plan().fills(Role.ARRIVAL_TIME, KafkaFields.TIMESTAMP)) {
+      batch.fillArrivals(latestArrivals);
+    }
     if (request.detail() != EventDetail.TIMES) {
       batch.place(position);
     }
@@ -169,7 +183,10 @@ final class Scan implements AutoCloseable {
       for (; fileIndex < files.size(); fileIndex++) {
         TapeFile file = files.get(fileIndex);
         if (source == null) {
-          source = file.records(raw -> new ObservableInputStream(raw, fingerprint));
+          source =
+              file.records(
+                  fingerprint,
+                  request.originals() != Originals.NONE || request.settings().rejects() != null);
         }
         if (blocks == null || !blocks.source.equals(source)) {
           blocks = new BlockDecoder(file, source, request, texts);

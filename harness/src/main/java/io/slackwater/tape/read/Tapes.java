@@ -1,13 +1,16 @@
 package io.slackwater.tape.read;
 
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.schema.Schemas;
 import io.slackwater.files.OutputFile;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.format.GivenSchemas;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.format.InputFormat;
 import io.slackwater.tape.guess.FieldGuesser;
@@ -34,7 +37,8 @@ public final class Tapes {
   public static final List<Key> READING_KEYS = List.of(INPUT_FORMAT, ORDER, DECIMAL_MARK);
 
   /** The reader's own settings. It also reads {@link FieldMapping#KEYS}. */
-  public static final List<Key> KEYS = Key.all(READING_KEYS, List.of(STRICT, REJECTS));
+  public static final List<Key> KEYS =
+      Key.all(Schemas.KEYS, READING_KEYS, List.of(STRICT, REJECTS));
 
   private Tapes() {}
 
@@ -43,15 +47,24 @@ public final class Tapes {
    *
    * @throws BadInputException if a file cannot be read, or its fields cannot be worked out
    */
-  public static Tape open(List<InputFile> files, Settings settings, TapeListener listener) {
-    return openFiles(files, settings, listener);
+  public static Tape open(
+      List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
+    return openFiles(files, settings, variables, listener);
   }
 
-  /** Reads the files to their end, and keeps each record's content, readable or not. */
+  /**
+   * Reads the files to their end, and keeps each record's content, readable or not.
+   *
+   * @param wholeBatches whether to keep a batch as one message, and not each of its elements
+   */
   public static TapeMessages originals(
-      List<InputFile> files, Settings settings, TapeListener listener) {
-    try (FileTape tape = openFiles(files, settings, listener)) {
-      return tape.originals();
+      List<InputFile> files,
+      Settings settings,
+      Variables variables,
+      boolean wholeBatches,
+      TapeListener listener) {
+    try (FileTape tape = openFiles(files, settings, variables, listener)) {
+      return tape.originals(wholeBatches ? Scan.Originals.MESSAGES : Scan.Originals.RECORDS);
     }
   }
 
@@ -61,13 +74,18 @@ public final class Tapes {
   }
 
   private static FileTape openFiles(
-      List<InputFile> files, Settings settings, TapeListener listener) {
+      List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
     Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
     try {
       var reader = ReaderSettings.from(settings, files.stream().map(InputFile::path).toList());
       ReadPlan plan =
           FieldGuesser.plan(
-              files, FieldMapping.from(settings), reader.format(), reader.decimalMark(), notices);
+              files,
+              FieldMapping.from(settings),
+              reader.format(),
+              reader.decimalMark(),
+              new GivenSchemas(settings, variables),
+              notices);
       return new FileTape(files, plan, reader, notices, listener::progress);
     } catch (RuntimeException e) {
       files.forEach(InputFile::close);

@@ -6,23 +6,23 @@ import io.slackwater.message.Words;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.guess.ReadPlan;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Watches a pass for what the user should know before trusting its result. */
 final class Warnings {
-  private static final int MOST_TOPICS = 10;
 
   private final ReadPlan plan;
   private final ReaderSettings settings;
-  private final Set<String> topics = new TreeSet<>();
+
   private final List<String> truncated = new ArrayList<>();
   private long tombstones;
+  private long filledArrivals;
   private boolean createTimes;
   private boolean lacksPartitions;
   private boolean delays;
+  private boolean dump;
 
   Warnings(ReadPlan plan, ReaderSettings settings) {
     this.plan = plan;
@@ -31,11 +31,10 @@ final class Warnings {
 
   void add(Batch batch) {
     tombstones += batch.tombstones;
+    filledArrivals += batch.filledArrivals;
+    dump |= batch.isDump();
     createTimes |= batch.createTimes;
     lacksPartitions |= batch.lacksPartitions;
-    if (topics.size() < MOST_TOPICS) {
-      topics.addAll(batch.topics);
-    }
     delays =
         delays
             || batch.events.stream()
@@ -56,7 +55,17 @@ final class Warnings {
     }
   }
 
-  void giveForEvents(Consumer<String> notices) {
+  void giveForSorting(Consumer<String> notices) {
+    String done =
+        plan.mergesByEventTime()
+            ? "The tape has no arrival times, so its partitions were merged by each one's greatest event time so far."
+            : dump
+                ? "The dump is not in arrival order, so its partitions were merged by arrival time, each in the order of its offsets."
+                : "The tape is not in arrival order, so it was sorted.";
+    notices.accept(done + " --order file keeps the file's order.");
+  }
+
+  void giveForEvents(Collection<String> topics, Consumer<String> notices) {
     boolean producersClock = createTimes && plan.fills(Role.ARRIVAL_TIME, KafkaFields.TIMESTAMP);
     if (producersClock) {
       notices.accept(
@@ -67,9 +76,14 @@ final class Warnings {
       notices.accept(
           "Warning: every arrival time equals its event time, so the tape shows no delays.");
     }
-    if (topics.size() > 1 && plan.fills(Role.PARTITION, KafkaFields.PARTITION)) {
+    if (filledArrivals > 0) {
       notices.accept(
-          "Warning: partitions with the same number count as one, across the topics %s."
+          "Kafka has no timestamp for %s. Each is taken to arrive with the one before it in its partition."
+              .formatted(Words.count(filledArrivals, "message")));
+    }
+    if (topics.size() > 1) {
+      notices.accept(
+          "The tape holds the topics %s, each with partitions of its own."
               .formatted(Notices.listed(topics)));
     }
     if (lacksPartitions) {

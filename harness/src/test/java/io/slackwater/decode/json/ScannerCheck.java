@@ -3,10 +3,10 @@ package io.slackwater.decode.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
-import io.slackwater.decode.Bytes;
 import io.slackwater.decode.FieldMapping;
-import io.slackwater.decode.Fields;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.Fields;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Settings;
@@ -22,7 +22,7 @@ public final class ScannerCheck {
   /** The input is lines, so that the scanner meets each with what it learnt from those before. */
   public static void againstJackson(byte[] input) {
     var fields = new Fields(ROLES);
-    var scanner = new JsonScanner(fields, new JsonPath(ROLES));
+    var scanner = new JsonScanner(fields, new JsonPath(ROLES, ""));
     int read = 0;
     for (int from = 0; from < input.length; from = Bytes.lineEnd(input, from, input.length) + 1) {
       int to = Bytes.lineEnd(input, from, input.length);
@@ -45,7 +45,8 @@ public final class ScannerCheck {
 
   private static List<String> byJackson(byte[] input, int from, int to) {
     var fields = new Fields(ROLES);
-    assertDoesNotThrow(() -> new JacksonWalk(fields, new JsonPath(ROLES)).read(input, from, to));
+    assertDoesNotThrow(
+        () -> new JacksonWalk(fields, new JsonPath(ROLES, "")).read(input, from, to));
     return contents(fields);
   }
 

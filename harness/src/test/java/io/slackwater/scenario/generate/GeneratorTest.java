@@ -9,6 +9,7 @@ import io.slackwater.event.Event;
 import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.format.InputFile;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,6 +165,7 @@ final class GeneratorTest {
         Tapes.open(
             InputFile.all(List.of(file), InputStream.nullInputStream()),
             Settings.EMPTY,
+            new Variables(Map.of()),
             listener)) {
       List<Event> read = tape.play(EventDetail.ALL, Played::all);
 

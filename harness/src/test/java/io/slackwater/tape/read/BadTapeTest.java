@@ -70,6 +70,7 @@ final class BadTapeTest {
         Tapes.open(
             InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text)),
             Settings.EMPTY,
+            Played.NO_VARIABLES,
             new Played.Heard())) {
       assertThat(tape.provenance().rejected()).isEqualTo(2);
       assertThat(tape.provenance().timesOutOfRange()).isOne();
@@ -136,6 +137,7 @@ final class BadTapeTest {
                   Tapes.open(
                       InputFile.all(List.of(Path.of("-")), endless),
                       Settings.EMPTY,
+                      Played.NO_VARIABLES,
                       new Played.Heard())) {
                 tape.play(EventDetail.KEYS, Played::all);
               }

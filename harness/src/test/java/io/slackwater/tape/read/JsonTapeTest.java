@@ -130,7 +130,7 @@ final class JsonTapeTest {
   @Test
   void eventsWrappedInOneObjectGetAdvice() {
     assertThatThrownBy(() -> Played.of("{\"events\":[" + A + "]}"))
-        .hasMessageContaining("jq -c '.events[]'");
+        .hasMessageContaining("--unnest events");
   }
 
   @Test
@@ -163,7 +163,7 @@ final class JsonTapeTest {
   void binaryInputGetsAdvice() {
     byte[] avro = HexFormat.of().parseHex("000000002a046531b8b7d5edee66");
 
-    assertThatThrownBy(() -> Played.of(avro)).hasMessageContaining("decoded dump");
-    assertThatThrownBy(() -> Played.of("Obj\1\4\26avro.schema")).hasMessageContaining("avro-tools");
+    assertThatThrownBy(() -> Played.of(avro)).hasMessageContaining("--schema-registry");
+    assertThatThrownBy(() -> Played.of("Obj\1\4\26avro.schema")).hasMessageContaining("cut off");
   }
 }

@@ -7,6 +7,7 @@ import io.slackwater.event.Event;
 import io.slackwater.input.Incoming;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
@@ -18,6 +19,7 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,6 +28,8 @@ import java.util.stream.Stream;
 public record Played(
     List<Event> events, Layout layout, Provenance provenance, String notices, int passes) {
   static final long T = 1_767_225_600_000L;
+
+  public static final Variables NO_VARIABLES = new Variables(Map.of());
 
   /** Collects notices. */
   static final class Heard implements TapeListener {
@@ -54,7 +58,10 @@ public record Played(
     var layouts = new ArrayList<Layout>();
     try (Tape tape =
         Tapes.open(
-            InputFile.all(files, new ByteArrayInputStream(stdin)), settings(settings), heard)) {
+            InputFile.all(files, new ByteArrayInputStream(stdin)),
+            settings(settings),
+            NO_VARIABLES,
+            heard)) {
       List<Event> events =
           tape.play(
               EventDetail.ALL,
@@ -66,6 +73,10 @@ public record Played(
       return new Played(
           events, layouts.get(layouts.size() - 1), tape.provenance(), notices, layouts.size());
     }
+  }
+
+  static Played of(Path file, String... settings) {
+    return of(List.of(file), new byte[0], settings);
   }
 
   public static List<Event> all(Reading reading) {
@@ -82,6 +93,8 @@ public record Played(
         Tapes.originals(
             InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text)),
             settings,
+            NO_VARIABLES,
+            true,
             new Heard())) {
       tape.forEachWhile(records::add);
     }

@@ -41,6 +41,7 @@ final class TapePassesTest {
     return Tapes.open(
         InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(text.getBytes(UTF_8))),
         Settings.EMPTY,
+        Played.NO_VARIABLES,
         listener);
   }
 
@@ -98,6 +99,7 @@ final class TapePassesTest {
         Tapes.open(
             InputFile.all(List.of(file), InputStream.nullInputStream()),
             Settings.EMPTY,
+            Played.NO_VARIABLES,
             new Played.Heard())) {
       tape.expectSeveralPasses();
       List<Event> first = tape.play(EventDetail.ALL, Played::all);

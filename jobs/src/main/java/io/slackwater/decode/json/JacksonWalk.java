@@ -9,8 +9,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import io.slackwater.decode.Field;
-import io.slackwater.decode.Fields;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.Fields;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import java.io.IOException;
@@ -20,7 +20,7 @@ final class JacksonWalk {
   /** Jackson holds a string several times over while it decodes it. Skipped ones may be longer. */
   private static final int LONGEST_WANTED_STRING = 4 << 20;
 
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -93,7 +93,7 @@ final class JacksonWalk {
       row.offer(path.binding, Field.Kind.NULL, NOTHING, 0, 0);
     } else {
       row.offerText(path.binding, parser.getText());
-      if (path.leadsOn && parser.getText().startsWith("{")) {
+      if (path.leadsOn) {
         embedded(parser.getText().getBytes(UTF_8), path);
       }
     }
@@ -123,11 +123,16 @@ final class JacksonWalk {
     }
   }
 
-  // Debezium's MongoDB connector, among others, writes a document as a string.
-  private void embedded(byte[] json, JsonPath path) {
+  /** Reads text that may be a JSON object, as Debezium's MongoDB connector and Kinesis write. */
+  void embedded(byte[] text, JsonPath path) {
+    byte[] json = EmbeddedJson.of(text);
+    if (json == null) {
+      return;
+    }
     try (JsonParser parser = JSON.createParser(json)) {
-      parser.nextToken();
-      object(new Text(parser, json, 0), path);
+      if (parser.nextToken() == JsonToken.START_OBJECT) {
+        object(new Text(parser, json, 0), path);
+      }
     } catch (IOException onlyText) {
       // A string that merely starts with a brace holds no fields.
     }

@@ -1,8 +1,8 @@
 package io.slackwater.decode.json;
 
-import io.slackwater.decode.Fields;
-import io.slackwater.decode.TextEncoding;
-import io.slackwater.decode.ValueDecoder;
+import io.slackwater.decode.field.Fields;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.field.ValueDecoder;
 import io.slackwater.message.UnreadableException;
 
 /** Takes the selected fields from a JSON object. */
@@ -17,7 +17,7 @@ public final class JsonDecoder implements ValueDecoder {
 
   public JsonDecoder(Fields fields) {
     this.fields = fields;
-    var root = new JsonPath(fields.wanted());
+    var root = new JsonPath(fields.wanted(), "");
     this.scanner = new JsonScanner(fields, root);
     this.jackson = new JacksonWalk(fields, root);
   }

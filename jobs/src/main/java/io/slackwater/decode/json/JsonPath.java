@@ -1,7 +1,7 @@
 package io.slackwater.decode.json;
 
-import io.slackwater.decode.Binding;
-import io.slackwater.decode.FieldSelection;
+import io.slackwater.decode.field.Binding;
+import io.slackwater.decode.field.FieldSelection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -38,10 +38,11 @@ final class JsonPath {
   private final Map<String, JsonPath> members = new HashMap<>();
   private int kept;
 
-  JsonPath(FieldSelection wanted) {
+  /** The root of records whose fields' paths open with {@code prefix}, which may be empty. */
+  JsonPath(FieldSelection wanted, String prefix) {
     this.wanted = wanted;
-    this.path = "";
-    this.depth = 0;
+    this.path = prefix;
+    this.depth = prefix.isEmpty() ? 0 : 1;
     this.root = this;
     this.binding = null;
     this.leadsOn = true;

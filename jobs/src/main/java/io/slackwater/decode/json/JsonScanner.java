@@ -2,9 +2,9 @@ package io.slackwater.decode.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.slackwater.decode.Bytes;
-import io.slackwater.decode.Field;
-import io.slackwater.decode.Fields;
+import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.Fields;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.slackwater.decode.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.slackwater.decode.TextEncoding;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.time.Digits;
 import java.util.HexFormat;
 

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.decode.FieldMapping;
-import io.slackwater.decode.Fields;
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Fields;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.settings.Settings;
@@ -62,7 +62,7 @@ final class JsonScannerTest {
         new RoleFields(
             FieldMapping.from(Settings.EMPTY).with(Role.SOURCE, "a.b").with(Role.PARTITION, "b"));
     var row = new Fields(fields);
-    var root = new JsonPath(fields);
+    var root = new JsonPath(fields, "");
     var scanner = new JsonScanner(row, root);
     var jackson = new JacksonWalk(row, root);
     var random = new Random(5);

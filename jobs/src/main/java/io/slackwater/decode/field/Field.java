@@ -1,12 +1,11 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
-import io.slackwater.time.EpochUnit;
+import io.slackwater.time.StructuredTimes;
 import io.slackwater.time.Timestamps;
 import java.math.BigDecimal;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** One field of the record being read, as a slice of UTF-8. It holds until the next record. */
@@ -28,7 +27,6 @@ public final class Field {
   private static final int EMPTY = 10_000;
 
   private static final int LONGEST_SHOWN = 400;
-  private static final Timestamps MILLIS = new Timestamps(ZoneOffset.UTC, null, EpochUnit.MS, null);
 
   private Binding binding = new Binding("", 0, ABSENT, true, Timestamps.USUAL, null);
   private int rank = ABSENT;
@@ -36,6 +34,7 @@ public final class Field {
   private byte[] bytes = new byte[0];
   private int from;
   private int to;
+  private long millis;
 
   Field() {}
 
@@ -46,11 +45,29 @@ public final class Field {
 
   void offer(Binding claim, Kind offered, byte[] text, int start, int end) {
     int claimed = claim.rank() + (start == end ? EMPTY : 0);
-    if (claimed <= rank && !(offered == Kind.STRUCTURE && claim.guessed())) {
+    if (claimed <= rank && (offered != Kind.STRUCTURE || accepts(claim, text, start, end))) {
       rank = claimed;
       from = start;
       to = end;
       refer(claim, offered, text);
+    }
+  }
+
+  private static boolean accepts(Binding claim, byte[] structure, int start, int end) {
+    return !claim.guessed() || StructuredTimes.isOne(structure, start, end);
+  }
+
+  void fallBackOn(Field other) {
+    if (!isPresent() && other.isPresent()) {
+      offer(other.binding, other.kind, other.bytes, other.from, other.to);
+      millis = other.millis;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Only the claim that won may set it.
+  void keepMillis(Binding claim, long offered) {
+    if (binding == claim) {
+      millis = offered;
     }
   }
 
@@ -116,12 +133,12 @@ public final class Field {
     return to;
   }
 
-  int length() {
+  public int length() {
     return to - from;
   }
 
   /** Whether it is one to eight digits, which shows without reading the number. */
-  boolean isShortWhole() {
+  public boolean isShortWhole() {
     return Long.numberOfTrailingZeros(Digits.nonDigits(Digits.word(bytes, from))) >>> 3 >= length();
   }
 
@@ -135,7 +152,9 @@ public final class Field {
 
   public long time() throws UnreadableException {
     try {
-      return (kind == Kind.TIME ? MILLIS : binding.timestamps()).read(bytes, from, to);
+      return kind == Kind.TIME
+          ? Timestamps.inRange(millis)
+          : binding.timestamps().read(bytes, from, to);
     } catch (UnreadableException e) {
       throw e.about(toString());
     }

@@ -1,4 +1,4 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import io.slackwater.time.Digits;
 import java.util.Arrays;
@@ -18,7 +18,7 @@ public final class TextCache {
 
   private final @Nullable Entry[] entries = new Entry[(1 << BITS) + PROBES];
 
-  String text(Field cell) {
+  public String text(Field cell) {
     return cell.isEmpty() ? "" : cell.length() > LONGEST ? cell.text() : lookUp(cell);
   }
 

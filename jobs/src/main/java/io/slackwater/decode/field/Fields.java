@@ -1,4 +1,4 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
   private static final int SPARE_BYTES = 1 << 12;
   private static final int LONGEST_WHOLE = 20;
+  private static final byte[] UNSPELLED = "a timestamp".getBytes(UTF_8);
 
   private final FieldSelection wanted;
   private final Field[] cells;
@@ -62,9 +63,39 @@ public final class Fields {
     offerDigits(binding, Field.Kind.SINGLE, number);
   }
 
+  /** A number with {@code scale} digits after the point, of which there are fewer than 19. */
+  public void offerDecimal(@Nullable Binding binding, long unscaled, int scale) {
+    int end = reserve(LONGEST_WHOLE + 2) + LONGEST_WHOLE + 2;
+    int at = end;
+    for (long rest = unscaled; rest != 0 || end - at <= scale + Math.min(scale, 1); rest /= 10) {
+      if (scale > 0 && end - at == scale) {
+        spare[--at] = '.';
+      }
+      spare[--at] = (byte) ('0' + Math.abs(rest % 10));
+    }
+    if (unscaled < 0) {
+      spare[--at] = '-';
+    }
+    offer(binding, Field.Kind.SINGLE, spare, at, end);
+  }
+
   /** For a field that is a time by its type, so that no unit or pattern applies to it. */
   public void offerTime(@Nullable Binding binding, long millis) {
     offerDigits(binding, Field.Kind.TIME, millis);
+    keepMillis(binding, millis);
+  }
+
+  /** As {@link #offerTime}, but quicker, for a field whose text nothing reads. */
+  public void offerOnlyTime(Binding binding, long millis) {
+    offer(binding, Field.Kind.TIME, UNSPELLED, 0, UNSPELLED.length);
+    keepMillis(binding, millis);
+  }
+
+  /** Takes from an enclosing record, with the same selection, the fields that this one lacks. */
+  public void fallBackOn(Fields enclosing) {
+    for (int slot = 0; slot < cells.length; slot++) {
+      cells[slot].fallBackOn(enclosing.cells[slot]);
+    }
   }
 
   /** Sets aside room in {@link #spare} until the next record, and returns where it starts. */
@@ -85,6 +116,12 @@ public final class Fields {
 
   public FieldSelection wanted() {
     return wanted;
+  }
+
+  private void keepMillis(@Nullable Binding binding, long millis) {
+    for (Binding claim = binding; claim != null; claim = claim.next()) {
+      cells[claim.slot()].keepMillis(claim, millis);
+    }
   }
 
   private void offerDigits(@Nullable Binding binding, Field.Kind kind, long number) {

@@ -1,4 +1,4 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import io.slackwater.time.Digits;
 

@@ -1,15 +1,13 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import io.slackwater.message.UnreadableException;
-import java.io.Serializable;
 
-/** Takes the selected fields from values of one format. It belongs to one thread. */
+/** Takes the selected fields from JSON values. It belongs to one thread. */
 public interface ValueDecoder {
   /**
    * Clears the {@link Fields} that it was opened with, and offers them the value's.
    *
    * @throws UnreadableException if the value itself is at fault, which makes it a dead letter
-   * @throws RetriableException if the same value may well be readable later
    */
   void decode(byte[] bytes, int from, int to) throws UnreadableException;
 
@@ -19,10 +17,5 @@ public interface ValueDecoder {
    */
   default int decodeFamiliar(byte[] bytes, int from, int limit) {
     return -1;
-  }
-
-  /** A way of writing values. It travels with the job. */
-  interface Format extends Serializable {
-    ValueDecoder open(Fields fields);
   }
 }

@@ -1,7 +1,8 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import io.slackwater.time.Timestamps;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The fields to take from each record. */
@@ -17,6 +18,15 @@ public interface FieldSelection {
 
   /** These top-level fields, each in the slot of its index. */
   static FieldSelection exactly(List<String> names) {
+    return of(names, UnaryOperator.identity());
+  }
+
+  /** As {@link #exactly}, in any spelling. */
+  static FieldSelection loosely(List<String> names) {
+    return of(names.stream().map(Names::plain).toList(), Names::plain);
+  }
+
+  private static FieldSelection of(List<String> names, UnaryOperator<String> spelling) {
     return new FieldSelection() {
       @Override
       public int slots() {
@@ -25,7 +35,7 @@ public interface FieldSelection {
 
       @Override
       public @Nullable Binding bind(String path, int depth) {
-        int slot = names.indexOf(path);
+        int slot = names.indexOf(spelling.apply(path));
         return slot < 0 ? null : new Binding(path, slot, 0, false, Timestamps.USUAL, null);
       }
 

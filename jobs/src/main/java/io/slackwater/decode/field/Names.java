@@ -1,4 +1,4 @@
-package io.slackwater.decode;
+package io.slackwater.decode.field;
 
 import java.text.Normalizer;
 import java.util.Locale;
@@ -17,7 +17,7 @@ public final class Names {
   }
 
   /** The name in lower case, with only its letters, digits and dots. */
-  static String plain(String name) {
+  public static String plain(String name) {
     String dotted =
         INDEX.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC)).replaceAll(".$1");
     String plain = PUNCTUATION.matcher(dotted.toLowerCase(Locale.ROOT)).replaceAll("");

@@ -1,5 +1,6 @@
-package io.slackwater.tape.read;
+package io.slackwater.tape.format;
 
+import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,8 +13,8 @@ import org.apache.commons.io.input.ObservableInputStream;
  * Identifies a tape's bytes: by SHA-256, or beyond 32 MB by CRC-32C. On a large tape SHA-256 would
  * take a third of the time, and cannot be shared among cores.
  */
-final class Fingerprint extends ObservableInputStream.Observer {
-  static final int MOST_HASHED_BYTES = 32 << 20;
+public final class Fingerprint extends ObservableInputStream.Observer {
+  public static final int MOST_HASHED_BYTES = 32 << 20;
 
   private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final CRC32C crc = new CRC32C();
@@ -21,8 +22,22 @@ final class Fingerprint extends ObservableInputStream.Observer {
   private final AtomicLong length = new AtomicLong();
 
   /** {@code knownLength} is 0 for a stream. */
-  Fingerprint(long knownLength) {
+  public Fingerprint(long knownLength) {
     this.knownLength = knownLength;
+  }
+
+  /** For a reading whose fingerprint is not wanted. */
+  public static Fingerprint unused() {
+    return new Fingerprint(Long.MAX_VALUE);
+  }
+
+  InputStream watch(InputStream stored) {
+    return new ObservableInputStream(stored, this);
+  }
+
+  /** Counts bytes as read, without their content. */
+  void passOver(long count) {
+    length.addAndGet(count);
   }
 
   @Override
@@ -39,14 +54,14 @@ final class Fingerprint extends ObservableInputStream.Observer {
     }
   }
 
-  void tell(DoubleConsumer progress) {
+  public void tell(DoubleConsumer progress) {
     if (knownLength > 0) {
       progress.accept((double) length.get() / knownLength);
     }
   }
 
   /** The algorithm's name, a colon and the value. Ask only once. */
-  String finish() {
+  public String finish() {
     return isHashed()
         ? "sha256:" + HexFormat.of().formatHex(sha256.digest())
         : "crc32c:" + HexFormat.of().toHexDigits((int) crc.getValue());

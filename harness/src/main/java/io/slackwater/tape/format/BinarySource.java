@@ -1,0 +1,109 @@
+package io.slackwater.tape.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.slackwater.decode.MessageDecoder;
+import io.slackwater.message.BadInputException;
+import io.slackwater.message.Printable;
+import io.slackwater.message.RunFailedException;
+import io.slackwater.message.UnreadableException;
+import java.io.IOException;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that is read by position, and whose records have numbers in place of lines. Damage to it
+ * ends the command, since nothing after it can be trusted.
+ */
+abstract class BinarySource implements RecordSource {
+  private final InputFile file;
+
+  BinarySource(InputFile file) {
+    this.file = file;
+  }
+
+  /** Runs a library's code, which may throw anything at damaged bytes. */
+  final <T extends @Nullable Object> T guarded(IOSupplier<T> reading) {
+    return guarded(file, reading);
+  }
+
+  static <T extends @Nullable Object> T guarded(InputFile file, IOSupplier<T> reading) {
+    try {
+      return reading.get();
+    } catch (BadInputException | RunFailedException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw new BadInputException(
+          "%s is damaged or cut off: %s.\nCopy it again, or wait until it has been written."
+              .formatted(file.name(), Printable.cause(e, 100)),
+          e);
+    } catch (OutOfMemoryError e) {
+      // A damaged length asks for gigabytes.
+      throw new BadInputException(
+          file.name()
+              + " is damaged, or has a block too large for Java's memory.\nCopy it again, or try JAVA_OPTS=-Xmx4g.",
+          e);
+    }
+  }
+
+  /** Counts a block's records. */
+  abstract class RowCursor implements Cursor {
+    private int rows;
+    private int row;
+
+    /** Takes the next block, and returns how many records it has; 0 at the end of the file. */
+    abstract int take() throws IOException;
+
+    @Override
+    public boolean nextBlock() {
+      row = -1;
+      rows = guarded(this::take);
+      return rows > 0;
+    }
+
+    @Override
+    public boolean next() {
+      return ++row < rows;
+    }
+
+    @Override
+    public int line() {
+      return row;
+    }
+
+    @Override
+    public int lines() {
+      return rows;
+    }
+
+    @Override
+    public String text() {
+      return new String(value(), UTF_8);
+    }
+  }
+
+  /** For records that are turned into JSON. */
+  abstract class JsonCursor extends RowCursor {
+    private final MessageDecoder decoder;
+    private byte[] json = {};
+
+    JsonCursor(MessageDecoder decoder) {
+      this.decoder = decoder;
+    }
+
+    /** The present record. It is asked for once. */
+    abstract byte[] read() throws IOException;
+
+    @Override
+    public Found decode() throws UnreadableException {
+      json = guarded(this::read);
+      decoder.values().decode(json, 0, json.length);
+      return Found.FIELDS;
+    }
+
+    @Override
+    public byte[] value() {
+      return json;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.slackwater.tape.format;
+
+import io.slackwater.policy.TopicPartitionNames;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where in Kafka a record, or a file's first record, was.
+ *
+ * @param topic empty if it is not known
+ * @param partition -1 if it is not known, as for {@code offset}
+ */
+public record KafkaPlace(String topic, long partition, long offset) {
+  private static final Pattern SINK_FILE =
+      Pattern.compile("([\\w.-]+)\\+(\\d{1,9})\\+(\\d{1,18})(?:\\D.*)?");
+  private static final Pattern SINK_FOLDER = Pattern.compile("(?i)partition=(\\d{1,9})");
+
+  /** What the path of a sink's file says; null if it names no partition. */
+  static @Nullable KafkaPlace ofPath(Path path) {
+    Matcher file = SINK_FILE.matcher(String.valueOf(path.getFileName()));
+    if (file.matches()) {
+      return new KafkaPlace(
+          file.group(1), Long.parseLong(file.group(2)), Long.parseLong(file.group(3)));
+    }
+    KafkaPlace place = null;
+    String topic = "";
+    for (Path part : path.normalize()) {
+      Matcher folder = SINK_FOLDER.matcher(part.toString());
+      if (folder.matches()) {
+        place = new KafkaPlace(topic, Long.parseLong(folder.group(1)), -1);
+      } else if (part.toString().matches("[A-Za-z][\\w.-]*")) {
+        // The topic's folder is the nearest that is no date and no other NAME=VALUE.
+        topic = part.toString();
+      }
+    }
+    return place;
+  }
+
+  /** The partition as a tape lists it, which is with its topic if the tape has several. */
+  public String name(boolean withTopic) {
+    return withTopic ? TopicPartitionNames.of(topic, partition) : Long.toString(partition);
+  }
+}

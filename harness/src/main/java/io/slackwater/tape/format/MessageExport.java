@@ -1,0 +1,220 @@
+package io.slackwater.tape.format;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.slackwater.decode.Encoding;
+import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.Field;
+import io.slackwater.decode.field.FieldSelection;
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.event.Role;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.format.JsonEnvelope.Member;
+import io.slackwater.tape.format.RecordSource.Cursor;
+import io.slackwater.tape.format.RecordSource.Found;
+import io.slackwater.time.Timestamps;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records of any format that each wrap a Kafka message in members such as key, value, offset and
+ * timestamp, as consoles export and as sinks write. They are read as a dump of those messages.
+ */
+public final class MessageExport {
+  private static final int RECORDS_TRIED = 20;
+  private static final Pattern AROUND_VALUE =
+      Pattern.compile("(?is)(?:topic|partition|offset|timestamp|key|headers)(?:\\..*)?");
+  private static final Pattern OFFSET = Pattern.compile("(?i)\"offset\"");
+
+  private MessageExport() {}
+
+  /** A path into the wrapping record, as a path into its message. */
+  public static String inMessage(String path) {
+    if (!AROUND_VALUE.matcher(path).matches()) {
+      return path.replaceFirst("(?i)^value\\.", "");
+    }
+    int end = (path + ".").indexOf('.');
+    return KafkaFields.PREFIX
+        + path.substring(0, end).toLowerCase(Locale.ROOT)
+        + path.substring(end);
+  }
+
+  /** The same dialect, unless the file turns out to be an export. */
+  static Dialect unwrapped(Dialect plain, Head head, Format.Hints hints) {
+    boolean likely =
+        plain.columns().isEmpty()
+            ? OFFSET.matcher(head.latin(0, Math.min(head.bytes().length, Chunk.USUAL_BYTES))).find()
+            : Stream.of("offset", "value")
+                .allMatch(name -> plain.columns().stream().anyMatch(name::equalsIgnoreCase));
+    List<String> members = likely ? members(plain, head.input()) : List.of();
+    if (members.isEmpty() || readsWrapper(hints.fields(), members)) {
+      return plain;
+    }
+    RecordSource.Opener opener = plain.opener();
+    return new Dialect(
+        (file, fingerprint, whole) -> new Source(opener.open(file, fingerprint, true)),
+        plain.firstLine(),
+        List.of(),
+        List.of(),
+        null,
+        members,
+        List.of("Each record wraps a Kafka message, so fields are read from its value."));
+  }
+
+  /** The members of the first record that wraps a message; none if no early one does. */
+  private static List<String> members(Dialect plain, InputFile file) {
+    var json = new JsonEnvelope(FieldSelection::loosely);
+    try (RecordSource source = plain.opener().open(file, Fingerprint.unused(), true)) {
+      Cursor cursor = source.cursor(withNoFields());
+      boolean any = cursor.nextBlock();
+      for (int tried = 0; any && tried < RECORDS_TRIED && cursor.next(); tried++) {
+        try {
+          if (read(cursor, json) == Found.FIELDS && isMessage(json)) {
+            return new ObjectMapper()
+                .readTree(cursor.value())
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList();
+          }
+        } catch (UnreadableException | IOException e) {
+          // It says nothing of the file, and is rejected later.
+        }
+      }
+    }
+    return List.of();
+  }
+
+  // An event that was flattened together with its envelope has a number for its value.
+  private static boolean isMessage(JsonEnvelope json) {
+    Field value = json.cell(Member.VALUE);
+    if (value.isEmpty()
+        || json.number(Member.OFFSET) < 0
+        || (!json.cell(Member.PARTITION).isEmpty() && json.number(Member.PARTITION) < 0)) {
+      return false;
+    }
+    long others =
+        Stream.of(Member.KEY, Member.TIMESTAMP, Member.PARTITION, Member.TOPIC)
+            .filter(json::has)
+            .count();
+    boolean binary =
+        TextEncoding.looksBinary(value.bytes(), value.from(), value.to())
+            || json.base64Value(Encoding.JSON) != null;
+    return others > 0
+        && (value.text().strip().startsWith("{")
+            || binary
+            || (others > 2 && value.number() == null));
+  }
+
+  /** Whether a field is named, or a time found, in a part of the record that is no message's. */
+  private static boolean readsWrapper(RoleFields fields, List<String> members) {
+    for (int i = 0; i < members.size(); i++) {
+      String member = members.get(i);
+      if (fields.bindColumn("", i + 1) != null) {
+        return true;
+      }
+      if (!AROUND_VALUE.matcher(member).matches()
+          && ((fields.leadsOn(member) && !member.equalsIgnoreCase("value"))
+              || RoleFields.roles(fields.bind(member, 1)).stream()
+                  .anyMatch(
+                      role ->
+                          Role.TIMES.contains(role)
+                              || (role != Role.VALUE && fields.mapping().demands(role))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Found read(Cursor records, JsonEnvelope json) throws UnreadableException {
+    Found found = records.decode();
+    byte[] record = found == Found.FIELDS ? records.value() : null;
+    return record == null || json.read(record, 0, record.length) ? found : Found.NOTHING;
+  }
+
+  private static MessageDecoder withNoFields() {
+    FieldMapping mapping = FieldMapping.from(Settings.EMPTY);
+    for (Role role : Role.values()) {
+      mapping = mapping.without(role);
+    }
+    return new MessageDecoder(mapping, Encoding.JSON);
+  }
+
+  private record Source(RecordSource records) implements RecordSource {
+    @Override
+    public Cursor cursor(MessageDecoder decoder) {
+      return new MessageCursor(records.cursor(withNoFields()), decoder);
+    }
+
+    @Override
+    public void close() {
+      records.close();
+    }
+  }
+
+  private static final class MessageCursor extends ForwardingCursor {
+    private final JsonEnvelope json = new JsonEnvelope(FieldSelection::loosely);
+    private final MessageDecoder decoder;
+    private final boolean wantsHeaders;
+    private final Timestamps timestamps;
+    private @Nullable DumpedMessage message;
+
+    MessageCursor(Cursor records, MessageDecoder decoder) {
+      super(records);
+      this.decoder = decoder;
+      this.wantsHeaders = decoder.roles().wantsHeaders();
+      // A unit that was given is for the value's times.
+      Timestamps given =
+          decoder.roles().mapping().timestamps(Role.ARRIVAL_TIME, KafkaFields.TIMESTAMP);
+      this.timestamps = new Timestamps(given.zone(), given.pattern(), null, given.dayOrder());
+    }
+
+    @Override
+    public Found decode() throws UnreadableException {
+      message = null;
+      Found found = read(inner, json);
+      if (found != Found.FIELDS) {
+        return found;
+      }
+      if (!json.has(Member.OFFSET)) {
+        throw new UnreadableException("unlike the others, it wraps no message: it has no offset.");
+      }
+      byte[] decoded = json.base64Value(decoder.encoding());
+      message =
+          new DumpedMessage(
+              json.cell(Member.TOPIC).text(),
+              json.number(Member.PARTITION),
+              json.number(Member.OFFSET),
+              timestampMillis(),
+              json.cell(Member.TIMESTAMP_TYPE).text().matches("(?i)create.*|0"),
+              -1,
+              json.key(decoded != null),
+              decoded != null || json.cell(Member.VALUE).isMissing()
+                  ? decoded
+                  : json.bytes(Member.VALUE),
+              () -> json.headers(Member.HEADERS));
+      return decoder.read(message.toKafka(wantsHeaders), -1) ? Found.FIELDS : Found.TOMBSTONE;
+    }
+
+    @Override
+    public @Nullable DumpedMessage message() {
+      return message;
+    }
+
+    private long timestampMillis() {
+      Field cell = json.cell(Member.TIMESTAMP);
+      try {
+        return timestamps.read(cell.bytes(), cell.from(), cell.to());
+      } catch (UnreadableException none) {
+        return -1;
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.slackwater.tape.parquet;
+
+import io.slackwater.decode.json.JsonDecoder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+
+/** A node of a file's schema: a column of values, or a group of columns. */
+public record Column(SchemaElement element, List<Column> children) {
+  /** The footer lists the tree depth first. */
+  static Column read(Iterator<SchemaElement> elements, int depth) throws IOException {
+    if (depth > JsonDecoder.DEEPEST) {
+      throw new IOException("it is nested more than " + JsonDecoder.DEEPEST + " deep");
+    }
+    SchemaElement element = elements.next();
+    var children = new ArrayList<Column>();
+    while (children.size() < element.getNum_children()) {
+      children.add(read(elements, depth + 1));
+    }
+    return new Column(element, children);
+  }
+
+  public String name() {
+    return element.getName();
+  }
+
+  public boolean isLeaf() {
+    return children.isEmpty();
+  }
+
+  /** Whether a row may hold several values here. */
+  public boolean isCollection() {
+    return isRepeated() || isList() || isMap();
+  }
+
+  /** The same group with only these columns. */
+  public Column with(List<Column> kept) {
+    return new Column(element, kept);
+  }
+
+  boolean isRepeated() {
+    return element.getRepetition_type() == FieldRepetitionType.REPEATED;
+  }
+
+  boolean isList() {
+    return wrapsRepeated()
+        && (element.getConverted_type() == ConvertedType.LIST
+            || (element.isSetLogicalType() && element.getLogicalType().isSetLIST()));
+  }
+
+  boolean isMap() {
+    return wrapsRepeated()
+        && (element.getConverted_type() == ConvertedType.MAP
+            || element.getConverted_type() == ConvertedType.MAP_KEY_VALUE
+            || (element.isSetLogicalType() && element.getLogicalType().isSetMAP()));
+  }
+
+  /** How the root's columns are stored, which is all that Parquet's readers need to know. */
+  MessageType messageType() {
+    return new MessageType("row", children.stream().map(Column::type).toList());
+  }
+
+  private Type type() {
+    var repetition = Type.Repetition.valueOf(element.getRepetition_type().name());
+    if (!isLeaf()) {
+      return new GroupType(repetition, name(), children.stream().map(Column::type).toList());
+    }
+    String stored = element.getType().name();
+    var primitive =
+        stored.equals("BYTE_ARRAY") ? PrimitiveTypeName.BINARY : PrimitiveTypeName.valueOf(stored);
+    return new PrimitiveType(repetition, primitive, element.getType_length(), name());
+  }
+
+  private boolean wrapsRepeated() {
+    return children.size() == 1 && children.get(0).isRepeated();
+  }
+}

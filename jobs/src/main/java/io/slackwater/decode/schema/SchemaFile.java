@@ -1,0 +1,71 @@
+package io.slackwater.decode.schema;
+
+import io.slackwater.decode.field.TextEncoding;
+import io.slackwater.decode.protobuf.ProtoText;
+import io.slackwater.message.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Reads {@code --schema}: an Avro schema, a {@code .proto} with its imports, or a descriptor set.
+ */
+final class SchemaFile {
+  private SchemaFile() {}
+
+  static WriterSchema read(Path file, String message) {
+    try {
+      byte[] bytes = Files.readAllBytes(file);
+      String text = text(bytes);
+      var sources = new ArrayList<WriterSchema.Source>();
+      var type = WriterSchema.Type.PROTOBUF;
+      if (file.toString().toLowerCase(Locale.ROOT).endsWith(".proto")) {
+        addImports(file, text, new HashSet<>(), sources);
+      } else if (!TextEncoding.looksBinary(bytes, 0, bytes.length)) {
+        type = WriterSchema.Type.AVRO;
+      } else {
+        type = WriterSchema.Type.DESCRIPTOR_SET;
+        text = Base64.getEncoder().encodeToString(bytes);
+      }
+      sources.add(new WriterSchema.Source(String.valueOf(file.getFileName()), text));
+      return new WriterSchema(WriterSchema.BARE, type, sources, message);
+    } catch (NoSuchFileException e) {
+      throw new BadInputException(file + ": no such file. Check the path.", e);
+    } catch (IOException | IllegalStateException e) {
+      throw WriterSchema.unusable(file.toString(), e);
+    }
+  }
+
+  // An import's path starts at the root of its tree, which is the file's folder or one above it.
+  private static void addImports(
+      Path file, String text, Set<String> seen, List<WriterSchema.Source> sources)
+      throws IOException {
+    for (String name : ProtoText.describe(file.toString(), text).getDependencyList()) {
+      Optional<Path> imported =
+          Stream.iterate(file.toAbsolutePath().getParent(), Objects::nonNull, Path::getParent)
+              .map(root -> root.resolve(name))
+              .filter(Files::isRegularFile)
+              .findFirst();
+      if (imported.isPresent() && seen.add(name)) {
+        String its = text(Files.readAllBytes(imported.get()));
+        addImports(imported.get(), its, seen, sources);
+        sources.add(new WriterSchema.Source(name, its));
+      }
+    }
+  }
+
+  private static String text(byte[] bytes) {
+    return TextEncoding.text(
+        bytes, TextEncoding.afterByteOrderMark(bytes, 0, bytes.length), bytes.length);
+  }
+}

@@ -1,0 +1,75 @@
+package io.slackwater.decode.schema;
+
+import io.slackwater.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Keeps a registry's secrets out of the files that are written for others to read. */
+public final class Secrets {
+  private static final Pattern IN_URL = Pattern.compile("(?is)(https?://)(.*)@");
+  private static final Pattern SECRET_NAME =
+      Pattern.compile("(?i).*(?:user\\.info|token|password|\\.key)");
+  private static final Pattern WHOLLY_VARIABLES =
+      Pattern.compile("(?:[^:$]*:|\\$\\{\\w+}:)?\\$\\{\\w+}");
+
+  private Secrets() {}
+
+  /** The schema keys for a job file, with a variable in place of each secret that was typed out. */
+  public static Settings forJobFile(Settings settings) {
+    Settings kept = settings.only(List.of(Schemas.MESSAGE));
+    if (settings.has(Schemas.FILE)) {
+      kept =
+          kept.with(
+              Schemas.FILE,
+              settings.path(Schemas.FILE).orElseThrow().toAbsolutePath().normalize().toString());
+    }
+    if (settings.has(RegistryClient.URL)) {
+      kept = kept.with(RegistryClient.URL, url(settings.text(RegistryClient.URL).orElseThrow()));
+    }
+    if (settings.has(RegistryClient.PROPERTIES)) {
+      kept =
+          kept.with(
+              RegistryClient.PROPERTIES,
+              RegistryClient.properties(settings).entrySet().stream()
+                  .map(
+                      each ->
+                          each.getKey()
+                              + "="
+                              + (SECRET_NAME.matcher(each.getKey()).matches()
+                                  ? variable(each.getKey(), each.getValue())
+                                  : each.getValue()))
+                  .toArray(String[]::new));
+    }
+    return kept;
+  }
+
+  /** A command's words, as they may be shown. */
+  public static List<String> hidden(List<String> words) {
+    String flag = RegistryClient.PROPERTIES.flag();
+    var shown = new ArrayList<String>();
+    for (String word : words) {
+      boolean follows = !shown.isEmpty() && shown.get(shown.size() - 1).equals(flag);
+      shown.add(follows ? "..." : word.startsWith(flag + "=") ? flag + "=..." : url(word));
+    }
+    return shown;
+  }
+
+  private static String url(String text) {
+    return IN_URL
+        .matcher(text)
+        .replaceFirst(
+            found ->
+                "$1"
+                    + Matcher.quoteReplacement(variable(RegistryClient.USER, found.group(2)))
+                    + "@");
+  }
+
+  private static String variable(String property, String secret) {
+    return WHOLLY_VARIABLES.matcher(secret).matches()
+        ? secret
+        : "${REGISTRY_" + property.toUpperCase(Locale.ROOT).replaceAll("\\W", "_") + "}";
+  }
+}

@@ -12,6 +12,10 @@ public record Conclusion(String headline, List<String> reasons) {
     return new Conclusion(headline, List.of(reasons));
   }
 
+  public Conclusion followedBy(List<String> more) {
+    return new Conclusion(headline, Stream.concat(reasons.stream(), more.stream()).toList());
+  }
+
   @JsonValue
   public String text() {
     return Stream.concat(Stream.of(headline), reasons.stream()).collect(joining(" "));

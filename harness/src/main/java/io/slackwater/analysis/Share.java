@@ -3,6 +3,9 @@ package io.slackwater.analysis;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
+import io.slackwater.replay.Basis;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.ValueFates;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Objects;
@@ -34,6 +37,27 @@ public record Share(@JsonValue BigDecimal fraction) {
   /** The most parts of {@code whole} that stay within this share. */
   public long mostOf(long whole) {
     return of(whole, RoundingMode.FLOOR);
+  }
+
+  /** The rest of the whole. */
+  public Share complement() {
+    return new Share(BigDecimal.ONE.subtract(fraction).stripTrailingZeros());
+  }
+
+  /** Whether {@code part} is more than this share of {@code whole}. */
+  public boolean isPassedBy(BigDecimal part, BigDecimal whole) {
+    return part.compareTo(fraction.multiply(whole)) > 0;
+  }
+
+  /** Whether the stream, or any one part of it that the basis names, loses more than this share. */
+  public boolean isPassedBy(Outcome outcome, Basis basis) {
+    ValueFates value = outcome.value();
+    if (basis.each() != null) {
+      return outcome.each().stream().anyMatch(part -> isPassedBy(part.lost(), part.received()));
+    }
+    return (basis.byValue() && value != null)
+        ? isPassedBy(value.absoluteLost(), value.absoluteReceived())
+        : outcome.totals().lost() > mostOf(outcome.totals().received());
   }
 
   @Override

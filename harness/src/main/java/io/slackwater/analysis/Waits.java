@@ -1,5 +1,6 @@
 package io.slackwater.analysis;
 
+import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.WindowOutcome;
 import java.util.List;
 import java.util.Objects;
@@ -8,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 /** How long results waited, from window end to publication, on the arrival clock. */
 public record Waits(long medianMs, long p99Ms) {
   /** Null if no window closed, or the tape has no arrival times. */
-  public static @Nullable Waits of(List<WindowOutcome> windows) {
+  public static @Nullable Waits of(List<WindowOutcome> windows, TapeSummary tape) {
     long[] waits =
         windows.stream()
+            .filter(tape::covers)
             .map(WindowOutcome::waitMs)
             .filter(Objects::nonNull)
             .mapToLong(Long::longValue)

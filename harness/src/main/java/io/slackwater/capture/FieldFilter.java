@@ -66,7 +66,9 @@ public final class FieldFilter {
           if (!checked && message.value() != null) {
             tryOut(decoded, roles);
           }
-          roles.forEach(role -> used.add(decoder.field(role).field()));
+          decoder.fields().cells().stream()
+              .filter(Field::isPresent)
+              .forEach(cell -> used.add(cell.field()));
           objects.add(JsonText.object(this::writeFields));
         });
     boolean keepsKey =

@@ -24,7 +24,7 @@ record PartitionAssignment(Map<String, Integer> numbers) {
   /** An unreadable record from a Kafka dump keeps its partition; any other goes to the first. */
   int of(Incoming record) {
     int dumped = record.message().partition();
-    return record.isEvent()
+    return record.isTimed()
         ? numbers.getOrDefault(record.event().partition(), 0)
         : dumped >= 0 && dumped < count() ? dumped : 0;
   }

@@ -133,13 +133,13 @@ public final class TapeProducer {
     tape.forEachWhile(
         record -> {
           millis.set(record.message().timestampMillis());
-          return !record.isEvent();
+          return !record.isTimed();
         });
     return Optional.of(millis.get()).filter(stamp -> stamp >= 0);
   }
 
   private void awaitTurn(Incoming record, long allEvents) {
-    if (!record.isEvent()) {
+    if (!record.isTimed()) {
       return;
     }
     listener.progress((double) events++ / allEvents);

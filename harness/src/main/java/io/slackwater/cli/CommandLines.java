@@ -88,7 +88,7 @@ final class CommandLines {
   }
 
   private static OptionSpec option(Key key) {
-    OptionSpec.Builder option = OptionSpec.builder(key.flag()).description(literal(key.help()));
+    OptionSpec.Builder option = OptionSpec.builder(key.flag()).description(key.help());
     if (key.isToggle()) {
       return option.type(boolean.class).build();
     }

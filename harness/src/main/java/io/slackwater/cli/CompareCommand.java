@@ -1,24 +1,36 @@
 package io.slackwater.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.Share;
+import io.slackwater.analysis.compare.Baseline;
+import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
+import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.files.OutputFile;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.ComparisonReport;
 import io.slackwater.report.Report;
-import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.Tape;
+import io.slackwater.time.Instants;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 final class CompareCommand implements Command {
   private static final Key MAX_LATE =
       new Key("max-late", "PERCENT", "Exit 1 if any policy has more than this share late.");
+
   private static final Key TOTALS_ONLY =
       Key.toggle("totals-only", "Leave out the windows, the waits and the worst hit.");
 
@@ -32,52 +44,91 @@ final class CompareCommand implements Command {
             ScenarioContext.WINDOW_FLAGS,
             ScenarioContext.POLICY_FLAGS,
             new Section(
-                "Output", List.of(ScenarioContext.FORMAT, ReportFile.KEY, TOTALS_ONLY, MAX_LATE)),
+                "Output",
+                List.of(
+                    ScenarioContext.FORMAT, ReportFile.KEY, TOTALS_ONLY, ScenarioContext.BASELINE)),
+            new Section("Budget", Key.all(List.of(Budget.MAX_LOST, MAX_LATE), Basis.KEYS)),
             new Section("Engine", Engines.KEYS),
             ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater compare scenarios/backfill.yaml --report report.html",
             "slackwater compare orders.jsonl --window 1m --lag 5s,30s --allowed-lateness 0,5m",
             "slackwater compare orders.jsonl --window 1m --lag 0..2m:1s --engine sweep --format csv",
-            "slackwater compare job.yaml today.jsonl --max-late 0.1%"));
+            "slackwater compare job.yaml today.jsonl --baseline last-week.jsonl --max-lost 0.1%"));
   }
 
   @Override
   public ExitCode run(Invocation invocation) {
     try (var context = new ScenarioContext(invocation)) {
+      Settings settings = context.settings();
       Experiment experiment =
-          context.experiment().withTotalsOnly(context.settings().isOn(TOTALS_ONLY));
-      Optional<Share> maxLate = context.settings().read(MAX_LATE, Share::parse);
-      Engines engines = Engines.of(context.settings(), experiment);
+          context
+              .experiment()
+              .withTotalsOnly(settings.isOn(TOTALS_ONLY))
+              .withBasis(Basis.from(settings));
+      var limits =
+          new Budget.Limits(
+              settings.read(MAX_LATE, Share::parse).orElse(null),
+              settings.read(Budget.MAX_LOST, Share::parse).orElse(null));
+      Engines engines = Engines.of(settings, experiment);
       Optional<OutputFile> html = context.output(ReportFile.KEY);
       Consumer<Report> printer = context.printer();
-
       var tape =
           new TapeDriver(html.isPresent() ? context.spooledTape() : context.tape(), experiment);
       Engine analyst = Engines.forAnalysis(experiment).main();
+      // Whatever asks before the main engine does shares its pass.
+      Doctor doctor = html.isPresent() ? new Doctor(analyst, tape) : null;
       Optional<ReportFile> report =
-          html.map(
-              file ->
-                  new ReportFile(file, new Pages(analyst, tape, experiment), context, invocation));
-      // The witness asks first, and so shares the main engine's pass.
+          html.map(file -> ReportFile.of(file, analyst, tape, experiment, context, invocation));
       var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
+      var warnings = Repartitioning.warnings(analyst, tape, experiment);
+      var sources =
+          settings.has(ScenarioContext.BASELINE)
+              ? Baseline.countSources(analyst, tape, experiment)
+              : null;
       List<Outcome> outcomes = tape.await(engines.main().compare(tape, experiment));
-      Comparison comparison = Comparison.of(experiment, tape.summary(), outcomes, maxLate);
+      Comparison comparison =
+          Comparison.of(
+              experiment,
+              tape.summary(),
+              outcomes,
+              limits,
+              sources == null
+                  ? null
+                  : baseline(context, engines.main(), analyst, experiment, tape.await(sources)),
+              tape.await(warnings));
       printer.accept(new ComparisonReport(comparison));
       comparison.firstStall().ifPresent(context::warnOf);
+      context.warnUnlessOnPage(comparison.warnings());
       boolean agree =
           witnessed.isEmpty()
               || Engines.agree(
                   Disagreement.inOutcomes(outcomes, tape.await(witnessed.get())), context::notice);
       if (comparison.budget() != null) {
-        context.notice(comparison.budget().verdict());
+        context.notice(Notices.wrapped(comparison.budget().verdict().text()));
       }
       List<String> doubts = agree ? List.of() : List.of("The Flink and sweep engines disagree.");
       report.ifPresent(
           file ->
               file.write(
-                  namesOf(engines), (pages, origin) -> pages.of(comparison, doubts, origin)));
+                  namesOf(engines),
+                  (pages, origin) -> pages.of(comparison, doubts, requireNonNull(doctor), origin)));
       return ExitCode.checkPassed(agree && comparison.withinBudget());
+    }
+  }
+
+  private static Baseline baseline(
+      ScenarioContext context,
+      Engine engine,
+      Engine analyst,
+      Experiment present,
+      Map<String, Baseline.Counts> now) {
+    Experiment experiment = present.at(Instants.NONE).withTotalsOnly(true).withBasis(Basis.COUNT);
+    try (Tape earlier = context.openBaseline()) {
+      var tape = new TapeDriver(earlier, experiment);
+      var before = Baseline.countSources(analyst, tape, experiment);
+      List<Outcome> outcomes = tape.await(engine.compare(tape, experiment));
+      return Baseline.of(tape.summary(), outcomes, tape.await(before), now);
     }
   }
 

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.decode.schema.Secrets;
 import io.slackwater.files.OutputFile;
+import io.slackwater.replay.Engine;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.html.HtmlReport;
 import io.slackwater.report.html.model.Page;
 import io.slackwater.report.html.model.Pages;
@@ -19,6 +22,17 @@ record ReportFile(OutputFile file, Pages pages, ScenarioContext context, Invocat
       new Key("report", "FILE", "Also write a report: one HTML page that works offline.");
 
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
+
+  /** Call it before the command's first pass, which then serves the page too. */
+  static ReportFile of(
+      OutputFile file,
+      Engine engine,
+      TapeDriver tape,
+      Experiment experiment,
+      ScenarioContext context,
+      Invocation invocation) {
+    return new ReportFile(file, new Pages(engine, tape, experiment), context, invocation);
+  }
 
   /** Writes the page that {@code gather} makes, where {@code engine} is what counted the totals. */
   void write(String engine, BiFunction<Pages, Page.Origin, Page> gather) {

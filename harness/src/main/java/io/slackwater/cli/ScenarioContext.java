@@ -12,6 +12,7 @@ import io.slackwater.message.Words;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.TapeSummary;
@@ -22,6 +23,8 @@ import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Instants;
 import io.slackwater.time.Timestamps;
@@ -51,6 +54,10 @@ final class ScenarioContext implements AutoCloseable {
   static final Key POLICY =
       new Key("policy", "NAME", "Which of a scenario's policies to use. Default: the first.");
 
+  static final Key BASELINE =
+      new Key(
+          "baseline", "TAPE", "An earlier tape, to set beside this one under the same policies.");
+
   static final Command.Section WINDOW_FLAGS = new Command.Section("Windows", WindowSettings.KEYS);
   static final Command.Section POLICY_FLAGS =
       new Command.Section("Policy", Key.all(PolicySettings.KEYS, List.of(RULES, AT)));
@@ -66,6 +73,7 @@ final class ScenarioContext implements AutoCloseable {
     this.invocation = invocation;
     this.scenario = Scenario.of(invocation.arguments(), invocation.flags());
     this.taken = new ArrayList<>(scenario.inputs());
+    taken.addAll(settings().paths(BASELINE));
     // The reader writes this one, but knows only of the tapes.
     Tapes.rejectsFile(settings(), taken).ifPresent(file -> taken.add(file.path()));
   }
@@ -87,6 +95,26 @@ final class ScenarioContext implements AutoCloseable {
   Tape spooledTape() {
     tape().expectSeveralPasses();
     return tape();
+  }
+
+  /** It is read as the tape is, and what is said of it is marked. */
+  Tape openBaseline() {
+    Console console = invocation.console();
+    return Tapes.open(
+        InputFile.all(settings().paths(BASELINE), invocation.host().in()),
+        settings().without(List.of(Tapes.REJECTS)),
+        invocation.variables(),
+        new TapeListener() {
+          @Override
+          public void notice(String message) {
+            console.notice("Baseline: " + message);
+          }
+
+          @Override
+          public void progress(double share) {
+            console.progress(share);
+          }
+        });
   }
 
   List<Path> tapeFiles() {
@@ -185,7 +213,8 @@ final class ScenarioContext implements AutoCloseable {
         withUsableGuard(withUsableTicks(policies), rules),
         atMillis,
         false,
-        FreshnessRule.from(settings));
+        FreshnessRule.from(settings),
+        Basis.COUNT);
   }
 
   /** A job file has to state an interval, and must still replay where there can be no ticks. */

@@ -5,16 +5,17 @@ import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.analysis.tuning.JobFile;
 import io.slackwater.analysis.tuning.Tuner;
 import io.slackwater.analysis.tuning.Tuning;
+import io.slackwater.decode.schema.Secrets;
 import io.slackwater.files.OutputFile;
 import io.slackwater.job.JobTemplate;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.Report;
 import io.slackwater.report.TuningReport;
-import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -26,13 +27,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 final class TuneCommand implements Command {
-  private static final Key TARGET =
-      new Key("target", "PERCENT", "The share of events to accept. Default: 99.9%.");
-  private static final Key FINAL_TARGET =
-      new Key(
-          "final-target",
-          "PERCENT",
-          "Also find the allowed lateness that accepts or corrects this share.");
   private static final Key MAX_WAIT =
       new Key("max-wait", "DURATION", "The longest lag allowed. Exit 1 if the target needs more.");
   private static final Key NO_VERIFY =
@@ -47,7 +41,8 @@ final class TuneCommand implements Command {
         "Find the least wait that meets a completeness target.",
         ScenarioContext.ARGUMENT,
         List.of(
-            new Section("Goal", List.of(TARGET, FINAL_TARGET, MAX_WAIT)),
+            new Section(
+                "Goal", Key.all(List.of(Goal.TARGET, Goal.FINAL_TARGET, MAX_WAIT), Basis.KEYS)),
             ScenarioContext.WINDOW_FLAGS,
             new Section(
                 "Policy",
@@ -66,12 +61,16 @@ final class TuneCommand implements Command {
   public ExitCode run(Invocation invocation) {
     try (var context = new ScenarioContext(invocation)) {
       Settings settings = context.settings();
-      Experiment experiment = context.untunedExperiment();
+      Experiment experiment = context.untunedExperiment().withBasis(Basis.from(settings));
       var goal =
           new Goal(
-              settings.read(TARGET, Share::parse).orElse(Share.parse("99.9%")),
-              settings.read(FINAL_TARGET, Share::parse).orElse(null),
-              settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null));
+              settings.read(Goal.TARGET, Share::parse).orElse(Share.parse("99.9%")),
+              settings.read(Goal.FINAL_TARGET, Share::parse).orElse(null),
+              settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null),
+              experiment.basis(),
+              settings.has(PolicySettings.LAG)
+                  ? Long.valueOf(PolicySettings.all(settings).get(0).lag().toMillis())
+                  : null);
       Optional<OutputFile> jobFile = context.output(WRITE);
       if (jobFile.isPresent() && !Engines.suitsProduction(experiment)) {
         throw settings.problem(
@@ -85,9 +84,7 @@ final class TuneCommand implements Command {
       Optional<Engine> witness = settings.isOn(NO_VERIFY) ? Optional.empty() : engines.witness();
       var tape = new TapeDriver(context.spooledTape(), experiment);
       Optional<ReportFile> report =
-          html.map(
-              file ->
-                  new ReportFile(file, new Pages(engine, tape, experiment), context, invocation));
+          html.map(file -> ReportFile.of(file, engine, tape, experiment, context, invocation));
       Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal);
       printer.accept(new TuningReport(tuning));
       context.warnOf(tuning.stall());
@@ -120,8 +117,10 @@ final class TuneCommand implements Command {
         tapes.size() == 1 && (Files.isRegularFile(tapes.get(0)) || Files.isDirectory(tapes.get(0)))
             ? tapes.get(0).toAbsolutePath().normalize()
             : null;
-    file.write(
-        JobFile.of(tuning, policy, context.settings(), context.tape()) + JobTemplate.ends(tape));
+    String keys = JobFile.of(tuning, policy, context.settings(), context.tape());
+    file.write(keys + JobTemplate.ends(tape));
+    Secrets.variablesIn(keys)
+        .forEach(name -> context.notice("The file takes a secret from the variable " + name + "."));
     context.notice("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));
   }
 }

@@ -27,7 +27,8 @@ public record Experiment(
     List<NamedPolicy> policies,
     long atMillis,
     boolean totalsOnly,
-    FreshnessRule freshness) {
+    FreshnessRule freshness,
+    Basis basis) {
   private static final long MOST_WINDOWS = 1_000_000;
   private static final long MOST_WINDOW_ROWS = 5_000_000;
 
@@ -45,19 +46,23 @@ public record Experiment(
   }
 
   public Experiment withNamedPolicies(List<NamedPolicy> changed) {
-    return new Experiment(windows, rules, changed, atMillis, totalsOnly, freshness);
+    return new Experiment(windows, rules, changed, atMillis, totalsOnly, freshness, basis);
   }
 
   public Experiment withRules(Rules changed) {
-    return new Experiment(windows, changed, policies, atMillis, totalsOnly, freshness);
+    return new Experiment(windows, changed, policies, atMillis, totalsOnly, freshness, basis);
   }
 
   public Experiment at(long changedMillis) {
-    return new Experiment(windows, rules, policies, changedMillis, totalsOnly, freshness);
+    return new Experiment(windows, rules, policies, changedMillis, totalsOnly, freshness, basis);
   }
 
   public Experiment withTotalsOnly(boolean changed) {
-    return new Experiment(windows, rules, policies, atMillis, changed, freshness);
+    return new Experiment(windows, rules, policies, atMillis, changed, freshness, basis);
+  }
+
+  public Experiment withBasis(Basis changed) {
+    return new Experiment(windows, rules, policies, atMillis, totalsOnly, freshness, changed);
   }
 
   /** How many windows a policy may hold at once. */
@@ -75,6 +80,10 @@ public record Experiment(
   /** Refuses a tape that lacks a field which the experiment depends on. */
   void requireFields(Layout layout) {
     require(layout, Role.ARRIVAL_TIME, atMillis != Instants.NONE, "--at");
+    require(layout, Role.VALUE, basis.byValue(), "--by value");
+    if (basis.each() != null) {
+      require(layout, Role.valueOf(basis.each().name()), true, "--each " + Words.of(basis.each()));
+    }
     for (NamedPolicy named : policies) {
       Clock clock = named.policy().clock();
       Partitioning partitioning = named.policy().partitioning();

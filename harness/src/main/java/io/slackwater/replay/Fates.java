@@ -1,5 +1,7 @@
 package io.slackwater.replay;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+
 /**
  * How many events met each fate. With sliding windows these count pairs of event and window.
  *
@@ -21,6 +23,12 @@ public record Fates(
       long accepted, long corrected, long late, long pending, long backfilled, long partlyLate) {
     return new Fates(
         accepted + corrected + late, accepted, corrected, late, pending, backfilled, partlyLate);
+  }
+
+  /** Late, and not backfilled. */
+  @JsonProperty
+  public long lost() {
+    return late - backfilled;
   }
 
   public Fates plus(Fates other) {

@@ -12,8 +12,26 @@ public interface Observer<R> {
   /** Called once, after the last event. */
   R finish();
 
+  /** Whether it also hears {@link Filtered} events, as whatever keeps a watermark has to. */
+  default boolean hearsFiltered() {
+    return false;
+  }
+
   static <R> Observer<R> of(Consumer<Event> each, Supplier<R> result) {
+    return of(false, each, result);
+  }
+
+  static <R> Observer<R> withFiltered(Consumer<Event> each, Supplier<R> result) {
+    return of(true, each, result);
+  }
+
+  private static <R> Observer<R> of(boolean filtered, Consumer<Event> each, Supplier<R> result) {
     return new Observer<>() {
+      @Override
+      public boolean hearsFiltered() {
+        return filtered;
+      }
+
       @Override
       public void observe(List<Event> events) {
         for (Event event : events) {

@@ -11,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param watermark at the snapshot; null if there is none yet
  * @param windows those that received an event, by start; empty if only totals were asked for
+ * @param value null if the tape has no value field
+ * @param each the worst parts by the experiment's basis; empty unless it names a kind of part
  */
 public record Outcome(
     NamedPolicy named,
     Fates totals,
+    @Nullable ValueFates value,
     @Nullable Instant watermark,
     List<WindowOutcome> windows,
-    WorstHit worstHit) {
+    WorstHit worstHit,
+    List<PartAmounts.Part> each) {
   public Policy policy() {
     return named.policy();
   }

@@ -3,9 +3,12 @@ package io.slackwater.replay;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.EventDetail;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.tape.Layout;
+import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
 import io.slackwater.tape.Tape;
 import io.slackwater.time.Instants;
@@ -68,6 +71,16 @@ public final class TapeDriver {
   /** Known after the first pass. */
   public TapeSummary summary() {
     return requireNonNull(summary);
+  }
+
+  /** How the tape's fields are read. */
+  public FieldMapping mapping() {
+    return tape.mapping();
+  }
+
+  /** Known after the first pass. */
+  public Provenance provenance() {
+    return tape.provenance();
   }
 
   /** A driver of only the first events. Call it after the first pass. */
@@ -145,6 +158,7 @@ public final class TapeDriver {
     final List<Started<?>> started;
     private final Reading reading;
     private final Lock[] turns;
+    private final boolean filters = !tape.mapping().selection().where().isEmpty();
     private volatile boolean failed;
     private long arrivalClockMillis = Instants.NONE;
     private long events;
@@ -168,13 +182,18 @@ public final class TapeDriver {
       take(turns[0]);
       try {
         List<Event> played = failed ? null : read();
+        List<Event> kept =
+            played == null || !filters
+                ? played
+                : played.stream().filter(event -> !Filtered.is(event)).toList();
         while (played != null && stage < started.size()) {
           take(turns[stage + 1]);
           turns[stage++].unlock();
           if (failed) {
             return null;
           }
-          started.get(stage - 1).observer().observe(played);
+          Observer<?> observer = started.get(stage - 1).observer();
+          observer.observe(observer.hearsFiltered() ? played : requireNonNull(kept));
         }
         return played;
       } catch (RuntimeException | Error e) {

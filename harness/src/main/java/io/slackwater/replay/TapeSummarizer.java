@@ -3,6 +3,7 @@ package io.slackwater.replay;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
@@ -38,10 +39,16 @@ final class TapeSummarizer {
 
   /** Only the first {@code played} events of the batch came by the snapshot. */
   void observe(List<Event> batch, int played) {
-    long lastPlayed = eventsPlayed + played;
-    for (Event event : batch) {
-      count(event);
-      if (eventsPlayed < lastPlayed) {
+    for (int i = 0; i < batch.size(); i++) {
+      Event event = batch.get(i);
+      arrivalClockMillis = Math.max(arrivalClockMillis, event.arrivalTimeMillis());
+      if (firstArrivalMillis == Instants.NONE) {
+        firstArrivalMillis = arrivalClockMillis;
+      }
+      if (!Filtered.is(event)) {
+        count(event);
+      }
+      if (i < played) {
         countPlayed(event);
       }
     }
@@ -51,8 +58,10 @@ final class TapeSummarizer {
     PartitionTally tally = only != null ? only : requireNonNull(partitions.get(event.partition()));
     tally.greatestMillis = Math.max(tally.greatestMillis, event.eventTimeMillis());
     tally.lastMillis = event.eventTimeMillis();
-    tally.events++;
-    tally.eventsPlayed = ++eventsPlayed;
+    int counted = Filtered.is(event) ? 0 : 1;
+    tally.events += counted;
+    eventsPlayed += counted;
+    tally.eventsPlayed = eventsPlayed;
   }
 
   private void count(Event event) {
@@ -60,13 +69,10 @@ final class TapeSummarizer {
     outOfOrder += millis < greatestMillis ? 1 : 0;
     leastMillis = Math.min(leastMillis, millis);
     greatestMillis = Math.max(greatestMillis, millis);
-    arrivalClockMillis = Math.max(arrivalClockMillis, event.arrivalTimeMillis());
     if (event.arrivalTimeMillis() != Instants.NONE) {
       mostAheadMillis = Math.max(mostAheadMillis, millis - event.arrivalTimeMillis());
     }
-    if (events++ == 0) {
-      firstArrivalMillis = arrivalClockMillis;
-    }
+    events++;
     feeds.observe(event);
   }
 
@@ -76,7 +82,7 @@ final class TapeSummarizer {
         partitions.keySet().stream()
             .sorted()
             .map(this::summaryOf)
-            .filter(each -> each.events() > 0)
+            .filter(each -> each.greatestEventTimeMillis() != Instants.NONE)
             .toList();
     return new TapeSummary(
         provenance.files(),
@@ -84,6 +90,8 @@ final class TapeSummarizer {
         provenance.fingerprint(),
         events,
         provenance.rejected(),
+        provenance.filtered(),
+        provenance.missingValues(),
         outOfOrder,
         Instant.ofEpochMilli(leastMillis),
         Instant.ofEpochMilli(greatestMillis),

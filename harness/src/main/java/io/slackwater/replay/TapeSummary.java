@@ -24,6 +24,8 @@ public record TapeSummary(
     String fingerprint,
     long events,
     long rejected,
+    long filtered,
+    long missingValues,
     long outOfOrder,
     Instant firstEventTime,
     Instant lastEventTime,
@@ -42,6 +44,11 @@ public record TapeSummary(
   public Stream<Feed> oldestFeeds() {
     return feeds.stream()
         .sorted(Comparator.comparing(Feed::newestEvent, Comparator.nullsFirst(Instant::compareTo)));
+  }
+
+  /** Whether the window had not ended when the recording began, so that the tape can judge it. */
+  public boolean covers(WindowOutcome window) {
+    return firstArrival == null || window.end().isAfter(firstArrival);
   }
 
   /** How many events came by the snapshot. */

@@ -1,7 +1,18 @@
 package io.slackwater.report;
 
+import io.slackwater.analysis.Conclusion;
+import java.util.List;
+
 /** A part of a page. Its text is plain: each format escapes what it must. */
 sealed interface Block permits Block.Text, Block.Code, Table {
+  /** The headline, and under it the rest. */
+  static List<Block> of(Conclusion conclusion) {
+    Block headline = Style.HEADLINE.of(conclusion.headline());
+    return conclusion.reasons().isEmpty()
+        ? List.of(headline)
+        : List.of(headline, Style.FOOTNOTE.of(String.join(" ", conclusion.reasons())));
+  }
+
   /** Text that may be wrapped. */
   record Text(Style style, String text) implements Block {}
 

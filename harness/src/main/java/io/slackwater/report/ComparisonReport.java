@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Diff;
+import io.slackwater.event.Role;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.WindowOutcome;
@@ -29,12 +30,21 @@ public record ComparisonReport(Comparison document) implements Report {
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(Style.HEADLINE.of(document.conclusion().text()));
+    page.addAll(Block.of(document.conclusion()));
+    // A page with a baseline is read on its own, as in a pull request.
+    if (document.baseline() != null && document.budget() != null) {
+      page.add(
+          (document.withinBudget() ? Style.PARAGRAPH : Style.WARNING)
+              .of(document.budget().verdict().headline()));
+    }
     page.add(policies());
     page.add(Style.FOOTNOTE.of(legend()));
     document.firstStall().ifPresent(stall -> page.add(Style.WARNING.of(stall.message())));
+    document.warnings().forEach(warning -> page.add(Style.WARNING.of(warning)));
+    var cost = new CostBlocks(document);
+    page.addAll(cost.baseline());
     page.addAll(changedWindows());
-    page.addAll(worstHit());
+    page.addAll(document.experiment().basis().each() == null ? worstHit() : cost.each());
     return page;
   }
 
@@ -88,14 +98,23 @@ public record ComparisonReport(Comparison document) implements Report {
         .when(
             document.experiment().windows().overlaps(),
             table -> table.count("Partly late", entry -> entry.totals().partlyLate()))
+        .when(backfills(), table -> table.count("Lost", entry -> entry.totals().lost()))
+        .when(
+            tape().layout().has(Role.VALUE),
+            table -> table.valueLost(entry -> entry.figures().value()))
         .count("Pending", entry -> entry.totals().pending())
         .figure(
             "Complete",
             entry ->
                 Words.percent(
-                    entry.totals().received() - entry.totals().late(), entry.totals().received()))
+                    entry.totals().received() - entry.totals().lost(),
+                    entry.totals().received() + tape().rejected()))
         .when(!document.experiment().totalsOnly(), table -> table.waits(Comparison.Entry::waits))
         .build();
+  }
+
+  private boolean backfills() {
+    return document.policies().stream().anyMatch(entry -> entry.totals().backfilled() > 0);
   }
 
   private String legend() {
@@ -109,8 +128,14 @@ public record ComparisonReport(Comparison document) implements Report {
         tape().snapshot() == null
             ? " Waits need arrival times."
             : " Wait is from window end to result.";
-    return "With %s%s.%s Complete is accepted plus corrected.%s"
-        .formatted(document.window(), rules, pairs, experiment.totalsOnly() ? "" : waits);
+    return "With %s%s.%s Complete is accepted plus corrected%s%s.%s"
+        .formatted(
+            document.window(),
+            rules,
+            pairs,
+            backfills() ? " plus backfilled" : "",
+            tape().rejected() > 0 ? ", out of all records, rejected ones too" : "",
+            experiment.totalsOnly() ? "" : waits);
   }
 
   private List<Block> changedWindows() {
@@ -164,13 +189,15 @@ public record ComparisonReport(Comparison document) implements Report {
     return rows.isEmpty()
         ? List.of()
         : List.of(
-            Style.HEADING.of("Worst hit under " + worst.policy().name()),
+            Style.HEADING.of("Most late events under " + worst.policy().name()),
             Table.of(rows)
                 .text("Who", row -> row.group() + " " + row.loss().name())
                 .count("Late", row -> row.loss().late())
                 .figure(
                     "Of all late", row -> Words.percent(row.loss().late(), worst.totals().late()))
-                .build());
+                .build(),
+            Style.FOOTNOTE.of(
+                "To rank them by their own share, give --each key or --each source."));
   }
 
   private static String signed(long change) {

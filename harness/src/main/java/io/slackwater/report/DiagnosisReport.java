@@ -30,7 +30,7 @@ public record DiagnosisReport(Diagnosis document) implements Report {
                     Words.number(totals.corrected()),
                     Words.number(totals.late()),
                     Words.number(totals.pending()),
-                    document.healthy() && totals.late() > totals.backfilled()
+                    document.hasUnexplainedLoss()
                         ? " No one cause shows behind the late ones: tune finds the lag for them."
                         : "")));
     for (Finding finding : document.findings()) {

@@ -2,6 +2,7 @@ package io.slackwater.report;
 
 import io.slackwater.analysis.Waits;
 import io.slackwater.message.Words;
+import io.slackwater.replay.ValueFates;
 import io.slackwater.time.Instants;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -67,6 +68,19 @@ record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implemen
       return figure(
               "Wait p50", item -> Times.span(of.apply(item).map(Waits::medianMs).orElse(null)))
           .figure("Wait p99", item -> Times.span(of.apply(item).map(Waits::p99Ms).orElse(null)));
+    }
+
+    Builder<T> valueLost(Function<T, @Nullable ValueFates> value) {
+      return figure("Value lost", item -> lost(value.apply(item)));
+    }
+
+    private static String lost(@Nullable ValueFates value) {
+      if (value == null) {
+        return NO_DATA;
+      }
+      return value.absoluteLost().signum() == 0
+          ? "0"
+          : Words.amount(value.lost()) + " (" + value.lostShare() + ")";
     }
 
     /** Adds columns only if {@code condition} holds. */

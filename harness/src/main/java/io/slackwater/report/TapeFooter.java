@@ -18,7 +18,9 @@ final class TapeFooter {
 
   static List<Block> of(TapeSummary tape) {
     String rejected =
-        tape.rejected() == 0 ? "" : ", " + Words.number(tape.rejected()) + " rejected";
+        also(tape.rejected(), "rejected")
+            + also(tape.filtered(), "left out by --where")
+            + also(tape.missingValues(), "with no value");
     String files =
         tape.files().size() > 3
             ? Words.count(tape.files().size(), "file")
@@ -41,6 +43,10 @@ final class TapeFooter {
                     Instants.readable(tape.firstEventTime()),
                     Instants.readable(tape.lastEventTime()))),
         Style.FOOTNOTE.of("Newest event by feed, oldest first: " + feeds(tape) + "."));
+  }
+
+  private static String also(long count, String what) {
+    return count == 0 ? "" : ", " + Words.number(count) + " " + what;
   }
 
   private static String feeds(TapeSummary tape) {

@@ -2,8 +2,11 @@ package io.slackwater.report;
 
 import static java.util.stream.Collectors.joining;
 
+import io.slackwater.analysis.doctor.Finding;
+import io.slackwater.analysis.tuning.Alternative;
 import io.slackwater.analysis.tuning.Snippet;
 import io.slackwater.analysis.tuning.Tuning;
+import io.slackwater.event.Role;
 import io.slackwater.message.Words;
 import io.slackwater.replay.WorstHit;
 import io.slackwater.report.Block.Style;
@@ -17,7 +20,7 @@ public record TuningReport(Tuning document) implements Report {
   @Override
   public List<Block> page() {
     var page = new ArrayList<Block>();
-    page.add(Style.HEADLINE.of(document.conclusion().text()));
+    page.addAll(Block.of(document.conclusion()));
     if (document.stall() != null) {
       return page;
     }
@@ -36,6 +39,10 @@ public record TuningReport(Tuning document) implements Report {
         Style.FOOTNOTE.of(
             "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
                 .formatted(document.window())));
+    if (document.alternatives().size() > 1) {
+      page.add(Style.HEADING.of("Ways to complete results"));
+      page.add(alternatives());
+    }
     page.add(Style.HEADING.of("How far to trust it"));
     page.add(
         Style.PARAGRAPH.of(
@@ -43,6 +50,14 @@ public record TuningReport(Tuning document) implements Report {
                 .filter(text -> !text.isEmpty())
                 .collect(joining(" "))));
     document.warnings().forEach(warning -> page.add(Style.WARNING.of(warning)));
+    document.findings().stream()
+        .filter(finding -> finding.severity() != Finding.Severity.INFO)
+        .forEach(
+            finding ->
+                page.add(
+                    Style.WARNING.of(
+                        "%s: %s %s"
+                            .formatted(finding.code(), finding.message(), finding.advice()))));
     for (Snippet snippet : document.settings()) {
       page.add(Style.HEADING.of(snippet.title()));
       page.add(new Block.Code(snippet.language(), snippet.text()));
@@ -75,6 +90,16 @@ public record TuningReport(Tuning document) implements Report {
         .build();
   }
 
+  private Table alternatives() {
+    return Table.of(document.alternatives())
+        .text("Setting", Alternative::setting)
+        .figure("Accepted", way -> Words.percent(way.accepted(), document.received()))
+        .count("Lost", Alternative::lost)
+        .when(tape().layout().has(Role.VALUE), table -> table.valueLost(Alternative::value))
+        .count("Revisions", Alternative::revisions)
+        .build();
+  }
+
   private Table candidates() {
     long received = document.received();
     boolean corrects =
@@ -87,10 +112,12 @@ public record TuningReport(Tuning document) implements Report {
                     + (corrects ? " + " + Durations.format(row.choice().allowedLatenessMs()) : ""))
         .figure("Accepted", row -> Words.percent(row.choice().accepted(), received))
         .when(
-            corrects,
+            document.candidates().stream().anyMatch(row -> row.corrections() > 0),
             table ->
                 table.figure(
-                    "Final", row -> Words.percent(received - row.choice().late(), received)))
+                    "Final", row -> Words.percent(received - row.choice().lost(), received)))
+        .when(
+            tape().layout().has(Role.VALUE), table -> table.valueLost(row -> row.choice().value()))
         .figure(
             "Worst",
             row ->
@@ -98,7 +125,9 @@ public record TuningReport(Tuning document) implements Report {
                     ? "100%"
                     : Words.percent(row.worstWindow().accepted(), row.worstWindow().received()))
         .waits(Tuning.Candidate::waits)
-        .count("Corrections", Tuning.Candidate::corrections)
+        .when(
+            document.candidates().stream().anyMatch(row -> row.corrections() > 0),
+            table -> table.count("Corrections", Tuning.Candidate::corrections))
         .count("Open", Tuning.Candidate::peakOpenWindows)
         .text("Note", row -> row.roles().stream().map(TuningReport::label).collect(joining(", ")))
         .build();

@@ -18,20 +18,26 @@ public final class RunSummary {
       Map<String, Object> outcome, JobSettings job, Function<OutputKind, String> placeOf) {
     long late = RunCounter.LATE.among(outcome);
     boolean dropped = job.policy().onLate() == OnLate.DROP;
-    return "Read %s. In closed windows%s: %s accepted, %s corrected, %s late%s.%n%n"
+    return "Read %s. In closed windows%s: %s accepted, %s corrected, %s late%s.%n%s%s%n"
             .formatted(
                 Words.count(RunCounter.READ.among(outcome), "event"),
                 job.windows().overlaps() ? ", once for each" : "",
                 Words.number(RunCounter.ACCEPTED.among(outcome)),
                 Words.number(RunCounter.CORRECTED.among(outcome)),
                 Words.number(late),
-                dropped && late > 0 ? " and dropped" : "")
+                dropped && late > 0 ? " and dropped" : "",
+                aside("Left out by where", RunCounter.FILTERED.among(outcome)),
+                aside("With no value, taken as 0", RunCounter.MISSING_VALUES.among(outcome)))
         + row("Results", RunCounter.RESULTS.among(outcome), placeOf.apply(OutputKind.RESULTS))
         + row("Late events", dropped ? 0 : late, placeOf.apply(OutputKind.LATE))
         + row(
             "Dead letters",
             RunCounter.REJECTED.among(outcome),
             placeOf.apply(OutputKind.DEAD_LETTERS));
+  }
+
+  private static String aside(String what, long records) {
+    return records == 0 ? "" : "%s: %s.%n".formatted(what, Words.count(records, "record"));
   }
 
   private static String row(String what, long records, String place) {

@@ -2,6 +2,7 @@ package io.slackwater.tape;
 
 import io.slackwater.event.Event;
 import io.slackwater.event.EventCodec;
+import io.slackwater.event.Filtered;
 import io.slackwater.files.Spool;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,11 +37,12 @@ public final class EventSpool {
   public @Nullable List<Event> next() {
     var batch = new ArrayList<Event>(BATCH_EVENTS);
     for (int characters = 0; batch.size() < BATCH_EVENTS && characters < BATCH_CHARACTERS; ) {
-      Event event = reader.next(in -> codec.read(in, position++));
+      Event event = reader.next(in -> codec.read(in, position));
       if (event == null) {
         break;
       }
       batch.add(event);
+      position += Filtered.is(event) ? 0 : 1;
       characters += event.key().length() + event.source().length() + event.id().length();
     }
     return batch.isEmpty() ? null : batch;

@@ -3,6 +3,7 @@ package io.slackwater.tape;
 import io.slackwater.event.Role;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Where a tape's events came from.
@@ -11,6 +12,9 @@ import java.util.Map;
  * @param fingerprint of the bytes, opening with the algorithm's name and a colon
  * @param rejected records that could not be read as events
  * @param timesOutOfRange those of them whose time is outside the years 0 to 9999
+ * @param filtered records that {@code where} left out
+ * @param missingValues events whose value was taken as 0
+ * @param guessed roles that no setting named
  * @param fields the field that filled each role, whether named or guessed
  */
 public record Provenance(
@@ -18,5 +22,9 @@ public record Provenance(
     String format,
     String fingerprint,
     long rejected,
+    List<String> firstRejections,
     long timesOutOfRange,
+    long filtered,
+    long missingValues,
+    Set<Role> guessed,
     Map<Role, String> fields) {}

@@ -87,7 +87,7 @@ class SchemasTest {
   private static List<Error> errors(String schema, String document, InputFormat format)
       throws IOException {
     var texts = new HashMap<String, String>();
-    for (String name : List.of("common", schema)) {
+    for (String name : List.of("common", "doctor", schema)) {
       texts.put(
           "file:///schemas/" + name + ".schema.json",
           Files.readString(SCHEMAS.resolve(name + ".schema.json")));

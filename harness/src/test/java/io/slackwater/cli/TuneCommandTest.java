@@ -63,7 +63,8 @@ class TuneCommandTest {
     Cli run = tune(tape, "--time-unit s --window 10s --target 99%");
 
     assertThat(run.json().get("holdout").toString())
-        .isEqualTo("{\"lagMs\":0,\"received\":3,\"accepted\":2,\"meetsTarget\":false}");
+        .isEqualTo(
+            "{\"lagMs\":0,\"received\":3,\"accepted\":2,\"meetsTarget\":false,\"marginLagMs\":14000}");
     assertThat(run.err()).contains("too short to support 99%", "at least 300");
   }
 

@@ -1,11 +1,14 @@
 package io.slackwater.engine;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.ListTape;
+import io.slackwater.replay.WorstHit;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
@@ -56,12 +59,41 @@ final class Cases {
               Integer.toString(partition),
               "s" + random.nextInt(14),
               "e" + i,
-              BigDecimal.valueOf(random.nextInt(100), 1),
+              BigDecimal.valueOf(random.nextInt(100) - 20, i % 3),
               random.nextInt(10) == 0,
               i,
               i + 1));
     }
     return new ListTape(events);
+  }
+
+  /** The same tape with every third record left out by a filter. */
+  static ListTape filtered(ListTape tape) {
+    var events = new ArrayList<Event>();
+    long position = 0;
+    for (Event event : tape.events()) {
+      events.add(
+          new Event(
+              event.eventTimeMillis(),
+              event.arrivalTimeMillis(),
+              event.recordedWatermarkMillis(),
+              event.key(),
+              event.partition(),
+              event.source(),
+              event.id(),
+              event.value(),
+              event.retraction(),
+              event.line() % 3 == 0 ? Filtered.POSITION : position++,
+              event.line()));
+    }
+    return new ListTape(events);
+  }
+
+  Basis basis() {
+    int each = random.nextInt(4);
+    return new Basis(
+        random.nextBoolean() ? Basis.By.VALUE : Basis.By.COUNT,
+        each == 3 ? null : List.of(WorstHit.Group.values()).get(each));
   }
 
   WindowKind windows() {

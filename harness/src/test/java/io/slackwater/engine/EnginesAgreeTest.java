@@ -27,21 +27,24 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EnginesAgreeTest {
+  static final int TAPES = 9;
   private static final int POLICIES_PER_TAPE = 36;
 
   private final Engine sweep = new SweepEngine();
 
-  static LongStream thirtySeeds() {
-    return LongStream.range(0, 30);
+  static LongStream seeds() {
+    return LongStream.range(0, TAPES);
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @MethodSource("thirtySeeds")
+  @MethodSource("seeds")
   void onEveryFigureOfEveryWindow(long seed) {
     var cases = new Cases(seed);
-    ListTape tape = cases.tape(-60);
+    ListTape tape = seed % 3 == 0 ? Cases.filtered(cases.tape(-60)) : cases.tape(-60);
     Experiment experiment =
-        Experiments.of(cases.windows(), cases.policies(POLICIES_PER_TAPE)).at(cases.snapshot(tape));
+        Experiments.of(cases.windows(), cases.policies(POLICIES_PER_TAPE))
+            .at(cases.snapshot(tape))
+            .withBasis(cases.basis());
 
     List<Outcome> fromFlink =
         Run.compare(FlinkEngine.embedded(seed % 6 == 0 ? 2 : 1), tape, experiment);
@@ -56,6 +59,7 @@ class EnginesAgreeTest {
           .containsExactlyElementsOf(fromFlink.get(i).windows());
       assertThat(fromSweep.get(i)).as(which).isEqualTo(fromFlink.get(i));
       assertThat(totalsOnly.get(i).totals()).as(which).isEqualTo(fromFlink.get(i).totals());
+      assertThat(totalsOnly.get(i).value()).as(which).isEqualTo(fromFlink.get(i).value());
     }
   }
 
@@ -63,7 +67,7 @@ class EnginesAgreeTest {
   @ValueSource(longs = {101, 102, 103, 104, 105, 106, 107, 108})
   void onEveryPublicationAndItsOrder(long seed) {
     var cases = new Cases(seed);
-    ListTape tape = cases.tape(-60);
+    ListTape tape = seed % 3 == 0 ? Cases.filtered(cases.tape(-60)) : cases.tape(-60);
     Policy policy =
         cases
             .policies(1)

@@ -2,13 +2,14 @@ package io.slackwater.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.slackwater.analysis.Repartitioning;
 import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Experiments;
 import io.slackwater.replay.ListTape;
-import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.window.Sliding;
@@ -31,11 +32,13 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.Materialized;
+import org.apache.kafka.streams.kstream.Repartitioned;
 import org.apache.kafka.streams.kstream.TimeWindows;
 import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the sweep's Kafka Streams rules to a real topology. */
 class KafkaStreamsRulesTest {
@@ -61,28 +64,58 @@ class KafkaStreamsRulesTest {
     Experiment experiment =
         Experiments.of(windows, List.of(Policy.ofLag(grace))).withRules(Rules.KAFKA_STREAMS);
 
-    Outcome outcome = Run.compare(new SweepEngine(), new ListTape(events), experiment).get(0);
-
     var counted = new HashMap<Instant, Long>();
     // Each partition is a task of its own, and the driver runs one task.
     for (List<Event> partition :
         events.stream().collect(Collectors.groupingBy(Event::partition)).values()) {
-      countUpdates(partition, TimeWindows.ofSizeAndGrace(size, grace).advanceBy(slide), counted);
+      countUpdates(
+          partition, TimeWindows.ofSizeAndGrace(size, grace).advanceBy(slide), false, counted);
     }
-    assertThat(
-            outcome.windows().stream()
-                .filter(window -> window.accepted() > 0)
-                .collect(Collectors.toMap(WindowOutcome::start, WindowOutcome::accepted)))
-        .isEqualTo(counted);
+    assertThat(accepted(new ListTape(events), experiment)).isEqualTo(counted);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+  void aRepartitionMixesTimesAndAFilterBeforeTheWindowsMovesNone(long seed) {
+    Duration size = Duration.ofMillis(8);
+    Duration grace = Duration.ofMillis(seed);
+    ListTape tape = new Cases(seed).tape(1_000);
+    Experiment experiment =
+        Experiments.of(Tumbling.of(size), List.of(Policy.ofLag(grace)))
+            .withRules(Rules.KAFKA_STREAMS);
+    TimeWindows windows = TimeWindows.ofSizeAndGrace(size, grace);
+
+    var mixed = new HashMap<Instant, Long>();
+    countUpdates(tape.events(), windows, true, mixed);
+    var filtered = new HashMap<Instant, Long>();
+    for (List<Event> partition :
+        Cases.filtered(tape).events().stream()
+            .collect(Collectors.groupingBy(Event::partition))
+            .values()) {
+      countUpdates(partition, windows, false, filtered);
+    }
+
+    assertThat(accepted(tape, Repartitioning.mixed(experiment))).isEqualTo(mixed);
+    assertThat(accepted(Cases.filtered(tape), experiment)).isEqualTo(filtered);
+  }
+
+  private static Map<Instant, Long> accepted(ListTape tape, Experiment experiment) {
+    return Run.compare(new SweepEngine(), tape, experiment).get(0).windows().stream()
+        .filter(window -> window.accepted() > 0)
+        .collect(Collectors.toMap(WindowOutcome::start, WindowOutcome::accepted));
   }
 
   /** With no cache, a window sends one update for each record that it takes. */
-  private void countUpdates(List<Event> events, TimeWindows windows, Map<Instant, Long> counted) {
+  private void countUpdates(
+      List<Event> events, TimeWindows windows, boolean repartitions, Map<Instant, Long> counted) {
     var builder = new StreamsBuilder();
     var store =
         Stores.inMemoryWindowStore(
             "counts", Duration.ofDays(1), Duration.ofMillis(windows.size()), false);
-    builder.stream("events", Consumed.with(Serdes.String(), Serdes.String()))
+    var kept =
+        builder.stream("events", Consumed.with(Serdes.String(), Serdes.String()))
+            .filter((key, id) -> !id.isEmpty());
+    (repartitions ? kept.repartition(Repartitioned.with(Serdes.String(), Serdes.String())) : kept)
         .groupByKey()
         .windowedBy(windows)
         .count(Materialized.<String, Long>as(store).withCachingDisabled())
@@ -92,7 +125,10 @@ class KafkaStreamsRulesTest {
     properties.setProperty(StreamsConfig.STATE_DIR_CONFIG, state.toString());
     try (var driver = new TopologyTestDriver(builder.build(), properties)) {
       var topic = driver.createInputTopic("events", new StringSerializer(), new StringSerializer());
-      events.forEach(event -> topic.pipeInput(event.key(), event.id(), event.eventTimeMillis()));
+      events.forEach(
+          event ->
+              topic.pipeInput(
+                  event.key(), Filtered.is(event) ? "" : event.id(), event.eventTimeMillis()));
     }
   }
 }

@@ -13,6 +13,7 @@ public final class Experiments {
   /** Flink's rules, to the end of the tape, in full detail. */
   public static Experiment of(WindowKind windows, List<Policy> policies) {
     List<NamedPolicy> named = policies.stream().map(NamedPolicy::of).toList();
-    return new Experiment(windows, Rules.FLINK, named, Instants.NONE, false, FreshnessRule.DEFAULT);
+    return new Experiment(
+        windows, Rules.FLINK, named, Instants.NONE, false, FreshnessRule.DEFAULT, Basis.COUNT);
   }
 }

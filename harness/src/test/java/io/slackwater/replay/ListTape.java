@@ -2,7 +2,9 @@ package io.slackwater.replay;
 
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.Selection;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Role;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Layout;
@@ -51,12 +53,25 @@ public record ListTape(List<Event> events) implements Tape {
 
   @Override
   public FieldMapping mapping() {
-    return FieldMapping.from(Settings.EMPTY);
+    return FieldMapping.from(
+        events.stream().anyMatch(Filtered::is)
+            ? Settings.EMPTY.with(Selection.WHERE, "a=b")
+            : Settings.EMPTY);
   }
 
   @Override
   public Provenance provenance() {
-    return new Provenance(List.of("memory"), "list", "hash:" + events.hashCode(), 0, 0, Map.of());
+    return new Provenance(
+        List.of("memory"),
+        "list",
+        "hash:" + events.hashCode(),
+        0,
+        List.of(),
+        0,
+        0,
+        0,
+        Set.of(),
+        Map.of());
   }
 
   @Override

@@ -5,8 +5,12 @@ import io.slackwater.message.UnreadableException;
 
 /** What a Kafka message turned out to be. */
 public sealed interface Decoded {
-  /** An event, whose position is the message's offset. */
-  record Read(Event event) implements Decoded {}
+  /**
+   * An event, whose position is the message's offset unless it is filtered.
+   *
+   * @param lacksValue whether its value is 0 because the message has none
+   */
+  record Read(Event event, boolean lacksValue) implements Decoded {}
 
   /** A message that could not be read as an event. */
   record Rejected(String reason) implements Decoded {

@@ -4,6 +4,7 @@ import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.Fields;
 import io.slackwater.decode.field.TextCache;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Role;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
@@ -33,6 +34,8 @@ final class EventMaker {
   private final boolean keepIds;
   private final boolean needsArrival;
   private final boolean needsPartition;
+  private final boolean hasValue;
+  private final boolean needsValue;
   private final Field arrival;
   private final Field key;
   private final Field partition;
@@ -53,6 +56,9 @@ final class EventMaker {
     this.needsArrival =
         mapping.demands(Role.ARRIVAL_TIME)
             && !mapping.named(Role.ARRIVAL_TIME).equals(Optional.of(KafkaFields.TIMESTAMP));
+    this.hasValue = mapping.demands(Role.VALUE);
+    this.needsValue =
+        hasValue && mapping.selection().missingValue() == Selection.MissingValue.REJECT;
     this.needsPartition = mapping.demands(Role.PARTITION);
     this.arrival = roles.cell(row, Role.ARRIVAL_TIME);
     this.key = roles.cell(row, Role.KEY);
@@ -83,10 +89,44 @@ final class EventMaker {
         partition(),
         texts.text(bounded(source)),
         keepIds ? id.text() : "",
-        value.isMissing() || (!keepKeys && value.isShortWhole()) ? BigDecimal.ZERO : number(value),
+        value.isMissing() ? missingValue() : number(value),
         !retract.isMissing() && isTrue(retract),
         position,
         line);
+  }
+
+  /** A record that is left out needs nothing, and has only what moves a watermark. */
+  Event filtered(long line) {
+    try {
+      if (needsPartition) {
+        required(Role.PARTITION, partition);
+      }
+      return new Event(
+          required(Role.EVENT_TIME, roles.cell(row, Role.EVENT_TIME)).time(),
+          arrival.isMissing() && !needsArrival ? Instants.NONE : arrival.time(),
+          watermark.isMissing() ? Instants.NONE : watermark(watermark),
+          "",
+          partition(),
+          texts.text(bounded(source)),
+          "",
+          BigDecimal.ZERO,
+          false,
+          Filtered.POSITION,
+          line);
+    } catch (UnreadableException untimed) {
+      return Filtered.UNTIMED;
+    }
+  }
+
+  boolean lacksValue() {
+    return hasValue && value.isMissing();
+  }
+
+  private BigDecimal missingValue() throws UnreadableException {
+    if (needsValue) {
+      throw lacks(Role.VALUE, value);
+    }
+    return BigDecimal.ZERO;
   }
 
   private void requireShortKeyAndId() throws UnreadableException {
@@ -106,7 +146,7 @@ final class EventMaker {
     if (roles.isDelete(row)) {
       return new UnreadableException(
           Code.DELETE,
-          "it is a Debezium delete, which has no \"after\". Its time is source.ts_ms.");
+          "it is a Debezium delete, which has no \"after\". --where op!=d leaves deletes out.");
     }
     String why =
         cell.isPresent()
@@ -116,7 +156,7 @@ final class EventMaker {
                 .map(name -> "it has no " + Printable.quoted(name) + ".")
                 .orElse("it has no event_time, nor just one of ts, time and timestamp.");
     return new UnreadableException(
-        role == Role.PARTITION ? Code.OTHER : Code.NO_TIME,
+        Role.TIMES.contains(role) ? Code.NO_TIME : role == Role.VALUE ? Code.NO_VALUE : Code.OTHER,
         "no " + Words.of(role).replace('-', ' ') + ": " + why);
   }
 

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,13 +42,11 @@ public final class FieldMapping implements Serializable {
   public static final Key DAY_ORDER =
       new Key("day-order", "ORDER", "day-first or month-first, in dates such as 03/04/2026.");
 
-  public static final Key UNNEST =
-      new Key("unnest", "PATH", "Each element of this array is a record.");
-
   public static final List<Key> KEYS =
       Key.all(
           Arrays.stream(Role.values()).map(FieldMapping::keyOf).toList(),
-          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT, DAY_ORDER, UNNEST));
+          List.of(TIME_UNIT, TIME_ZONE, TIME_FORMAT, DAY_ORDER),
+          Selection.KEYS);
 
   private static final String EVERY_FIELD = "";
 
@@ -56,7 +55,7 @@ public final class FieldMapping implements Serializable {
   private final ZoneId zone;
   private final @Nullable String pattern;
   private final @Nullable DayOrder dayOrder;
-  private final @Nullable String unnest;
+  private final Selection selection;
 
   private FieldMapping(
       Map<Role, String> names,
@@ -64,13 +63,13 @@ public final class FieldMapping implements Serializable {
       ZoneId zone,
       @Nullable String pattern,
       @Nullable DayOrder dayOrder,
-      @Nullable String unnest) {
+      Selection selection) {
     this.names = names;
     this.units = units;
     this.zone = zone;
     this.pattern = pattern;
     this.dayOrder = dayOrder;
-    this.unnest = unnest;
+    this.selection = selection;
   }
 
   public static FieldMapping from(Settings settings) {
@@ -95,7 +94,7 @@ public final class FieldMapping implements Serializable {
         zone.normalized(),
         pattern.orElse(null),
         settings.choice(DAY_ORDER, DayOrder.class).orElse(null),
-        settings.read(UNNEST, FieldMapping::batchPath).orElse(null));
+        Selection.from(settings));
   }
 
   /** The setting that names a role's field. */
@@ -104,7 +103,8 @@ public final class FieldMapping implements Serializable {
         switch (role) {
           case EVENT_TIME -> "When it happened: a column, its number, a dotted path, or DATE,TIME.";
           case ARRIVAL_TIME -> "When the pipeline received it.";
-          case KEY -> "What results are grouped by; none switches a guessed field off.";
+          case KEY ->
+              "What results are grouped by: a field, or several. none switches a guess off.";
           case PARTITION -> "The ordered channel that it came through.";
           case SOURCE -> "Who produced it.";
           case ID -> "What identifies the event.";
@@ -122,7 +122,11 @@ public final class FieldMapping implements Serializable {
 
   /** The path of the array whose elements are the records. */
   public Optional<String> unnest() {
-    return Optional.ofNullable(unnest);
+    return Optional.ofNullable(selection.unnest());
+  }
+
+  public Selection selection() {
+    return selection;
   }
 
   /** Whether a field was named for this role, so that its absence is a fault. */
@@ -138,7 +142,7 @@ public final class FieldMapping implements Serializable {
   public FieldMapping with(Role role, String field) {
     var changed = new HashMap<>(names);
     changed.put(role, field);
-    return new FieldMapping(changed, units, zone, pattern, dayOrder, unnest);
+    return new FieldMapping(changed, units, zone, pattern, dayOrder, selection);
   }
 
   /** With no field for this role, not even a guessed one. */
@@ -149,7 +153,7 @@ public final class FieldMapping implements Serializable {
   public FieldMapping withUnit(String field, EpochUnit unit) {
     var changed = new LinkedHashMap<>(units);
     changed.put(field, unit);
-    return new FieldMapping(names, changed, zone, pattern, dayOrder, unnest);
+    return new FieldMapping(names, changed, zone, pattern, dayOrder, selection);
   }
 
   /** With another name for the field of this role, which keeps the unit that it was given. */
@@ -157,11 +161,21 @@ public final class FieldMapping implements Serializable {
     String before = names.getOrDefault(role, field);
     var changed = new LinkedHashMap<String, EpochUnit>();
     units.forEach((name, unit) -> changed.put(Names.alike(name, before) ? field : name, unit));
-    return new FieldMapping(names, changed, zone, pattern, dayOrder, unnest).with(role, field);
+    return new FieldMapping(names, changed, zone, pattern, dayOrder, selection).with(role, field);
+  }
+
+  /** With the path of its batch, if it has one, changed. */
+  public FieldMapping withUnnest(UnaryOperator<String> change) {
+    var changed =
+        new Selection(
+            unnest().map(change).orElse(null), selection.where(), selection.missingValue());
+    return changed.equals(selection)
+        ? this
+        : new FieldMapping(names, units, zone, pattern, dayOrder, changed);
   }
 
   public FieldMapping withDayOrder(DayOrder order) {
-    return new FieldMapping(names, units, zone, pattern, order, unnest);
+    return new FieldMapping(names, units, zone, pattern, order, selection);
   }
 
   /** How to read the times in {@code field}, which fills {@code role}. */
@@ -181,15 +195,6 @@ public final class FieldMapping implements Serializable {
       throw new BadInputException("name a field, or give none to switch it off.");
     }
     return text;
-  }
-
-  // jq's spelling, a[].b[], is taken too.
-  private static String batchPath(String text) {
-    String path = text.strip().replace("[]", "").replaceFirst("^\\.", "");
-    if (Stream.of(path.split("\\.", -1)).anyMatch(String::isBlank)) {
-      throw new BadInputException("name an array, such as Records or batch.events.");
-    }
-    return path;
   }
 
   private static Map.Entry<String, EpochUnit> unit(String text) {

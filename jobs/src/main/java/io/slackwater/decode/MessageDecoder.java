@@ -11,6 +11,7 @@ import io.slackwater.decode.field.ValueDecoder;
 import io.slackwater.decode.json.JsonDecoder;
 import io.slackwater.decode.json.Unnester;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.UnreadableException.Code;
@@ -33,6 +34,7 @@ public final class MessageDecoder {
   private final EventDetail detail;
   private final boolean needsValue;
   private final boolean hasComposites;
+  private final boolean filters;
   private @Nullable KafkaFields kafkaFields;
 
   // The message around the batch that is being read.
@@ -52,6 +54,7 @@ public final class MessageDecoder {
     this.values = batch == null ? new JsonDecoder(fields) : batch;
     this.events = new EventMaker(roles, fields, texts, detail);
     this.needsValue = roles.needsValue();
+    this.filters = !roles.mapping().selection().where().isEmpty();
     this.hasComposites = roles.hasComposites();
   }
 
@@ -66,7 +69,7 @@ public final class MessageDecoder {
       if (!read(message, Instants.NONE)) {
         records.accept(message, new Decoded.Tombstone());
       } else if (batch == null) {
-        records.accept(message, new Decoded.Read(event(message.offset(), 0)));
+        records.accept(message, made(message.offset()));
       }
     } catch (UnreadableException e) {
       records.accept(message, Decoded.Rejected.of(e));
@@ -130,12 +133,27 @@ public final class MessageDecoder {
     kafkaFields().offerPlace(topic, partition);
   }
 
-  /** The event that the fields now describe. */
+  /** The event that the fields now describe, which may be {@link Filtered}. */
   public Event event(long position, long line) throws UnreadableException {
     if (hasComposites) {
       roles.join(fields);
     }
-    return events.make(position, line);
+    return keeps() ? events.make(position, line) : events.filtered(line);
+  }
+
+  /** Whether the latest record meets every test of {@code where}. */
+  public boolean keeps() {
+    return !filters || roles.keeps(fields);
+  }
+
+  /** Whether the event just made has a value of 0 because its record has none. */
+  public boolean lacksValue(Event event) {
+    return events.lacksValue() && !Filtered.is(event);
+  }
+
+  /** Shows the fields that tests and keys of several fields name, in the latest record. */
+  public void forEachExtra(BiConsumer<String, Field> action) {
+    roles.forEachExtra(fields, action);
   }
 
   public RoleFields roles() {
@@ -144,14 +162,9 @@ public final class MessageDecoder {
 
   /** Whether the field is only a key or an id, which events leave out. */
   public boolean leavesOut(Binding binding) {
-    Set<Role> filled = RoleFields.roles(binding);
+    Set<Role> filled = roles.roles(binding);
     return (detail != EventDetail.ALL && filled.equals(Set.of(Role.ID)))
         || (detail == EventDetail.TIMES && Set.of(Role.KEY, Role.ID).containsAll(filled));
-  }
-
-  /** Whether the field is the value and nothing else, and events leave their value out. */
-  public boolean onlyChecks(Binding binding) {
-    return detail == EventDetail.TIMES && RoleFields.roles(binding).equals(Set.of(Role.VALUE));
   }
 
   public Encoding encoding() {
@@ -169,10 +182,15 @@ public final class MessageDecoder {
     return roles.cell(fields, role);
   }
 
+  private Decoded made(long position) throws UnreadableException {
+    Event event = event(position, 0);
+    return new Decoded.Read(event, lacksValue(event));
+  }
+
   private Decoded decodeElement(long position) {
     try {
       readElement();
-      return new Decoded.Read(event(position, 0));
+      return made(position);
     } catch (UnreadableException e) {
       return Decoded.Rejected.of(e);
     }

@@ -2,6 +2,7 @@ package io.slackwater.decode;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.slackwater.decode.field.Binding;
 import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.FieldSelection;
@@ -13,6 +14,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +31,10 @@ public final class RoleFields implements FieldSelection {
   private static final Pattern CHANGED_ROW = Pattern.compile("((?:\\w+\\.)*)after\\.");
 
   private static final List<Role> ROLES = List.of(Role.values());
+
+  /** For fields that fill no role, and are read as text as this one is. */
+  private static final Role TEXT = Role.SOURCE;
+
   private static final int FIRST_TIME_SLOT = ROLES.size();
 
   // Ranks. A field's depth is added to the exact and the loose, so that "a.b" beats a's b.
@@ -46,7 +52,8 @@ public final class RoleFields implements FieldSelection {
   private final FieldMapping mapping;
   private final List<Composite> composites = new ArrayList<>();
   private final int timeSlotsEnd;
-  private int slots = FIRST_TIME_SLOT;
+  private final List<Role> slotRoles = new ArrayList<>(ROLES);
+  private final List<Integer> testSlots = new ArrayList<>();
   private int operationSlot = -1;
   private final List<Want> wants = new ArrayList<>();
   private final @Nullable Consumer<String> onField;
@@ -63,16 +70,20 @@ public final class RoleFields implements FieldSelection {
       want(role, role.ordinal(), mapping.named(role).orElse(ownName(role)));
     }
     if (mapping.named(Role.EVENT_TIME).isEmpty()) {
-      TIME_NAMES.forEach(name -> wantBeside(Role.EVENT_TIME, name));
+      for (String name : TIME_NAMES) {
+        wants.add(new Want(Role.EVENT_TIME, slots(), name, name, true));
+        slotRoles.add(Role.EVENT_TIME);
+      }
     }
-    timeSlotsEnd = slots;
-    for (Role role : Role.TIMES) {
+    timeSlotsEnd = slots();
+    for (Role role : List.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.WATERMARK, Role.KEY)) {
       mapping.named(role).filter(name -> name.contains(",")).ifPresent(name -> split(role, name));
     }
     Matcher changed = CHANGED_ROW.matcher(mapping.named(Role.EVENT_TIME).orElse(""));
     if (changed.lookingAt()) {
-      operationSlot = wantBeside(Role.EVENT_TIME, changed.group(1) + "op");
+      operationSlot = wantBeside(TEXT, changed.group(1) + "op");
     }
+    mapping.selection().where().forEach(test -> testSlots.add(wantBeside(TEXT, test.field())));
   }
 
   public FieldMapping mapping() {
@@ -102,18 +113,48 @@ public final class RoleFields implements FieldSelection {
     return lone;
   }
 
-  /** Fills the roles whose time stands in several fields, which are joined by a space. */
+  /** Fills the roles that stand in several fields: a time joined by spaces, a key as an array. */
   void join(Fields row) {
     for (Composite composite : composites) {
       List<Field> parts = composite.parts().stream().map(row::cell).toList();
-      if (!row.cell(composite.whole().slot()).isPresent()
-          && parts.stream().allMatch(Field::isPresent)) {
-        boolean complete = parts.stream().noneMatch(Field::isMissing);
+      Binding whole = composite.whole();
+      if (row.cell(whole.slot()).isPresent() || parts.stream().noneMatch(Field::isPresent)) {
+        continue;
+      }
+      if (whole.slot() == Role.KEY.ordinal()) {
         row.offerText(
-            composite.whole(),
-            complete ? parts.stream().map(Field::text).collect(joining(" ")) : "");
+            whole, parts.stream().map(RoleFields::escaped).collect(joining("\",\"", "[\"", "\"]")));
+      } else if (parts.stream().allMatch(Field::isPresent)) {
+        boolean complete = parts.stream().noneMatch(Field::isMissing);
+        row.offerText(whole, complete ? parts.stream().map(Field::text).collect(joining(" ")) : "");
       }
     }
+  }
+
+  private static String escaped(Field part) {
+    return new String(JsonStringEncoder.getInstance().quoteAsString(part.text()));
+  }
+
+  /** Whether the record meets every test of {@code where}. */
+  boolean keeps(Fields row) {
+    for (int i = 0; i < testSlots.size(); i++) {
+      if (!mapping.selection().where().get(i).passes(row.cell(testSlots.get(i)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The fields that tests and keys of several fields name, each with its cell. */
+  void forEachExtra(Fields row, BiConsumer<String, Field> action) {
+    Field key = row.cell(Role.KEY.ordinal());
+    boolean joined = !key.isPresent() || key.text().startsWith("[\"");
+    wants.stream()
+        .filter(
+            want ->
+                testSlots.contains(want.slot())
+                    || (joined && want.role() == Role.KEY && want.slot() >= timeSlotsEnd))
+        .forEach(want -> action.accept(want.name(), row.cell(want.slot())));
   }
 
   boolean hasComposites() {
@@ -133,17 +174,17 @@ public final class RoleFields implements FieldSelection {
   }
 
   /** The roles that a field may fill. */
-  public static Set<Role> roles(@Nullable Binding binding) {
+  public Set<Role> roles(@Nullable Binding binding) {
     Set<Role> roles = EnumSet.noneOf(Role.class);
     for (Binding claim = binding; claim != null; claim = claim.next()) {
-      roles.add(claim.slot() < FIRST_TIME_SLOT ? ROLES.get(claim.slot()) : Role.EVENT_TIME);
+      roles.add(slotRoles.get(claim.slot()));
     }
     return roles;
   }
 
   @Override
   public int slots() {
-    return slots;
+    return slotRoles.size();
   }
 
   @Override
@@ -203,6 +244,8 @@ public final class RoleFields implements FieldSelection {
   /** Whether an event can be made from a Kafka message only if its value is readable. */
   boolean needsValue() {
     return mapping.unnest().isPresent()
+        || mapping.selection().where().stream()
+            .anyMatch(test -> !test.field().startsWith(KafkaFields.PREFIX))
         || ROLES.stream()
             .filter(role -> role == Role.EVENT_TIME || mapping.demands(role))
             .anyMatch(role -> !mapping.named(role).orElse("").startsWith(KafkaFields.PREFIX));
@@ -218,8 +261,9 @@ public final class RoleFields implements FieldSelection {
 
   /** Returns the slot that it adds for the field. */
   private int wantBeside(Role role, String name) {
-    want(role, slots, name);
-    return slots++;
+    wants.add(new Want(role, slots(), name, Names.plain(name), false));
+    slotRoles.add(role);
+    return slots() - 1;
   }
 
   private void want(Role role, int slot, String name) {

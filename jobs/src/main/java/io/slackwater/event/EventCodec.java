@@ -23,6 +23,7 @@ public final class EventCodec {
   private static final int HAS_ARRIVAL = 2;
   private static final int HAS_WATERMARK = 4;
   private static final int LONG_VALUE = 8;
+  private static final int FILTERED = 16;
 
   private static final int LONGEST_NUMBERED = 96;
   private static final int UNNUMBERED = -1;
@@ -49,7 +50,8 @@ public final class EventCodec {
         (event.retraction() ? RETRACTION : 0)
             | (arrival ? HAS_ARRIVAL : 0)
             | (watermark ? HAS_WATERMARK : 0)
-            | (longValue ? LONG_VALUE : 0));
+            | (longValue ? LONG_VALUE : 0)
+            | (Filtered.is(event) ? FILTERED : 0));
     out.writeLong(millis);
     if (arrival) {
       writeNumber(event.arrivalTimeMillis() - millis, out);
@@ -86,7 +88,7 @@ public final class EventCodec {
             ? BigDecimal.valueOf(readNumber(in), (int) readNumber(in))
             : new BigDecimal(readText(in)),
         (flags & RETRACTION) != 0,
-        position,
+        (flags & FILTERED) == 0 ? position : Filtered.POSITION,
         readNumber(in));
   }
 

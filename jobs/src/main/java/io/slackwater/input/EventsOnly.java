@@ -11,12 +11,12 @@ public record EventsOnly(WatermarkGenerator<Incoming> generator)
     WatermarkStrategy<Incoming> filtered =
         context -> new EventsOnly(strategy.createWatermarkGenerator(context));
     return filtered.withTimestampAssigner(
-        (incoming, stamped) -> incoming.isEvent() ? incoming.eventTimeMillis() : stamped);
+        (incoming, stamped) -> incoming.isTimed() ? incoming.eventTimeMillis() : stamped);
   }
 
   @Override
   public void onEvent(Incoming incoming, long millis, WatermarkOutput output) {
-    if (incoming.isEvent()) {
+    if (incoming.isTimed()) {
       generator.onEvent(incoming, millis, output);
     }
   }

@@ -40,7 +40,7 @@ public final class InOrder extends Operator<Incoming, Incoming> {
 
   @Override
   protected void onRecord(Incoming incoming, long unused) {
-    if (!incoming.isEvent()) {
+    if (!incoming.isTimed()) {
       emit(incoming);
       return;
     }

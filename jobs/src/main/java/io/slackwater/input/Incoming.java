@@ -5,21 +5,32 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Timed;
+import io.slackwater.time.Instants;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
-/** An input record and what it turned out to be: an event, a rejection or a tombstone. */
+/**
+ * An input record and what it turned out to be: an event, a filtered one, a rejection or a
+ * tombstone.
+ */
 public final class Incoming implements Timed {
   public static final TypeInformation<Incoming> TYPE = new IncomingType();
 
   // After the shuffle it stays packed, since only a late event is ever asked for it.
   private final Supplier<KafkaMessage> message;
   private final @Nullable Event event;
+  private final boolean lacksValue;
   private final @Nullable String rejection;
 
-  Incoming(Supplier<KafkaMessage> message, @Nullable Event event, @Nullable String rejection) {
+  Incoming(
+      Supplier<KafkaMessage> message,
+      @Nullable Event event,
+      boolean lacksValue,
+      @Nullable String rejection) {
+    this.lacksValue = lacksValue;
     this.message = message;
     this.event = event;
     this.rejection = rejection;
@@ -28,10 +39,13 @@ public final class Incoming implements Timed {
   public static Incoming of(KafkaMessage original, Decoded decoded) {
     Supplier<KafkaMessage> message = () -> original;
     if (decoded instanceof Decoded.Read read) {
-      return new Incoming(message, read.event(), null);
+      return new Incoming(message, read.event(), read.lacksValue(), null);
     }
     return new Incoming(
-        message, null, decoded instanceof Decoded.Rejected rejected ? rejected.reason() : null);
+        message,
+        null,
+        false,
+        decoded instanceof Decoded.Rejected rejected ? rejected.reason() : null);
   }
 
   public KafkaMessage message() {
@@ -39,10 +53,24 @@ public final class Incoming implements Timed {
   }
 
   public boolean isEvent() {
-    return event != null;
+    return event != null && !Filtered.is(event);
   }
 
-  /** Only if {@link #isEvent}, as for the times. */
+  public boolean isFiltered() {
+    return event != null && Filtered.is(event);
+  }
+
+  /** Whether it moves the watermark, as most filtered records do too. */
+  public boolean isTimed() {
+    return event != null && event.eventTimeMillis() != Instants.NONE;
+  }
+
+  /** Whether its value is 0 because the record has none. */
+  public boolean lacksValue() {
+    return lacksValue;
+  }
+
+  /** Only for an event, filtered or not, as for the times. */
   public Event event() {
     return requireNonNull(event);
   }

@@ -43,10 +43,12 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     write(incoming.message(), packing);
     out.writeInt(packing.length());
     out.write(packing.getSharedBuffer(), 0, packing.length());
-    out.writeBoolean(incoming.isEvent());
-    if (incoming.isEvent()) {
+    boolean hasEvent = incoming.isEvent() || incoming.isFiltered();
+    out.writeBoolean(hasEvent);
+    if (hasEvent) {
       out.writeLong(incoming.event().position());
       EventCodec.PLAIN.write(incoming.event(), out);
+      out.writeBoolean(incoming.lacksValue());
     } else {
       writeText(Objects.requireNonNullElse(incoming.rejection(), ""), out);
     }
@@ -58,10 +60,11 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     in.readFully(packed);
     Supplier<KafkaMessage> message = () -> unpack(packed);
     if (in.readBoolean()) {
-      return new Incoming(message, EventCodec.PLAIN.read(in, in.readLong()), null);
+      return new Incoming(
+          message, EventCodec.PLAIN.read(in, in.readLong()), in.readBoolean(), null);
     }
     String rejection = readText(in);
-    return new Incoming(message, null, rejection.isEmpty() ? null : rejection);
+    return new Incoming(message, null, false, rejection.isEmpty() ? null : rejection);
   }
 
   private static void write(KafkaMessage message, DataOutput out) throws IOException {

@@ -3,29 +3,42 @@ package io.slackwater.input;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.decode.FieldTest;
 import io.slackwater.event.Role;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
 import io.slackwater.settings.Key;
 import java.io.Serializable;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a job's totals are totals of. Savepoints hold it as JSON; those of 0.1.0 lack it.
  *
  * @param key the field as it was named, or empty if it is guessed; so is {@code value}
+ * @param where its tests in order of their text; null in state from before there were any
  */
-public record InputIdentity(int version, String topic, String key, String value)
+public record InputIdentity(
+    int version, String topic, String key, String value, @Nullable String where)
     implements Serializable {
   public static final Key RESUME_ANYWAY =
-      Key.toggle("resume-anyway", "Take state that was saved with another topic, key or value.");
+      Key.toggle(
+          "resume-anyway", "Take state that was saved with another topic, key, value or where.");
 
   public static InputIdentity of(String topic, FieldMapping mapping) {
     return new InputIdentity(
-        1, topic, mapping.named(Role.KEY).orElse(""), mapping.named(Role.VALUE).orElse(""));
+        1,
+        topic,
+        mapping.named(Role.KEY).orElse(""),
+        mapping.named(Role.VALUE).orElse(""),
+        mapping.selection().where().stream()
+            .map(FieldTest::toString)
+            .sorted()
+            .collect(joining(" ")));
   }
 
   /** Refuses state that was saved for another input, or with {@code anyway} only warns. */
@@ -34,7 +47,8 @@ public record InputIdentity(int version, String topic, String key, String value)
         Stream.of(
                 change("topic", saved.topic, topic),
                 change("key", saved.key, key),
-                change("value", saved.value, value))
+                change("value", saved.value, value),
+                change("where", Objects.toString(saved.where, ""), Objects.toString(where, "")))
             .flatMap(Optional::stream)
             .collect(joining("; "));
     if (differences.isEmpty()) {

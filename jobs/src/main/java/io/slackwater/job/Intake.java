@@ -5,6 +5,7 @@ import io.slackwater.input.Incoming;
 import io.slackwater.input.InputIdentity;
 import io.slackwater.message.JobLog;
 import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
 import io.slackwater.output.JsonText;
 import io.slackwater.output.Originals;
 import io.slackwater.output.OutputRecord;
@@ -29,7 +30,7 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets events through, turns unreadable records into dead letters, and counts tombstones. Its state
+ * Lets events through, turns unreadable records into dead letters, and counts the rest. Its state
  * says which input they came from.
  */
 public final class Intake extends ProcessFunction<Incoming, Incoming>
@@ -41,12 +42,18 @@ public final class Intake extends ProcessFunction<Incoming, Incoming>
   private static final long serialVersionUID = 1L;
 
   private static final int LONGEST_REASON = 1000;
+  private static final int WARNINGS_APART = 10;
 
   private final @Nullable InputIdentity identity;
   private final boolean resumesAnyway;
   private final JobLog log;
+  private long nextWarning = 1;
   private transient Counter rejected;
   private transient Counter tombstones;
+  private transient Counter filtered;
+  private transient Counter missingValues;
+  private transient LongCounter filteredTally;
+  private transient LongCounter missingTally;
   private transient LongCounter readTally;
   private transient LongCounter rejectedTally;
 
@@ -80,6 +87,10 @@ public final class Intake extends ProcessFunction<Incoming, Incoming>
     MetricGroup metrics = getRuntimeContext().getMetricGroup().addGroup("slackwater");
     rejected = metrics.counter("rejected");
     tombstones = metrics.counter("tombstones");
+    filtered = metrics.counter("filtered");
+    missingValues = metrics.counter("missingValues");
+    filteredTally = RunCounter.FILTERED.in(getRuntimeContext());
+    missingTally = RunCounter.MISSING_VALUES.in(getRuntimeContext());
     readTally = RunCounter.READ.in(getRuntimeContext());
     rejectedTally = RunCounter.REJECTED.in(getRuntimeContext());
   }
@@ -89,13 +100,30 @@ public final class Intake extends ProcessFunction<Incoming, Incoming>
     String reason = incoming.rejection();
     if (incoming.isEvent()) {
       readTally.add(1);
+      if (incoming.lacksValue()) {
+        countMissingValue();
+      }
       out.collect(incoming);
+    } else if (incoming.isFiltered()) {
+      filtered.inc();
+      filteredTally.add(1);
     } else if (reason == null) {
       tombstones.inc();
     } else {
       rejected.inc();
       rejectedTally.add(1);
       context.output(DEAD_LETTERS, deadLetter(incoming.message(), reason));
+    }
+  }
+
+  private void countMissingValue() {
+    missingValues.inc();
+    missingTally.add(1);
+    if (missingValues.getCount() == nextWarning) {
+      log.warn(
+          "The value field is missing from %s so far, and is taken as 0. If it was renamed, sums are too low.\n\"missing-value: reject\" makes dead letters of such records."
+              .formatted(Words.count(nextWarning, "event")));
+      nextWarning *= WARNINGS_APART;
     }
   }
 

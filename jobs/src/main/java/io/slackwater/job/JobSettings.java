@@ -85,7 +85,7 @@ public record JobSettings(
       Stream.of(
               """
               generate description version expect policies policy engine at format totals-only
-              max-late report cluster target final-target max-wait no-verify write now event line
+              max-late max-lost by each baseline report cluster target final-target max-wait no-verify write now event line
               window-at window-key input-format order strict speed decimal-mark rejects
               """
                   .split("\\s"))

@@ -18,6 +18,7 @@ public final class UnreadableException extends Exception {
     TIME_OUT_OF_RANGE,
     NOT_A_NUMBER,
     NO_TIME,
+    NO_VALUE,
     NOT_JSON,
     OTHER,
     /** Past a limit, or in need of a setting. A replay stops here; production never does. */

@@ -25,16 +25,28 @@ public final class Words {
 
   /** A share with enough digits that only none reads 0% and only all reads 100%. */
   public static String percent(long part, long whole) {
-    if (whole == 0) {
+    return percent(BigDecimal.valueOf(part), BigDecimal.valueOf(whole));
+  }
+
+  /** As {@link #percent(long, long)}. */
+  public static String percent(BigDecimal part, BigDecimal whole) {
+    if (whole.signum() == 0) {
       return "no data";
     }
-    long nearerEnd = Math.min(part, whole - part);
-    int digits = nearerEnd <= 0 ? 0 : (int) Math.ceil(Math.log10((double) whole / nearerEnd)) - 1;
-    return BigDecimal.valueOf(part)
-            .movePointRight(2)
-            .divide(BigDecimal.valueOf(whole), Math.max(1, digits), RoundingMode.HALF_UP)
+    BigDecimal nearerEnd = part.min(whole.subtract(part));
+    int digits = 1;
+    while (nearerEnd.signum() > 0 && nearerEnd.movePointRight(digits + 1).compareTo(whole) < 0) {
+      digits++;
+    }
+    return part.movePointRight(2)
+            .divide(whole, digits, RoundingMode.HALF_UP)
             .stripTrailingZeros()
             .toPlainString()
         + "%";
+  }
+
+  /** {@code 12,345.67}, with every digit. */
+  public static String amount(BigDecimal amount) {
+    return String.format(Locale.ROOT, "%,." + Math.max(0, amount.scale()) + "f", amount);
   }
 }

@@ -12,7 +12,9 @@ public enum RunCounter {
   ACCEPTED,
   CORRECTED,
   LATE,
-  REJECTED;
+  REJECTED,
+  FILTERED,
+  MISSING_VALUES;
 
   /** This count, among a job's accumulators. */
   public long among(Map<String, ?> accumulators) {

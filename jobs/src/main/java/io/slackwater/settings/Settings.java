@@ -83,6 +83,11 @@ public final class Settings {
         .toList();
   }
 
+  /** As {@link #readEach}, for items that may hold commas. */
+  public <T> List<T> readItems(Key key, Function<String, T> parser) {
+    return items(key).stream().map(item -> parse(key, textOf(key, item), parser)).toList();
+  }
+
   public boolean isOn(Key key) {
     String text = text(key).orElse("false").toLowerCase(Locale.ROOT);
     if (!text.matches("true|yes|on|false|no|off")) {

@@ -110,6 +110,17 @@ public final class Durations {
 
   /** The duration cut to about three figures, for reading: {@code 1.7s}, {@code 3m}, {@code 9d}. */
   public static String roughly(long millis) {
+    long step = roughStep(millis);
+    return format(millis / step * step);
+  }
+
+  /** As {@link #roughly}, but never less, for a wait that has to be enough. */
+  public static String roughlyUp(long millis) {
+    long step = roughStep(millis);
+    return format((millis + step - 1) / step * step);
+  }
+
+  private static long roughStep(long millis) {
     long size = Math.abs(millis);
     long step = 1;
     if (size >= Unit.S.millis) {
@@ -120,7 +131,7 @@ public final class Durations {
         step = size >= 10 * pair[0].millis ? pair[0].millis : pair[1].millis;
       }
     }
-    return format(millis / step * step);
+    return step;
   }
 
   private static BigDecimal isoMillis(String text, String plain) {

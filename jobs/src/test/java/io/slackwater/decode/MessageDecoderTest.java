@@ -2,8 +2,10 @@ package io.slackwater.decode;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Instants;
@@ -187,6 +189,35 @@ final class MessageDecoderTest {
         .isEqualTo(T + 2000);
     assertThat(decode(decoder, message("{'d':'2026-01-01','t':null}")).toString())
         .contains("is empty");
+  }
+
+  @Test
+  void aKeyOfSeveralFieldsIsAJsonArray() {
+    MessageDecoder decoder = decoder("key", "a,b.c");
+
+    assertThat(read(decoder, "{'ts':1767225601,'a':'x\\',','b':{'c':5}}").key())
+        .isEqualTo("[\"x\\\",\",\"5\"]");
+    assertThat(read(decoder, "{'ts':1767225601,'a':'é'}").key()).isEqualTo("[\"é\",\"\"]");
+  }
+
+  @Test
+  void aFilteredRecordKeepsOnlyItsTimeAndNeedsNothing() {
+    MessageDecoder decoder =
+        decoder("where", "kind = a,b", "value", "n", "missing-value", "reject");
+
+    assertThat(read(decoder, "{'kind':'b','ts':1767225601,'n':2}").position()).isEqualTo(41);
+    assertThat(read(decoder, "{'kind':'c','ts':1767225601,'n':'x'}"))
+        .matches(Filtered::is)
+        .returns(T + 1000, Event::eventTimeMillis);
+    assertThat(read(decoder, "{}")).isEqualTo(Filtered.UNTIMED);
+    assertThat(decode(decoder, message("{'kind':'a','ts':1767225601,'n':null}")).toString())
+        .contains("no value");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"kind", "=a", "n>=5", "kind==a"})
+  void aTestThatIsNoneIsRefused(String test) {
+    assertThatThrownBy(() -> decoder("where", test)).hasMessageContaining("FIELD!=A");
   }
 
   @Test

@@ -53,7 +53,7 @@ class IncomingSerializerTest {
             41,
             7);
 
-    Incoming copy = roundTrip(new Decoded.Read(event));
+    Incoming copy = roundTrip(new Decoded.Read(event, true));
 
     assertThat(copy.event()).isEqualTo(event);
     assertThat(copy.message()).usingRecursiveComparison().isEqualTo(MESSAGE);

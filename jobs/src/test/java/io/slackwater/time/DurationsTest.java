@@ -11,6 +11,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DurationsTest {
+  @Test
+  void aWaitThatHasToBeEnoughIsRoundedUp() {
+    assertThat(Durations.roughlyUp(601_000)).isEqualTo("11m");
+    assertThat(Durations.roughlyUp(600_000)).isEqualTo("10m");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "0, 0",

@@ -50,7 +50,13 @@ class StateRulesTest {
     assertThat(StateJson.write(StateRules.of(Tumbling.of(HOUR), POLICY)))
         .isEqualTo(
             "{\"version\":1,\"kind\":\"tumbling\",\"sizeMs\":3600000,\"slideMs\":0,\"offsetMs\":0,\"zone\":\"\",\"allowedLatenessMs\":90500,\"revisableForMs\":604890500}");
-    assertThat(StateJson.write(new InputIdentity(1, "t", "k", "")))
-        .isEqualTo("{\"version\":1,\"topic\":\"t\",\"key\":\"k\",\"value\":\"\"}");
+    assertThat(StateJson.write(new InputIdentity(1, "t", "k", "", "a=b")))
+        .isEqualTo(
+            "{\"version\":1,\"topic\":\"t\",\"key\":\"k\",\"value\":\"\",\"where\":\"a=b\"}");
+    assertThat(
+            StateJson.read(
+                "{\"version\":1,\"topic\":\"t\",\"key\":\"k\",\"value\":\"\"}",
+                InputIdentity.class))
+        .isEqualTo(new InputIdentity(1, "t", "k", "", null));
   }
 }

@@ -1,11 +1,15 @@
 package io.slackwater.analysis.compare;
 
+import static java.util.stream.Collectors.joining;
+
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Losses;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
 import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.time.Durations;
 import io.slackwater.window.WindowKind;
@@ -15,9 +19,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Says in a sentence what a comparison shows. */
 public final class ComparisonWording {
+  private static final int MOST_NAMED = 3;
+
   private final Experiment experiment;
   private final List<Comparison.Entry> entries;
   private final String noun;
@@ -52,10 +59,16 @@ public final class ComparisonWording {
         : worst;
   }
 
-  Conclusion conclusion() {
+  Conclusion conclusion(List<Outcome> outcomes, @Nullable Baseline earlier) {
     int focus = focus();
     if (!stalled(0)) {
-      return Conclusion.of(sentence(focus));
+      Conclusion conclusion = Conclusion.of(sentence(focus));
+      for (int shown : IntStream.of(0, focus).distinct().filter(i -> !stalled(i)).toArray()) {
+        conclusion =
+            conclusion.followedBy(
+                Losses.of(focus == 0 ? "" : name(shown), outcomes.get(shown), experiment.basis()));
+      }
+      return earlier == null ? conclusion : conclusion.followedBy(against(earlier));
     }
     return stalled(focus)
         ? Conclusion.of(
@@ -63,6 +76,24 @@ public final class ComparisonWording {
         : Conclusion.of(
             "A silent partition stalls " + name(0) + ".",
             "With %s the stream moves, and %s.".formatted(name(focus), losses(focus)));
+  }
+
+  private List<String> against(Baseline earlier) {
+    Fates before = earlier.policies().get(0).totals().counts();
+    String changed =
+        earlier.sources().stream()
+            .limit(MOST_NAMED)
+            .map(source -> Printable.shortened(source.name(), 40))
+            .collect(joining(", "));
+    return List.of(
+        "With %s, the late share went from %s on the baseline tape to %s."
+            .formatted(
+                name(0),
+                Words.percent(before.late(), before.received()),
+                Words.percent(totals(0).late(), totals(0).received())),
+        changed.isEmpty()
+            ? "No source changed by more than chance."
+            : "What changed most: " + changed + ".");
   }
 
   private String sentence(int focus) {
@@ -82,8 +113,12 @@ public final class ComparisonWording {
   private String contrast(int other) {
     long fewerLate = totals(0).late() - totals(other).late();
     long moreAccepted = totals(other).accepted() - totals(0).accepted();
+    long fewerLost = totals(0).lost() - totals(other).lost();
     String effect;
-    if (fewerLate != 0) {
+    if (fewerLost != fewerLate && fewerLost != 0) {
+      effect =
+          "loses " + Words.count(Math.abs(fewerLost), (fewerLost > 0 ? "fewer " : "more ") + noun);
+    } else if (fewerLate != 0) {
       effect =
           (fewerLate > 0 ? "admits " : "loses ") + Words.count(Math.abs(fewerLate), "more " + noun);
     } else {
@@ -132,7 +167,8 @@ public final class ComparisonWording {
   }
 
   private Comparator<Integer> byLoss() {
-    return Comparator.<Integer>comparingLong(i -> totals(i).late())
+    return Comparator.<Integer>comparingLong(i -> totals(i).lost())
+        .thenComparingLong(i -> totals(i).late())
         .thenComparingLong(i -> totals(i).corrected());
   }
 

@@ -42,7 +42,7 @@ final class BackfillBurstCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally unused, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally unused, Ending ending) {
     List<Runs.Run> bursts =
         runs.stream()
             .map(each -> each.bursts(oldMillis).stream().filter(this::isPlain).toList())
@@ -58,7 +58,7 @@ final class BackfillBurstCheck implements Check {
     Policy policy = profile.policy();
     long needed = tally.neededLagMillis;
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "backfill-burst",
             Finding.Severity.ERROR,
             "%s came in %s%s, up to %s old."
@@ -76,7 +76,7 @@ final class BackfillBurstCheck implements Check {
                 .toList(),
             new Cost(
                 "%s lost as late. Accepting them all would take a lag of %s."
-                    .formatted(Phrases.eventsAre(tally.lost), Durations.roughly(needed)),
+                    .formatted(Phrases.eventsAre(tally.lost), Durations.roughlyUp(needed)),
                 tally.lost,
                 null),
             List.of(

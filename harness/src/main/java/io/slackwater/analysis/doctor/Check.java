@@ -31,7 +31,7 @@ interface Check {
   default void see(ObservedEvent observed, boolean explained) {}
 
   /** What it found, given what was put down to it. */
-  Optional<Finding> conclude(FaultTally tally, Ending ending);
+  Optional<DraftFinding> conclude(FaultTally tally, Ending ending);
 
   /** How things stand at the snapshot. */
   record Ending(

@@ -2,6 +2,7 @@ package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.Stall;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.policy.Clock;
 import io.slackwater.replay.Experiment;
@@ -26,15 +27,18 @@ final class CheckRunner implements Trace {
   private final Neighbours<Step> neighbours;
   private final FateCount fates = new FateCount();
   private final LongOpenHashSet windowEnds = new LongOpenHashSet();
+  private final BelievedTime believed;
   private long clockMillis = Instants.NONE;
+  private @Nullable Event lastFilteredMover;
 
   /** All that is kept of the checks, so that their memory is free for the next pass. */
-  record Checked(Check.Ending ending, List<Finding> drafts, boolean fewWindows) {}
+  record Checked(Check.Ending ending, List<DraftFinding> drafts, boolean fewWindows) {}
 
   private record Case(Check check, FaultTally tally) {}
 
   CheckRunner(DelayProfile profile, List<Function<DelayProfile, Check>> checks) {
     this.profile = profile;
+    this.believed = new BelievedTime(profile);
     this.cases =
         checks.stream()
             .map(check -> check.apply(profile))
@@ -82,10 +86,24 @@ final class CheckRunner implements Trace {
             watermark,
             totals,
             Stall.find(profile.tape(), experiment, profile.policy(), totals, watermark));
-    var drafts = new ArrayList<Finding>();
+    var drafts = new ArrayList<DraftFinding>();
     for (Case each : cases) {
       each.check().conclude(each.tally(), ending).ifPresent(drafts::add);
     }
+    if (drafts.stream()
+        .anyMatch(draft -> draft.loses() && draft.cost().events() * 2 > totals.late())) {
+      drafts.removeIf(draft -> draft.code().equals(LateSourceCheck.CODE));
+    }
+    var file = new TapeChecks(profile);
+    // In the wrong order, every event looks like a burst or a time from the future.
+    file.order(totals)
+        .ifPresent(
+            order -> {
+              drafts.removeIf(draft -> !draft.code().equals(TimeUnitCheck.CODE));
+              drafts.add(order);
+            });
+    file.unreadable().ifPresent(drafts::add);
+    file.missingValues().ifPresent(drafts::add);
     ids.conclude().ifPresent(drafts::add);
     new NoArrivalClockCheck(profile).conclude().ifPresent(drafts::add);
     return new Checked(ending, drafts, hasFewWindows());
@@ -116,6 +134,9 @@ final class CheckRunner implements Trace {
       observed = new ObservedEvent(step, clockMillis, clockMillis - eventMillis);
     }
     boolean charged = observed.lost() && charge(observed, cause);
+    if (cause == null || observed.delayMillis() >= 0) {
+      believed.add(step.event());
+    }
     for (Case each : cases) {
       each.check().see(observed, cause != null || charged);
     }
@@ -126,12 +147,37 @@ final class CheckRunner implements Trace {
     Event mover = profile.policy().clock() == Clock.EVENT ? observed.step().mover() : null;
     for (Case each : cases) {
       if ((each.equals(cause) && observed.delayMillis() >= 0)
-          || (mover != null && each.check().pushed(mover, delayOf(mover)))) {
+          || (mover != null
+              && each.check().pushed(mover, delayOf(mover))
+              && !believed.loses(observed))) {
+        noteIfFiltered(observed, each);
         each.tally().addLoss(observed);
         return true;
       }
     }
     return false;
+  }
+
+  // The checks never hear a filtered record, but it may be what pushed the watermark.
+  private void noteIfFiltered(ObservedEvent lost, Case cause) {
+    Step step = lost.step();
+    Event mover = step.mover();
+    if (mover != null
+        && Filtered.is(mover)
+        && !mover.equals(lastFilteredMover)
+        && cause.check().pushed(mover, delayOf(mover))) {
+      lastFilteredMover = mover;
+      var own =
+          new Step(
+              mover,
+              step.task(),
+              step.nowMillis(),
+              step.frontierMillis(),
+              step.lagMillis(),
+              null,
+              List.of());
+      cause.tally().addEvent(new ObservedEvent(own, clockMillis, delayOf(mover)));
+    }
   }
 
   private long delayOf(Event mover) {

@@ -2,6 +2,7 @@ package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.IdScope;
 import io.slackwater.decode.EventDetail;
+import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
@@ -11,6 +12,7 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Observer;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.TapeSummary;
+import io.slackwater.tape.Provenance;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -23,6 +25,7 @@ import java.util.function.Function;
  *
  * @param usual the delays of the feeds whose clocks look right
  * @param offsets by feed, for those whose clocks do not
+ * @param inversions the share of pairs of records whose later one is the older
  */
 record DelayProfile(
     Experiment experiment,
@@ -30,7 +33,10 @@ record DelayProfile(
     ArrivalClock arrivals,
     Delays usual,
     Map<String, Offset> offsets,
-    IdScope ids) {
+    IdScope ids,
+    double inversions,
+    Provenance provenance,
+    FieldMapping mapping) {
   /** Feeds beyond this many are not checked for an offset. */
   private static final int MOST_FEEDS = 10_000;
 
@@ -48,13 +54,12 @@ record DelayProfile(
                   arrivals == ArrivalClock.COPIED || arrivals == ArrivalClock.FROZEN
                       ? tape.observe(EventDetail.ALL, layout -> new Pass(false))
                       : CompletableFuture.completedFuture(first);
-              return delays.thenApply(
-                  pass -> experiment -> of(experiment, tape.summary(), arrivals, pass));
+              return delays.thenApply(pass -> experiment -> of(experiment, tape, arrivals, pass));
             });
   }
 
   private static DelayProfile of(
-      Experiment experiment, TapeSummary tape, ArrivalClock arrivals, Pass pass) {
+      Experiment experiment, TapeDriver tape, ArrivalClock arrivals, Pass pass) {
     var offsets =
         new Offsets(
             pass.feeds,
@@ -62,7 +67,15 @@ record DelayProfile(
             arrivals == ArrivalClock.SOUND,
             leastThatMatters(experiment));
     return new DelayProfile(
-        experiment, tape, arrivals, offsets.usual(), offsets.find(pass.spanMillis()), pass.ids);
+        experiment,
+        tape.summary(),
+        arrivals,
+        offsets.usual(),
+        offsets.find(pass.spanMillis()),
+        pass.ids,
+        pass.order.inversions(),
+        tape.provenance(),
+        tape.mapping());
   }
 
   Policy policy() {
@@ -100,6 +113,7 @@ record DelayProfile(
     final Map<String, FeedDelays> feeds = new HashMap<>();
     final DelaySample all = new DelaySample(4_096);
     final IdScope ids = new IdScope();
+    final OrderSample order = new OrderSample();
     long events;
     long withNoDelay;
     private final LongSummaryStatistics arrivals = new LongSummaryStatistics();
@@ -119,6 +133,7 @@ record DelayProfile(
         events++;
         withNoDelay += event.arrivalTimeMillis() == event.eventTimeMillis() ? 1 : 0;
         ids.sample(event);
+        order.add(timed ? event.arrivalTimeMillis() : event.eventTimeMillis());
         if (timed) {
           add(event, event.arrivalTimeMillis() - event.eventTimeMillis());
         } else {

@@ -26,6 +26,13 @@ public record Diagnosis(
     @Nullable Stall stall,
     List<Finding> findings)
     implements Document {
+  /** Whether events are lost, and no finding says where they come from. */
+  public boolean hasUnexplainedLoss() {
+    return healthy()
+        && totals.lost() > 0
+        && findings.stream().noneMatch(finding -> finding.code().equals(LateSourceCheck.CODE));
+  }
+
   /** Whether there is no warning and no error. */
   public boolean healthy() {
     return findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.INFO);

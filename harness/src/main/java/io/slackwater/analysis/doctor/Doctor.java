@@ -1,6 +1,7 @@
 package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.PolicyView;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
@@ -22,7 +23,8 @@ public final class Doctor {
           FutureTimestampCheck::new,
           IdlenessLossCheck::new,
           BackfillBurstCheck::new,
-          StalledPartitionCheck::new);
+          StalledPartitionCheck::new,
+          LateSourceCheck::new);
 
   private final Engine engine;
   private final TapeDriver tape;
@@ -36,7 +38,8 @@ public final class Doctor {
   }
 
   /** Examines the experiment's first policy, in two more passes: one for faults, one for cures. */
-  public CompletableFuture<Diagnosis> examine(Experiment experiment) {
+  public CompletableFuture<Diagnosis> examine(Experiment given) {
+    Experiment experiment = given.withBasis(Basis.COUNT);
     return profiles
         .thenCompose(profile -> check(profile.apply(experiment), engine.tracer(tape, experiment)))
         .thenCompose(
@@ -65,7 +68,7 @@ public final class Doctor {
         checked.ending().watermark(),
         checked.ending().stall(),
         checked.drafts().stream()
-            .map(each -> each.with(remedies.cure(each.remedies())))
+            .map(each -> each.with(remedies.cure(each)))
             .sorted(
                 Comparator.comparing(Finding::severity)
                     .thenComparingLong(finding -> finding.cost().events())

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.doctor;
 
 import io.slackwater.analysis.SeenIds;
+import io.slackwater.event.Role;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Trace;
 import io.slackwater.time.Instants;
@@ -15,6 +16,7 @@ import java.util.Optional;
  */
 final class DuplicateIdsCheck implements Trace {
   private static final int BATCH = 256;
+  private static final int OFTEN_IF_ONE_IN = 10;
 
   private final DelayProfile profile;
   private final SeenIds ids;
@@ -52,9 +54,16 @@ final class DuplicateIdsCheck implements Trace {
     waiting.clear();
   }
 
-  Optional<Finding> conclude() {
+  // A customer's or a row's id comes again and again, each time with a new event time.
+  private boolean namesAThing() {
+    return profile.provenance().guessed().contains(Role.ID)
+        && 2 * restamped > repeats.events
+        && OFTEN_IF_ONE_IN * repeats.events > profile.tape().events();
+  }
+
+  Optional<DraftFinding> conclude() {
     noteWaiting();
-    if (repeats.events == 0) {
+    if (repeats.events == 0 || namesAThing()) {
       return Optional.empty();
     }
     var evidence = new ArrayList<String>();
@@ -67,7 +76,7 @@ final class DuplicateIdsCheck implements Trace {
           "Repeats over %s ids apart may have been missed.".formatted(Words.number(SeenIds.REACH)));
     }
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "duplicate-ids",
             Finding.Severity.WARNING,
             "%s an id that had come before%s."

@@ -33,13 +33,13 @@ final class FutureTimestampCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     if (tally.events == 0) {
       return Optional.empty();
     }
     long leastLead = -tally.greatestDelayMillis;
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "future-timestamp",
             tally.severity(),
             "%s stamped %s ahead of %s%s."

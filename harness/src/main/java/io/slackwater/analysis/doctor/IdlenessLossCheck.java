@@ -63,7 +63,7 @@ final class IdlenessLossCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     if (tally.lost == 0) {
       return Optional.empty();
     }
@@ -80,7 +80,7 @@ final class IdlenessLossCheck implements Check {
     long silence =
         hit.stream().mapToLong(each -> each.getValue().longestSilenceMillis).max().orElseThrow();
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "idleness-loss",
             Finding.Severity.ERROR,
             "The idle timeout of %s left out %s, and the watermark passed events that were still to come."
@@ -88,7 +88,7 @@ final class IdlenessLossCheck implements Check {
             "Set the idle timeout above the longest silence of a working partition, or keep it and take such events as corrections.",
             names,
             List.of(
-                "The longest silence there was %s.".formatted(Durations.roughly(silence)),
+                "The longest silence there was %s.".formatted(Durations.roughlyUp(silence)),
                 "The first, %s. Its own partition's watermark would have let it in."
                     .formatted(Phrases.example(tally.first().event()))),
             new Cost(Phrases.eventsAre(tally.lost) + " lost as late.", tally.lost, null),

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Arrival times that are missing, or that say nothing of when events came. */
 record NoArrivalClockCheck(DelayProfile profile) {
 
-  Optional<Finding> conclude() {
+  Optional<DraftFinding> conclude() {
     TapeSummary tape = profile.tape();
     String record =
         "Stamp arrivals where they are received: set the topic to LogAppendTime, or record it as it is written.";
@@ -36,7 +36,7 @@ record NoArrivalClockCheck(DelayProfile profile) {
     };
   }
 
-  private Optional<Finding> found(
+  private Optional<DraftFinding> found(
       Finding.Severity severity, String message, String advice, String cost) {
     TapeSummary tape = profile.tape();
     List<String> evidence =
@@ -45,7 +45,7 @@ record NoArrivalClockCheck(DelayProfile profile) {
                 .formatted(Words.number(tape.outOfOrder()), Words.count(tape.events(), "event")));
     var text = new Cost(cost, 0, null);
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "no-arrival-clock", severity, message, advice, List.of(), evidence, text, List.of()));
   }
 }

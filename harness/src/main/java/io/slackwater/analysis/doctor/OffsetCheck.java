@@ -48,7 +48,7 @@ final class OffsetCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     if (tally.events == 0) {
       return Optional.empty();
     }
@@ -64,7 +64,7 @@ final class OffsetCheck implements Check {
     var evidence = new ArrayList<>(found.stream().limit(MOST_SHOWN).map(this::evidence).toList());
     evidence.add("The first, " + Phrases.example(tally.first().event()) + ".");
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             zone ? "time-zone" : "skewed-source",
             tally.severity(),
             "The times of %s run %s%s, %s."
@@ -135,7 +135,7 @@ final class OffsetCheck implements Check {
     // Windows wait for a feed that is behind, or its events would be lost.
     return offsetMillis > 0 && !isEveryFeed()
         ? new Cost(
-            text + " Waiting for them takes up to " + Durations.roughly(offsetMillis) + ".",
+            text + " Waiting for them takes up to " + Durations.roughlyUp(offsetMillis) + ".",
             tally.events,
             offsetMillis)
         : new Cost(text, tally.events, null);

@@ -50,15 +50,16 @@ final class RemedyReplay {
   }
 
   /** The first of these remedies that helped, or null. */
-  @Nullable Cure cure(List<Remedy> remedies) {
-    for (Remedy remedy : remedies) {
+  @Nullable Cure cure(DraftFinding finding) {
+    for (Remedy remedy : finding.remedies()) {
       Outcome outcome = outcomes.get(remedy.policy());
       if (outcome != null && !remedy.policy().equals(baseline)) {
         Cure.Counts before = counts(requireNonNull(outcomes.get(baseline)));
         Cure.Counts after = counts(outcome);
         if (remedy.hastens()
             ? isSooner(before, after)
-            : losesNoMore(before, after, outcome.totals().received())) {
+            : losesNoMore(before, after, outcome.totals().received())
+                && (!finding.loses() || after.lost() < before.lost())) {
           return new Cure(remedy.setting(), effect(before, after, remedy.hastens()), before, after);
         }
       }
@@ -110,8 +111,7 @@ final class RemedyReplay {
             .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
             .orElse(null);
-    return new Cure.Counts(
-        totals.late() - totals.backfilled(), totals.late(), totals.pending(), longestWait);
+    return new Cure.Counts(totals.lost(), totals.late(), totals.pending(), longestWait);
   }
 
   private static boolean isPossible(Experiment experiment, Policy policy) {

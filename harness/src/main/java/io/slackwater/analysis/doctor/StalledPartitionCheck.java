@@ -89,7 +89,7 @@ final class StalledPartitionCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
     List<Silence> stalls = stalls(ending);
     if (stalls.isEmpty()) {
       return Optional.empty();
@@ -100,7 +100,7 @@ final class StalledPartitionCheck implements Check {
     Fates totals = ending.totals();
     long held = stalls.stream().mapToLong(Silence::others).max().orElseThrow();
     return Optional.of(
-        new Finding(
+        new DraftFinding(
             "stalled-partition",
             lasts ? Finding.Severity.ERROR : Finding.Severity.WARNING,
             "Silent %s %s the watermark for %s."

@@ -2,21 +2,28 @@ package io.slackwater.analysis.doctor;
 
 import io.slackwater.event.Event;
 import io.slackwater.message.Words;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Times in the wrong unit: too coarse, and they fall in 1970; too fine, and past any calendar. */
 final class TimeUnitCheck implements Check {
+  static final String CODE = "time-unit";
+
+  private static final Instant FAR_FUTURE = Instant.parse("2200-01-01T00:00:00Z");
   private static final long DAY_MILLIS = 86_400_000;
   private static final long YEAR_MILLIS = 365 * DAY_MILLIS;
 
   private final DelayProfile profile;
   private final FaultTally in1970 = new FaultTally();
+  private final boolean allFarOff;
   private boolean yearsAround;
 
   TimeUnitCheck(DelayProfile profile) {
     this.profile = profile;
+    this.allFarOff = profile.tape().firstEventTime().isAfter(FAR_FUTURE);
   }
 
   /** A day early too, for a zero that was shifted by a time zone. */
@@ -32,7 +39,7 @@ final class TimeUnitCheck implements Check {
 
   @Override
   public boolean explains(ObservedEvent observed) {
-    return isMisread(observed.event(), observed.delayMillis());
+    return allFarOff || isMisread(observed.event(), observed.delayMillis());
   }
 
   @Override
@@ -45,7 +52,10 @@ final class TimeUnitCheck implements Check {
   }
 
   @Override
-  public Optional<Finding> conclude(FaultTally tally, Ending ending) {
+  public Optional<DraftFinding> conclude(FaultTally tally, Ending ending) {
+    if (tally.events > 0 && allFarOff) {
+      return Optional.of(farOff(tally));
+    }
     // A tape that also has 1969 or 1971 is history, not a mistake.
     long dated = yearsAround ? 0 : in1970.events;
     long rejected = profile.tape().timesOutOfRange();
@@ -64,8 +74,8 @@ final class TimeUnitCheck implements Check {
     }
     boolean all = dated == profile.tape().events();
     return Optional.of(
-        new Finding(
-            "time-unit",
+        new DraftFinding(
+            CODE,
             Finding.Severity.ERROR,
             message(dated, all),
             all
@@ -75,6 +85,21 @@ final class TimeUnitCheck implements Check {
             evidence,
             cost(dated, tally.lost, rejected),
             List.of()));
+  }
+
+  // A few such times among good ones are timestamps from the future, which a guard can cure.
+
+  private DraftFinding farOff(FaultTally tally) {
+    return new DraftFinding(
+        CODE,
+        Finding.Severity.ERROR,
+        "Every event is dated %d or later, so its times were misread."
+            .formatted(profile.tape().firstEventTime().atZone(ZoneOffset.UTC).getYear()),
+        "If they are dates written as digits, such as 20260113140001, give --time-format yyyyMMddHHmmss. Otherwise check --time-unit.",
+        List.of(),
+        List.of("The first, " + Phrases.example(tally.first().event()) + "."),
+        cost(tally.events, tally.lost, 0),
+        List.of());
   }
 
   private String message(long dated, boolean all) {

@@ -2,15 +2,18 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Trace;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the answer off the sweep's curve. */
 final class ExactSearch implements Search {
@@ -22,6 +25,10 @@ final class ExactSearch implements Search {
   private final Experiment experiment;
   private final Goal goal;
   private final LagCurve curve;
+
+  /** Null where the curve, which counts events, is all that it takes. */
+  private final @Nullable Needs needs;
+
   private final long percentileRule;
 
   ExactSearch(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
@@ -30,13 +37,23 @@ final class ExactSearch implements Search {
     this.experiment = experiment;
     this.goal = goal;
     CompletableFuture<Long> disorder = DisorderHistogram.percentile(tape, goal.target());
+    var weighed =
+        goal.basis().equals(Basis.COUNT)
+            ? null
+            : engine.tracer(tape, experiment).trace(layout -> new Needs(goal.basis()));
     this.curve = tape.await(LagCurve.measure(engine.tracer(tape, experiment)));
     this.percentileRule = disorder.join();
+    this.needs = weighed == null ? null : weighed.join().trace();
   }
 
   @Override
   public long leastLag(Share share) {
-    return curve.leastLagFor(share);
+    return needs == null ? curve.leastLagFor(share) : needs.toAccept(share).level();
+  }
+
+  @Override
+  public PartAmounts.@Nullable Need decider() {
+    return needs == null || goal.basis().each() == null ? null : needs.toAccept(goal.target());
   }
 
   @Override
@@ -66,31 +83,41 @@ final class ExactSearch implements Search {
 
   @Override
   public Long precisionMillis(long lagMillis) {
-    return curve.roundingMillisAt(lagMillis);
+    return needs == null ? curve.roundingMillisAt(lagMillis) : needs.roundingMillisAt(lagMillis);
   }
 
   @Override
   public Trial tryOut(List<Policy> candidates) {
     long split = CHOSEN_ON.mostOf(tape.summary().eventsPlayed());
     var traced = engine.tracer(tape, experiment).trace(layout -> new SecondLook(split, candidates));
+    var weighed =
+        needs == null
+            ? null
+            : engine
+                .tracer(tape, experiment)
+                .trace(
+                    layout ->
+                        new Halves<>(split, new Needs(goal.basis()), new Needs(goal.basis())));
     List<Outcome> outcomes = tape.await(engine.compare(tape, experiment.withPolicies(candidates)));
     SecondLook look = tape.await(traced).trace();
     return new Trial(
         outcomes,
         look.open().peaks(),
-        split == 0 ? null : holdout(look.early().curve(), look.rest().curve()));
+        split == 0
+            ? null
+            : holdout(look.counts(), weighed == null ? null : tape.await(weighed).trace()));
   }
 
   /** What needs the tape's length or the candidates, and so could not be had in the first pass. */
-  private record SecondLook(long split, LagHistogram early, LagHistogram rest, OpenWindows open)
-      implements Trace {
+  private record SecondLook(Halves<LagHistogram> counts, OpenWindows open) implements Trace {
     SecondLook(long split, List<Policy> candidates) {
-      this(split, new LagHistogram(), new LagHistogram(), new OpenWindows(candidates));
+      this(
+          new Halves<>(split, new LagHistogram(), new LagHistogram()), new OpenWindows(candidates));
     }
 
     @Override
     public void met(Step step) {
-      (step.event().position() < split ? early : rest).met(step);
+      counts.met(step);
       open.met(step);
     }
 
@@ -100,10 +127,30 @@ final class ExactSearch implements Search {
     }
   }
 
-  private Tuning.Holdout holdout(LagCurve early, LagCurve rest) {
-    long lag = early.leastLagFor(goal.target());
-    long accepted = rest.acceptedAt(lag);
+  private record Halves<T extends Trace>(long split, T early, T rest) implements Trace {
+    @Override
+    public void met(Step step) {
+      (step.event().position() < split ? early : rest).met(step);
+    }
+  }
+
+  private Tuning.Holdout holdout(Halves<LagHistogram> counts, @Nullable Halves<Needs> weighed) {
+    Share target = goal.target();
+    LagCurve rest = counts.rest().curve();
+    long lag =
+        weighed == null
+            ? counts.early().curve().leastLagFor(target)
+            : weighed.early().toAccept(target).level();
+    long restNeeds =
+        weighed == null ? rest.leastLagFor(target) : weighed.rest().toAccept(target).level();
+    long longest = Math.max(restNeeds, leastLag(target));
     return new Tuning.Holdout(
-        lag, rest.received(), accepted, accepted >= goal.target().leastOf(rest.received()));
+        lag,
+        rest.received(),
+        rest.acceptedAt(lag),
+        restNeeds <= lag,
+        restNeeds <= lag ? null : Long.valueOf(RoundFigures.atOrAbove(longest + longest / 4)),
+        goal.basis(),
+        weighed == null ? null : weighed.rest().worstAt(lag).orElse(null));
   }
 }

@@ -1,6 +1,10 @@
 package io.slackwater.analysis.tuning;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Share;
+import io.slackwater.replay.Basis;
+import io.slackwater.settings.Key;
 import io.slackwater.time.Durations;
 import org.jspecify.annotations.Nullable;
 
@@ -8,10 +12,31 @@ import org.jspecify.annotations.Nullable;
  * What a tuning must reach.
  *
  * @param target the share to accept
- * @param finalTarget the share to accept or correct
+ * @param finalTarget the share to accept, correct or backfill
  * @param maxWaitMs the longest lag allowed
+ * @param presentLagMillis the lag in the job file that is being tuned
  */
-public record Goal(Share target, @Nullable Share finalTarget, @Nullable Long maxWaitMs) {
+public record Goal(
+    Share target,
+    @Nullable Share finalTarget,
+    @Nullable Long maxWaitMs,
+    @JsonUnwrapped Basis basis,
+    @JsonIgnore @Nullable Long presentLagMillis) {
+  public static final Key TARGET =
+      new Key("target", "PERCENT", "The share to accept. Default: 99.9%.");
+  public static final Key FINAL_TARGET =
+      new Key(
+          "final-target",
+          "PERCENT",
+          "Also find the allowed lateness with which this share ends up in the results.");
+
+  /** The share that has to end up in the results, at once or later. */
+  Share endTarget() {
+    return finalTarget != null && finalTarget.fraction().compareTo(target.fraction()) > 0
+        ? finalTarget
+        : target;
+  }
+
   long longestLagMillis() {
     return maxWaitMs == null ? Durations.LONGEST.toMillis() : maxWaitMs;
   }

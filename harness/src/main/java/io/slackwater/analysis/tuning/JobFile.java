@@ -1,7 +1,9 @@
 package io.slackwater.analysis.tuning;
 
+import io.slackwater.analysis.compare.Budget;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaFields;
+import io.slackwater.decode.Selection;
 import io.slackwater.decode.schema.Schemas;
 import io.slackwater.decode.schema.Secrets;
 import io.slackwater.event.Role;
@@ -12,10 +14,12 @@ import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
+import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.DayOrder;
@@ -61,9 +65,9 @@ public final class JobFile {
   public static String of(Tuning tuning, Policy policy, Settings settings, Tape tape) {
     var yaml = new StringBuilder(line(SettingsFile.VERSION, "1"));
     String description =
-        "Tuned to accept %s of %s (%s)."
+        "Tuned to accept %s, on %s (%s)."
             .formatted(
-                tuning.goal().target(),
+                tuning.goal().target() + tuning.goal().basis().phrase(),
                 Words.count(tuning.tape().events(), "event"),
                 tuning.tape().fingerprint());
     yaml.append(line(SettingsFile.DESCRIPTION, description)).append('\n');
@@ -74,7 +78,19 @@ public final class JobFile {
         .append(settings.only(Tapes.READING_KEYS).toYaml())
         .append('\n');
     yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));
-    return yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).toString();
+    yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).append('\n');
+    return yaml.append(
+            "# What \"tune\" aims for, and the budget that \"compare\" holds a new tape to.\n")
+        .append(goal(tuning.goal(), settings).toYaml())
+        .toString();
+  }
+
+  private static Settings goal(Goal goal, Settings settings) {
+    Settings aimed =
+        Settings.EMPTY
+            .with(Goal.TARGET, goal.target().toString())
+            .with(Budget.MAX_LOST, goal.endTarget().complement().toString());
+    return settings.only(Key.all(List.of(Goal.FINAL_TARGET), Basis.KEYS)).over(aimed);
   }
 
   /** With each guess written out, since production sees one message at a time. */
@@ -97,6 +113,12 @@ public final class JobFile {
       if (Role.TIMES.contains(role) && unit != null && !field.equals(KafkaFields.TIMESTAMP)) {
         units.add(FieldMapping.keyOf(role).name() + "=" + Words.of(unit));
       }
+    }
+    Provenance read = tape.provenance();
+    if (read.fields().containsKey(Role.VALUE)
+        && read.missingValues() == 0
+        && !fields.has(Selection.MISSING_VALUE)) {
+      fields = fields.with(Selection.MISSING_VALUE, Words.of(Selection.MissingValue.REJECT));
     }
     if (!units.isEmpty()) {
       fields = fields.with(FieldMapping.TIME_UNIT, String.join(",", units));

@@ -44,7 +44,7 @@ final class LagHistogram implements Trace {
   }
 
   private void count(long millis, long times) {
-    counts.addTo(roundedUp(millis), times);
+    counts.addTo(roundedUp(millis, bits), times);
     while (counts.size() > mostDistinct) {
       coarsen();
     }
@@ -72,7 +72,7 @@ final class LagHistogram implements Trace {
     return 1L << Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(millis) - bits);
   }
 
-  private long roundedUp(long millis) {
+  static long roundedUp(long millis, int bits) {
     long step = step(millis, bits);
     return (millis + step - 1) & -step;
   }
@@ -83,7 +83,8 @@ final class LagHistogram implements Trace {
     var coarser = new Long2LongOpenHashMap();
     counts
         .long2LongEntrySet()
-        .fastForEach(entry -> coarser.addTo(roundedUp(entry.getLongKey()), entry.getLongValue()));
+        .fastForEach(
+            entry -> coarser.addTo(roundedUp(entry.getLongKey(), bits), entry.getLongValue()));
     counts = coarser;
   }
 }

@@ -3,17 +3,23 @@ package io.slackwater.analysis.tuning;
 import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the waits that reach a goal on one tape. */
 sealed interface Search permits ExactSearch, SessionSearch {
-  /** The least lag that accepts this share. */
+  /** The least lag that accepts this share, by the goal's basis. */
   long leastLag(Share share);
 
   /** The least allowed lateness that, with this lag, accepts or corrects this share. */
   long leastLateness(long lagMillis, Share share);
+
+  /**
+   * The part of the stream that needs the longest wait for the target; null if there is only one.
+   */
+  PartAmounts.@Nullable Need decider();
 
   /** What the percentile rule would choose for the goal's target. */
   long percentileRule();

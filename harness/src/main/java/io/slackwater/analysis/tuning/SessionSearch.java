@@ -2,10 +2,11 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
-import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.time.Durations;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +37,15 @@ final class SessionSearch implements Search {
   private final Engine engine;
   private final long percentileRule;
   private final long spanMillis;
+  private final Basis basis;
   private final NavigableMap<Long, Long> acceptedByLag = new TreeMap<>();
+  private PartAmounts.@Nullable Need decider;
 
   SessionSearch(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
     this.engine = engine;
     this.tape = tape;
     this.experiment = experiment;
+    this.basis = goal.basis();
     this.percentileRule = tape.await(DisorderHistogram.percentile(tape, goal.target()));
     TapeSummary summary = tape.summary();
     Instant last = ObjectUtils.max(summary.lastEventTime(), summary.lastArrival());
@@ -51,17 +54,18 @@ final class SessionSearch implements Search {
 
   @Override
   public long leastLag(Share share) {
-    return least(
-        millis -> experiment.policy().withLag(Duration.ofMillis(millis)),
-        totals -> totals.accepted() >= share.leastOf(totals.received()));
+    return least(millis -> experiment.policy().withLag(Duration.ofMillis(millis)), share);
+  }
+
+  @Override
+  public PartAmounts.@Nullable Need decider() {
+    return decider;
   }
 
   @Override
   public long leastLateness(long lagMillis, Share share) {
     Policy base = experiment.policy().withLag(Duration.ofMillis(lagMillis));
-    return least(
-        millis -> base.withAllowedLateness(Duration.ofMillis(millis)),
-        totals -> totals.received() - totals.late() >= share.leastOf(totals.received()));
+    return least(millis -> base.withAllowedLateness(Duration.ofMillis(millis)), share);
   }
 
   @Override
@@ -98,7 +102,7 @@ final class SessionSearch implements Search {
   }
 
   /** Climbs a ladder to the first wait that is enough, then narrows the last step. */
-  private long least(LongFunction<Policy> policyOf, Predicate<Fates> enough) {
+  private long least(LongFunction<Policy> policyOf, Share kept) {
     long[] tries =
         LongStream.concat(
                 LongStream.of(0),
@@ -111,15 +115,28 @@ final class SessionSearch implements Search {
     for (int job = 0; job <= NARROWING_JOBS && tries.length > 0; job++) {
       List<Outcome> outcomes = run(Arrays.stream(tries).mapToObj(policyOf).toList());
       for (int i = 0; i < tries.length && tries[i] < best; i++) {
-        if (enough.test(outcomes.get(i).totals())) {
-          best = tries[i];
-        } else {
+        Outcome outcome = outcomes.get(i);
+        if (kept.complement().isPassedBy(outcome, basis)) {
           tooShort = tries[i];
+          noteWorst(outcome);
+        } else {
+          best = tries[i];
         }
       }
       tries = between(tooShort, best);
     }
     return best;
+  }
+
+  // The last lag that is too short shows who needs more.
+  private void noteWorst(Outcome outcome) {
+    long lagMillis = outcome.policy().lag().toMillis();
+    if (!outcome.each().isEmpty()
+        && outcome.policy().allowedLateness().isZero()
+        && (decider == null || lagMillis >= decider.level())) {
+      PartAmounts.Part worst = outcome.each().get(0);
+      decider = new PartAmounts.Need(lagMillis + 1, worst.name(), worst.events());
+    }
   }
 
   private List<Outcome> run(List<Policy> policies) {

@@ -1,16 +1,21 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Losses;
+import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
+import io.slackwater.analysis.doctor.Doctor;
+import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.time.Durations;
@@ -25,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the least wait that meets a goal, and says how far to trust it. */
 public final class Tuner {
@@ -35,7 +41,9 @@ public final class Tuner {
   private final Experiment experiment;
   private final Goal goal;
   private final Search search;
+  private final Doctor doctor;
   private final long neededLagMillis;
+  private final PartAmounts.@Nullable Need decider;
   private final Map<Tuning.Purpose, Policy> chosen = new LinkedHashMap<>();
 
   private Tuner(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
@@ -43,11 +51,13 @@ public final class Tuner {
     this.tape = tape;
     this.experiment = experiment;
     this.goal = goal;
+    this.doctor = new Doctor(engine, tape);
     this.search =
         engine.knowsNeededLags()
             ? new ExactSearch(engine, tape, experiment, goal)
             : new SessionSearch(engine, tape, experiment, goal);
     this.neededLagMillis = search.leastLag(goal.target());
+    this.decider = search.decider();
   }
 
   /** Tunes the waits of the experiment's first policy. A witness, if given, confirms them. */
@@ -64,10 +74,26 @@ public final class Tuner {
 
   private Tuning tuning(Optional<Engine> witness) {
     List<Policy> policies = candidates();
-    Search.Trial trial = search.tryOut(policies);
+    List<Policy> cures = Alternative.withShortLag(experiment, goal, search, neededLagMillis);
+    // These two share the trial's pass.
+    var diagnosis = doctor.examine(experiment.withPolicies(List.of(policy(0, 0))));
+    var mixing =
+        Repartitioning.warnings(
+            engine,
+            tape,
+            experiment.withPolicies(
+                List.of(
+                    chosen.getOrDefault(
+                        Tuning.Purpose.ROUNDED, policy(goal.longestLagMillis(), 0)))));
+    Search.Trial trial = search.tryOut(Stream.concat(policies.stream(), cures.stream()).toList());
+    List<Alternative> cured =
+        trial.outcomes().stream().skip(policies.size()).map(Alternative::of).toList();
+    List<Finding> findings = tape.await(diagnosis).findings();
     Comparison comparison =
         Comparison.of(
-            experiment.withPolicies(policies), tape.summary(), trial.outcomes(), Optional.empty());
+            experiment.withPolicies(policies),
+            tape.summary(),
+            trial.outcomes().subList(0, policies.size()));
     Function<Tuning.Purpose, Outcome> outcome =
         purpose -> trial.outcomes().get(policies.indexOf(chosen.get(purpose)));
     boolean inReach = chosen.containsKey(Tuning.Purpose.RECOMMENDED);
@@ -84,15 +110,19 @@ public final class Tuner {
         "slackwater.tune/1",
         stall != null
             ? Conclusion.of("No lag can be recommended.", stall.message())
-            : rounded == null
-                ? wording.outOfReach(neededLagMillis)
-                : wording.reached(rounded.policy()),
+            : wording.ledBy(
+                findings,
+                conclusion(wording, rounded, trial.holdout(), cured)
+                    .followedBy(tape.await(mixing))),
         tape.summary(),
         comparison.window(),
         experiment.rules(),
         goal,
         answer.totals().received(),
-        rounded == null ? null : Tuning.Choice.of(answer),
+        rounded == null
+            ? null
+            : Tuning.Choice.of(
+                answer, decider == null || decider.level() == 0 ? null : decider.name()),
         rounded == null ? null : Tuning.Choice.of(rounded),
         precision,
         Tuning.Choice.of(outcome.apply(Tuning.Purpose.PERCENTILE_RULE)),
@@ -103,6 +133,11 @@ public final class Tuner {
             ? null
             : confirm(witness.get(), answer.policy(), rounded.policy()),
         stall == null ? wording.doubts() : List.of(),
+        findings,
+        stall != null
+            ? List.of()
+            : Stream.concat(Stream.ofNullable(rounded).map(Alternative::of), cured.stream())
+                .toList(),
         IntStream.range(0, policies.size())
             .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), stall == null))
             .toList(),
@@ -113,6 +148,29 @@ public final class Tuner {
         search.curve(policies.stream().map(policy -> policy.lag().toMillis()).toList()),
         search.exactCurve(),
         comparison);
+  }
+
+  private Conclusion conclusion(
+      Wording wording,
+      @Nullable Outcome rounded,
+      Tuning.@Nullable Holdout holdout,
+      List<Alternative> cures) {
+    Conclusion answer =
+        rounded == null
+            ? wording.outOfReach(neededLagMillis).followedBy(wording.decidedBy(decider))
+            : wording
+                .reached(rounded.policy())
+                .followedBy(wording.decidedBy(decider))
+                .followedBy(Losses.of("that lag", rounded, goal.basis()))
+                .followedBy(wording.margin(holdout));
+    return answer
+        .followedBy(
+            Alternative.cheapest(cures)
+                .filter(cure -> Alternative.isLong(neededLagMillis, goal))
+                .map(wording::offer)
+                .stream()
+                .toList())
+        .followedBy(Losses.rejected(tape.summary()));
   }
 
   /** Runs the choice on both engines, together with the lag 1 ms below it. */
@@ -129,8 +187,9 @@ public final class Tuner {
                     witness.compare(opening, check),
                     (own, other) -> Disagreement.inOutcomes(other, own)));
     long events = tape.summary().events();
+    boolean whole = events + tape.summary().filtered() <= MOST_CONFIRMED;
     return new Tuning.Confirmation(
-        Math.min(events, MOST_CONFIRMED), events <= MOST_CONFIRMED, disagreement.orElse(null));
+        whole ? events : MOST_CONFIRMED, whole, disagreement.orElse(null));
   }
 
   /** The policies to show, shortest wait first. */
@@ -157,7 +216,11 @@ public final class Tuner {
   }
 
   private long latenessFor(long lagMillis) {
-    return goal.finalTarget() == null ? 0 : search.leastLateness(lagMillis, goal.finalTarget());
+    // Backfill goes on where allowed lateness ends, and what it folds in is final too.
+    long backfillMillis = policy(lagMillis, 0).revisableFor().toMillis();
+    return goal.finalTarget() == null
+        ? 0
+        : Math.max(0, search.leastLateness(lagMillis, goal.finalTarget()) - backfillMillis);
   }
 
   private Policy policy(long lagMillis, long latenessMillis) {
@@ -175,13 +238,19 @@ public final class Tuner {
             .toList();
     WindowOutcome worst =
         outcome.windows().stream()
-            .filter(window -> window.accepted() < window.received())
+            .filter(
+                window -> window.accepted() < window.received() && tape.summary().covers(window))
             .min(
                 Comparator.comparingDouble(
                     window -> (double) window.accepted() / window.received()))
             .orElse(null);
     long corrections = outcome.totals().corrected() + outcome.totals().backfilled();
     return new Tuning.Candidate(
-        Tuning.Choice.of(outcome), roles, worst, Waits.of(outcome.windows()), corrections, peak);
+        Tuning.Choice.of(outcome),
+        roles,
+        worst,
+        Waits.of(outcome.windows(), tape.summary()),
+        corrections,
+        peak);
   }
 }

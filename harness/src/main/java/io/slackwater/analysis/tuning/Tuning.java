@@ -1,18 +1,23 @@
 package io.slackwater.analysis.tuning;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Document;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Comparison;
+import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.TapeSummary;
+import io.slackwater.replay.ValueFates;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
 import io.slackwater.time.Durations;
@@ -30,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *     were rounded up to fit in memory, and null for sessions, where it is the best that was tried
  * @param percentileRule what the target percentile of the disorder would have given
  * @param shortfall null unless the longest wait allowed misses the target
+ * @param findings what {@code doctor} finds with no lag
  * @param comparison the candidates side by side, in the order of {@code candidates}
  */
 public record Tuning(
@@ -49,6 +55,8 @@ public record Tuning(
     @Nullable Holdout holdout,
     @Nullable Confirmation confirmation,
     List<String> warnings,
+    List<Finding> findings,
+    List<Alternative> alternatives,
     List<Candidate> candidates,
     List<Snippet> settings,
     List<LagCurve.Point> curve,
@@ -57,15 +65,30 @@ public record Tuning(
     implements Document {
   /** A lag and an allowed lateness, and what they do on this tape. */
   public record Choice(
-      long lagMs, long allowedLatenessMs, long accepted, long corrected, long late) {
+      long lagMs,
+      long allowedLatenessMs,
+      long accepted,
+      long corrected,
+      long late,
+      long lost,
+      @Nullable ValueFates value,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String decidedBy) {
     static Choice of(Outcome outcome) {
+      return of(outcome, null);
+    }
+
+    /** {@code decidedBy} is the key, source or partition that needs this lag. */
+    static Choice of(Outcome outcome, @Nullable String decidedBy) {
       Fates totals = outcome.totals();
       return new Choice(
           outcome.policy().lag().toMillis(),
           outcome.policy().allowedLateness().toMillis(),
           totals.accepted(),
           totals.corrected(),
-          totals.late());
+          totals.late(),
+          totals.lost(),
+          outcome.value(),
+          decidedBy);
     }
 
     /** {@code base} with these waits. */
@@ -105,16 +128,37 @@ public record Tuning(
    */
   public record Shortfall(long neededLagMs, Choice best, WorstHit inTheWay) {}
 
-  /** The lag chosen on the first 70% of the tape, and what it does on the rest. */
-  public record Holdout(long lagMs, long received, long accepted, boolean meetsTarget) {
+  /**
+   * The lag chosen on the first 70% of the tape, and what it does on the rest.
+   *
+   * @param marginLagMs if it misses the target, a lag with a quarter to spare on both stretches
+   * @param worst what it misses by a basis other than the plain count
+   */
+  public record Holdout(
+      long lagMs,
+      long received,
+      long accepted,
+      boolean meetsTarget,
+      @Nullable Long marginLagMs,
+      @JsonIgnore Basis basis,
+      @JsonIgnore PartAmounts.@Nullable Part worst) {
     public String sentence() {
-      return "A lag of %s, chosen on the first 70%% of the tape, misses %s of the other %s (%s). That %s the target."
-          .formatted(
-              Durations.format(lagMs),
-              Words.number(received - accepted),
-              Words.number(received),
-              Words.percent(received - accepted, received),
-              meetsTarget ? "meets" : "falls short of");
+      String missed =
+          worst != null && worst.lost().signum() == 0
+              ? "nothing on the rest"
+              : worst == null
+                  ? "%s of the other %s (%s)"
+                      .formatted(
+                          Words.number(received - accepted),
+                          Words.number(received),
+                          Words.percent(received - accepted, received))
+                  : "%s of the %s%s on the rest"
+                      .formatted(
+                          Words.percent(worst.lost(), worst.received()),
+                          basis.byValue() ? "value" : "events",
+                          basis.each() == null ? "" : " of " + basis.name(worst.name()));
+      return "A lag of %s, chosen on the first 70%% of the tape, misses %s. That %s the target."
+          .formatted(Durations.format(lagMs), missed, meetsTarget ? "meets" : "falls short of");
     }
   }
 

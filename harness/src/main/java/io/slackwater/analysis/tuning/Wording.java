@@ -3,11 +3,13 @@ package io.slackwater.analysis.tuning;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.ComparisonWording;
+import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.WindowStatus;
 import io.slackwater.time.Durations;
 import java.math.BigDecimal;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long precisionMillis) {
   private static final int FEWEST_CLOSED_WINDOWS = 10;
+  private static final int FEWEST_OF_A_PART = 100;
 
   /** With no miss in n events, the miss rate is below 3/n at 95% confidence. */
   private static final BigDecimal RULE_OF_THREE = BigDecimal.valueOf(3);
@@ -31,9 +34,10 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
     Policy least = answer.policy();
     String use = "Use a lag of " + waits(rounded) + ".";
     String reach =
-        goal.finalTarget() == null
-            ? "accepts " + goal.target()
-            : "accepts " + goal.target() + " and ends " + goal.finalTarget() + " complete";
+        "accepts "
+            + goal.target()
+            + goal.basis().phrase()
+            + (goal.finalTarget() == null ? "" : " and ends " + goal.finalTarget() + " complete");
     String which = precisionMillis == null ? "the least tried that " : "the least that ";
     return Conclusion.of(
         use,
@@ -47,20 +51,70 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
     return Conclusion.of(
         "%s is out of reach within %s, which accepts %s of %s."
             .formatted(
-                goal.target(),
+                goal.target() + goal.basis().phrase(),
                 Durations.format(answer.policy().lag()),
                 Words.number(totals.accepted()),
                 Words.count(totals.received(), ComparisonWording.unitOf(experiment.windows()))),
         "It needs a lag of " + Durations.format(neededLagMillis) + ".");
   }
 
+  /** Who needs the longest wait, with a word of caution if that rests on little. */
+  List<String> decidedBy(PartAmounts.@Nullable Need decider) {
+    if (decider == null || decider.level() == 0) {
+      return List.of();
+    }
+    BigDecimal misses =
+        goal.target().complement().fraction().multiply(BigDecimal.valueOf(decider.events()));
+    boolean few =
+        decider.events() < FEWEST_OF_A_PART
+            || (misses.signum() > 0 && misses.compareTo(RULE_OF_THREE) < 0);
+    return List.of(
+        "The wait is decided by %s%s."
+            .formatted(
+                goal.basis().name(decider.name()),
+                few
+                    ? ", which has only "
+                        + Words.count(decider.events(), "event")
+                        + ", so a single straggler can move it"
+                    : ""));
+  }
+
+  List<String> margin(Tuning.@Nullable Holdout holdout) {
+    return holdout == null || holdout.marginLagMs() == null
+        ? List.of()
+        : List.of(
+            "A lag tuned on the first 70%% of the tape misses the target on the rest, so for a margin use %s."
+                .formatted(Durations.format(holdout.marginLagMs())));
+  }
+
+  String offer(Alternative cure) {
+    String unit = ComparisonWording.unitOf(experiment.windows());
+    return "To wait less, use %s: that loses %s, and costs %s."
+        .formatted(
+            cure.setting(),
+            cure.lost() == 0 ? "nothing" : Words.count(cure.lost(), unit),
+            Words.count(cure.revisions(), "revision"));
+  }
+
+  /** Puts first a fault that costs more than the target lets go, since the answer pays for it. */
+  Conclusion ledBy(List<Finding> findings, Conclusion conclusion) {
+    long spare = goal.target().complement().mostOf(answer.totals().received());
+    return findings.stream()
+        .filter(finding -> finding.distortsTuning(spare, goal.basis()))
+        .findFirst()
+        .map(
+            finding ->
+                Conclusion.of(
+                        "A fault distorts this answer (%s): %s"
+                            .formatted(finding.code(), finding.message()),
+                        conclusion.headline())
+                    .followedBy(conclusion.reasons()))
+        .orElse(conclusion);
+  }
+
   List<String> doubts() {
     var doubts = new ArrayList<String>();
-    Share strictest =
-        goal.finalTarget() != null
-                && goal.finalTarget().fraction().compareTo(goal.target().fraction()) > 0
-            ? goal.finalTarget()
-            : goal.target();
+    Share strictest = goal.endTarget();
     BigDecimal missed = BigDecimal.ONE.subtract(strictest.fraction());
     long received = answer.totals().received();
     if (missed.signum() == 0) {

@@ -63,8 +63,8 @@ public final class FlinkEngine implements Engine {
           "The Flink engine takes up to %d policies, and this is %s. Use --engine sweep, which gives the same counts."
               .formatted(MOST_POLICIES, Words.number(experiment.policies().size())));
     }
-    var played = new PlayedCount(tape, experiment.windows());
-    List<Outcome> outcomes =
+    var played = PlayedCount.in(tape, experiment);
+    List<OutcomeCollector> collected =
         tape.pull(
             EventDetail.KEYS,
             reading -> {
@@ -74,16 +74,16 @@ public final class FlinkEngine implements Engine {
                       .toList();
               new ReplayJob(cluster, parallelism, experiment)
                   .run(reading, true, report -> collectors.get(report.policy()).add(report));
-              return collectors.stream().map(OutcomeCollector::outcome).toList();
+              return collectors;
             });
-    outcomes.forEach(outcome -> played.requireReceived(outcome.totals()));
+    List<Outcome> outcomes = collected.stream().map(each -> each.outcome(played.join())).toList();
     return CompletableFuture.completedFuture(outcomes);
   }
 
   @Override
   public CompletableFuture<Playback> replay(TapeDriver tape, Experiment experiment) {
     Experiment first = experiment.withNamedPolicies(experiment.policies().subList(0, 1));
-    var played = new PlayedCount(tape, first.windows());
+    var played = PlayedCount.in(tape, first);
     Playback playback =
         tape.pull(
             EventDetail.ALL,
@@ -92,7 +92,7 @@ public final class FlinkEngine implements Engine {
               new ReplayJob(cluster, parallelism, first).run(reading, false, collector::add);
               return collector.playback();
             });
-    played.requireReceived(playback.totals());
+    played.join().requireReceived(playback.totals());
     return CompletableFuture.completedFuture(playback);
   }
 

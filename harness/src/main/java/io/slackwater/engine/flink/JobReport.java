@@ -6,6 +6,7 @@ import io.slackwater.ledger.Result;
 import io.slackwater.replay.WorstHit;
 import io.slackwater.window.RecordTypes;
 import io.slackwater.window.Totals;
+import java.math.BigDecimal;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -23,7 +24,9 @@ public record JobReport(
     @Nullable Late<Event> late,
     @Nullable Rise rise,
     @Nullable WindowCounts window,
-    @Nullable Loss loss) {
+    @Nullable Loss loss,
+    @Nullable Values values,
+    @Nullable PartLoss part) {
   static final TypeInformation<Event> EVENT = Types.POJO(Event.class);
   static final TypeInformation<JobReport> TYPE =
       RecordTypes.of(
@@ -36,23 +39,42 @@ public record JobReport(
   /** One of the worst hit. */
   public record Loss(WorstHit.Group group, String name, long late) {}
 
+  /** Sums of values, of which {@code published} is over each window's last result. */
+  public record Values(
+      BigDecimal published,
+      BigDecimal corrected,
+      BigDecimal late,
+      BigDecimal lost,
+      BigDecimal absoluteLost) {}
+
+  /** What one key, source or partition lost, by the experiment's basis. */
+  public record PartLoss(String name, BigDecimal lost) {}
+
+  static JobReport of(int policy, Values values) {
+    return new JobReport(policy, null, null, null, null, null, values, null);
+  }
+
+  static JobReport of(int policy, PartLoss part) {
+    return new JobReport(policy, null, null, null, null, null, null, part);
+  }
+
   static JobReport of(int policy, Result<Totals> result) {
-    return new JobReport(policy, result, null, null, null, null);
+    return new JobReport(policy, result, null, null, null, null, null, null);
   }
 
   static JobReport of(int policy, Late<Event> late) {
-    return new JobReport(policy, null, late, null, null, null);
+    return new JobReport(policy, null, late, null, null, null, null, null);
   }
 
   static JobReport of(int policy, Rise rise) {
-    return new JobReport(policy, null, null, rise, null, null);
+    return new JobReport(policy, null, null, rise, null, null, null, null);
   }
 
   static JobReport of(int policy, WindowCounts window) {
-    return new JobReport(policy, null, null, null, window, null);
+    return new JobReport(policy, null, null, null, window, null, null, null);
   }
 
   static JobReport of(int policy, Loss loss) {
-    return new JobReport(policy, null, null, null, null, loss);
+    return new JobReport(policy, null, null, null, null, loss, null, null);
   }
 }

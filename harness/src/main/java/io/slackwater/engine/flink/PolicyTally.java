@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Event;
 import io.slackwater.ledger.Kind;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.WorstHit;
 import io.slackwater.seam.Operator;
@@ -27,7 +28,9 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
   private final long mostWindows;
   private final boolean totalsOnly;
 
+  private final Basis basis;
   private transient WindowSums windows;
+  private transient ValueTally values;
   private transient Map<WorstHit.Group, Map<String, Long>> losses;
   private transient NavigableMap<Long, Long> arrivalByWatermark;
   private transient NavigableMap<Long, Set<WindowCounts>> closedByWatermark;
@@ -35,6 +38,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
 
   PolicyTally(int index, Experiment experiment) {
     this.index = index;
+    this.basis = experiment.basis();
     this.mostWindows = experiment.mostWindows();
     this.totalsOnly = experiment.totalsOnly();
   }
@@ -43,6 +47,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
   public void open() throws Exception {
     super.open();
     windows = new WindowSums();
+    values = new ValueTally(basis);
     losses = new EnumMap<>(WorstHit.Group.class);
     arrivalByWatermark = new TreeMap<>();
     closedByWatermark = new TreeMap<>();
@@ -53,6 +58,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
     // The merged session's result names the swallowed ones too.
     if (report.result() != null && report.result().kind() != Kind.SUPERSEDED) {
       WindowCounts window = windows.add(report.result());
+      values.add(report.result());
       if (report.result().kind() == Kind.ON_TIME) {
         closedByWatermark
             .computeIfAbsent(window.closedByMillis, unused -> new HashSet<>())
@@ -60,6 +66,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
       }
     } else if (report.late() != null) {
       windows.add(report.late());
+      values.add(report.late());
       blame(report.late().event());
     } else if (report.rise() != null) {
       arrivalByWatermark.putIfAbsent(report.rise().watermarkMillis(), report.rise().nowMillis());
@@ -87,6 +94,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
   @Override
   public void endInput() {
     emit(requireNonNull(lastRise));
+    values.report(index, this::emit);
     windows.received().forEach(window -> emit(JobReport.of(index, window)));
     losses.forEach(
         (group, byName) -> {

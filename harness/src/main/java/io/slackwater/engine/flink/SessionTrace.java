@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.decode.EventDetail;
 import io.slackwater.engine.sweep.Frontier;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.ledger.Kind;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -94,19 +95,21 @@ final class SessionTrace implements Tracer {
                         closedThrough(risen),
                         risen.mover())));
     var clock = new AtomicLong(Instants.NONE);
-    return Observer.of(
+    return Observer.withFiltered(
         event -> {
           long nowMillis = clock.accumulateAndGet(event.arrivalTimeMillis(), Math::max);
           frontier.before(event, nowMillis);
-          trace.met(
-              new Trace.Step(
-                  event,
-                  "",
-                  nowMillis,
-                  frontier.millis(),
-                  lag.toMillis(),
-                  frontier.mover(),
-                  List.of(place(event, closedThrough(frontier)))));
+          if (!Filtered.is(event)) {
+            trace.met(
+                new Trace.Step(
+                    event,
+                    "",
+                    nowMillis,
+                    frontier.millis(),
+                    lag.toMillis(),
+                    frontier.mover(),
+                    List.of(place(event, closedThrough(frontier)))));
+          }
           frontier.after(event, nowMillis);
         },
         () -> {

@@ -1,6 +1,7 @@
 package io.slackwater.engine.flink;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.policy.Policy;
 import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
@@ -53,10 +54,12 @@ final class TapeClock extends Operator<List<Event>, Event> implements BoundedOne
 
   private void pass(Event event) {
     watermarks.before(event);
-    if (event.eventTimeMillis() <= watermarks.watermarkMillis()) {
-      send();
+    if (!Filtered.is(event)) {
+      if (event.eventTimeMillis() <= watermarks.watermarkMillis()) {
+        send();
+      }
+      emit(event, event.eventTimeMillis());
     }
-    emit(event, event.eventTimeMillis());
     watermarks.after(event);
   }
 

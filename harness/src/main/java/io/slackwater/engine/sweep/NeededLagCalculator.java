@@ -1,6 +1,7 @@
 package io.slackwater.engine.sweep;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -55,6 +56,11 @@ final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
   }
 
   void feed(Event event, long nowMillis) {
+    if (Filtered.is(event)) {
+      frontier.before(event, nowMillis);
+      frontier.after(event, nowMillis);
+      return;
+    }
     long millis = event.eventTimeMillis();
     if (millis < earliestStartMillis) {
       throw new BadInputException(

@@ -3,11 +3,13 @@ package io.slackwater.engine.sweep;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Role;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Observer;
 import io.slackwater.replay.Outcome;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WindowStatus;
 import io.slackwater.replay.WorstHit;
@@ -23,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
 
 /** All the policies that share a frontier, counted at once. */
 final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
@@ -35,11 +38,15 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
 
   private final Map<WorstHit.Group, LateCounts> losses = new EnumMap<>(WorstHit.Group.class);
   private final int firstLateBucket;
+  private final @Nullable BucketValues values;
+  private final @Nullable PartAmounts parts;
 
   Sweep(Experiment experiment, List<Policy> policies, Layout layout) {
     thresholds = new Thresholds(policies);
     pairs = new long[thresholds.buckets()];
     partlyLateSteps = new long[thresholds.buckets()];
+    values = layout.has(Role.VALUE) ? new BucketValues(thresholds.buckets()) : null;
+    parts = experiment.basis().each() == null ? null : new PartAmounts(experiment.basis());
     Function<String, Counting> sinks =
         task -> new Counting(new WindowTallies(experiment, policies));
     tasks = new Tasks<>(experiment, policies.get(0), layout, sinks);
@@ -57,6 +64,11 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
   }
 
   @Override
+  public boolean hearsFiltered() {
+    return true;
+  }
+
+  @Override
   public void observe(List<Event> events) {
     for (Event event : events) {
       tasks.feed(event);
@@ -68,6 +80,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     tasks.runToSnapshot();
     Arrays.parallelPrefix(pairs, Long::sum);
     Arrays.parallelPrefix(partlyLateSteps, Long::sum);
+    if (values != null) {
+      values.accumulate();
+    }
     var worst =
         new EnumMap<WorstHit.Group, NavigableMap<Integer, List<WorstHit.Loss>>>(
             WorstHit.Group.class);
@@ -82,7 +97,13 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
                 return entry == null ? List.of() : entry.getValue();
               });
       return new Outcome(
-          named, totals(bounds, lag), tasks.watermark(lag), windows(bounds, lag), worstHit);
+          named,
+          totals(bounds, lag),
+          values == null ? null : values.fates(bounds),
+          tasks.watermark(lag),
+          windows(bounds, lag),
+          worstHit,
+          parts == null ? List.of() : parts.worstBeyond(bounds.backfilled()));
     };
   }
 
@@ -140,6 +161,12 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
       int bucket = thresholds.bucketOf(neededLagMillis);
       pairs[bucket]++;
+      if (values != null) {
+        values.add(event, bucket);
+      }
+      if (parts != null) {
+        parts.add(event, bucket);
+      }
       windows.add(startMillis, endMillis, neededLagMillis, bucket, event.weight());
       if (bucket >= firstLateBucket) {
         losses.forEach((group, counts) -> counts.add(group.nameOf(event), bucket));

@@ -58,7 +58,9 @@ public final class SweepEngine implements Engine {
   public CompletableFuture<List<Outcome>> compare(TapeDriver tape, Experiment experiment) {
     // An event that is too early for the rules is named by its line.
     EventDetail detail =
-        experiment.totalsOnly() && experiment.rules().earliestStartMillis() == Long.MIN_VALUE
+        experiment.totalsOnly()
+                && experiment.basis().each() == null
+                && experiment.rules().earliestStartMillis() == Long.MIN_VALUE
             ? EventDetail.TIMES
             : EventDetail.KEYS;
     var sweeps = new HashMap<ClockSettings, CompletableFuture<Function<NamedPolicy, Outcome>>>();

@@ -43,7 +43,7 @@ final class SweepTrace implements NeededLagCalculator.Sink {
     Policy policy = experiment.policy();
     var tasks =
         new Tasks<>(experiment, policy, layout, task -> new SweepTrace(policy, task, trace));
-    return Observer.of(
+    return Observer.withFiltered(
         tasks::feed,
         () -> {
           tasks.runToSnapshot();

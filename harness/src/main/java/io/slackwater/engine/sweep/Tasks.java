@@ -3,6 +3,7 @@ package io.slackwater.engine.sweep;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
@@ -47,8 +48,12 @@ final class Tasks<S extends NeededLagCalculator.Sink> {
 
   void feed(Event event) {
     nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
-    (only != null ? only : requireNonNull(byPartition.get(event.partition())))
-        .feed(event, nowMillis);
+    if (only != null) {
+      only.feed(event, nowMillis);
+    } else if (!Filtered.is(event)) {
+      // A windowed aggregate of Kafka Streams keeps its own time, from the records that reach it.
+      requireNonNull(byPartition.get(event.partition())).feed(event, nowMillis);
+    }
   }
 
   /** Call it after the last event. */

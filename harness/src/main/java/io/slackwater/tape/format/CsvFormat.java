@@ -94,7 +94,8 @@ record CsvFormat(String separators) implements Format {
     var numbers = new ArrayList<String>();
     for (int i = 0; i < table.columns().size(); i++) {
       int column = i;
-      if (CsvRecords.holdsNumbers(fields.bindColumn(table.columns().get(column), column + 1))) {
+      if (CsvRecords.holdsNumbers(
+          fields, fields.bindColumn(table.columns().get(column), column + 1))) {
         table.rows().stream()
             .filter(row -> column < row.size())
             .forEach(row -> numbers.add(row.get(column)));

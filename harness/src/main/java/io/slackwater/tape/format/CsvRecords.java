@@ -1,5 +1,6 @@
 package io.slackwater.tape.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +63,7 @@ final class CsvRecords implements RecordParser {
       Binding binding = decoder.roles().bindColumn(names.get(i), i + 1);
       if (binding != null) {
         // Of two equal claims the later wins, and the first column should.
-        columns.add(0, new Column(i, binding, holdsNumbers(binding)));
+        columns.add(0, new Column(i, binding, holdsNumbers(decoder.roles(), binding)));
       }
     }
     this.wanted = columns.toArray(Column[]::new);
@@ -69,18 +71,19 @@ final class CsvRecords implements RecordParser {
     this.endsWithTime =
         wanted.length > 0
             && wanted[0].index() == width - 1
-            && !Collections.disjoint(RoleFields.roles(wanted[0].binding()), Role.TIMES);
+            && !Collections.disjoint(decoder.roles().roles(wanted[0].binding()), Role.TIMES);
     this.firstNameLength = names.isEmpty() ? -1 : names.get(0).getBytes(UTF_8).length;
   }
 
-  static boolean holdsNumbers(@Nullable Binding binding) {
-    return RoleFields.roles(binding).stream()
+  static boolean holdsNumbers(RoleFields fields, @Nullable Binding binding) {
+    return fields.roles(binding).stream()
         .anyMatch(role -> role == Role.VALUE || Role.TIMES.contains(role));
   }
 
   @Override
   public Found parse(byte[] bytes, int from, int to, boolean ended) throws UnreadableException {
     if (isLog && bytes[from] == '#') {
+      requireSameFields(new String(bytes, from, to - from, ISO_8859_1));
       return Found.NOTHING;
     }
     cells.split(bytes, from, to);
@@ -168,6 +171,14 @@ final class CsvRecords implements RecordParser {
       bits |= cells.bytes()[i];
     }
     return bits < 0 && to - from <= Field.MOST_TEXT_BYTES;
+  }
+
+  private void requireSameFields(String remark) throws UnreadableException {
+    Matcher fields = CsvTable.LOG_FIELDS.matcher(remark);
+    if (fields.matches() && !List.of(fields.group(1).strip().split("\\s+", -1)).equals(names)) {
+      throw UnreadableException.stoppingTape(
+          "the log's fields change here. Split the file at this line, and name both parts.");
+    }
   }
 
   // Joined files repeat their header. Column numbers stand in for one, and are no header.

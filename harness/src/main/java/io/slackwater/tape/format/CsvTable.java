@@ -37,7 +37,7 @@ record CsvTable(
   private static final Pattern DATA =
       Pattern.compile("[+-]?\\d[\\d.,eE+-]*|.{0,12}\\d(?::\\d\\d|[-/.]\\w{1,3}[-/.]\\d).*");
 
-  private static final Pattern LOG_FIELDS = Pattern.compile("#(?:Fields: |fields\\t)([^,;]+)");
+  static final Pattern LOG_FIELDS = Pattern.compile("#(?:Fields: |fields\\t)([^,;]+)");
 
   private record Line(Head.Span span, List<String> cells) {}
 
@@ -111,7 +111,7 @@ record CsvTable(
       Set<Role> roles = EnumSet.noneOf(Role.class);
       cells.stream()
           .filter(cell -> !isData(cell))
-          .forEach(cell -> roles.addAll(RoleFields.roles(fields.bind(cell, 1))));
+          .forEach(cell -> roles.addAll(fields.roles(fields.bind(cell, 1))));
       boolean onlyNames = cells.stream().noneMatch(CsvTable::isData);
       int score = roles.size() + (onlyNames ? Role.values().length : 0);
       if (roles.contains(Role.EVENT_TIME)

@@ -3,6 +3,7 @@ package io.slackwater.tape.format;
 import io.slackwater.decode.MessageDecoder;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,17 @@ public record Dialect(
     @Nullable StoredSchemas schemas,
     List<String> envelope,
     List<String> notices) {
+  Dialect withNotice(String notice) {
+    return new Dialect(
+        opener,
+        firstLine,
+        columns,
+        partitions,
+        schemas,
+        envelope,
+        Stream.concat(notices.stream(), Stream.of(notice)).toList());
+  }
+
   /** Text with no header. */
   static Dialect of(Framing framing, Function<MessageDecoder, RecordParser> parsers) {
     return ofColumns(TextSource.opener(framing, 0, parsers), List.of());

@@ -35,6 +35,7 @@ final class JsonEnvelope {
   enum Member {
     TOPIC,
     PARTITION,
+    PARTITION_ID,
     OFFSET,
     TSTYPE,
     TS,
@@ -48,6 +49,7 @@ final class JsonEnvelope {
     PAYLOAD_BASE64,
     PAYLOAD_ERROR,
     VALUE,
+    CONTENT,
     VALUE_SIZE,
     SCHEMA,
     SCHEMAS,
@@ -92,8 +94,20 @@ final class JsonEnvelope {
     return records.parse(bytes, from, to, true) == RecordSource.Found.FIELDS;
   }
 
-  @SuppressWarnings("EnumOrdinal") // The fields were selected in this order.
+  /** Redpanda's console says partitionID, and Kafka UI's API says content for the value. */
   Field cell(Member member) {
+    Field cell = spelled(member);
+    return cell.isPresent()
+        ? cell
+        : switch (member) {
+          case PARTITION -> spelled(Member.PARTITION_ID);
+          case VALUE -> has(Member.TIMESTAMP_TYPE) ? spelled(Member.CONTENT) : cell;
+          default -> cell;
+        };
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The fields were selected in this order.
+  private Field spelled(Member member) {
     return row.cell(member.ordinal());
   }
 

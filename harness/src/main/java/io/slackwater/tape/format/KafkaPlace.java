@@ -17,6 +17,11 @@ public record KafkaPlace(String topic, long partition, long offset) {
       Pattern.compile("([\\w.-]+)\\+(\\d{1,9})\\+(\\d{1,18})(?:\\D.*)?");
   private static final Pattern SINK_FOLDER = Pattern.compile("(?i)partition=(\\d{1,9})");
 
+  /** A plain name, unless it is of a date or of one part of an export. */
+  private static final Pattern TOPIC_FOLDER =
+      Pattern.compile(
+          "(?i)(?!(?:hour|day|week|month|year|run|batch|part)(?:[_-]?\\d+|[_-].)$|.*20\\d\\d-?[01]\\d)[a-z][\\w.-]*");
+
   /** What the path of a sink's file says; null if it names no partition. */
   static @Nullable KafkaPlace ofPath(Path path) {
     Matcher file = SINK_FILE.matcher(String.valueOf(path.getFileName()));
@@ -30,8 +35,7 @@ public record KafkaPlace(String topic, long partition, long offset) {
       Matcher folder = SINK_FOLDER.matcher(part.toString());
       if (folder.matches()) {
         place = new KafkaPlace(topic, Long.parseLong(folder.group(1)), -1);
-      } else if (part.toString().matches("[A-Za-z][\\w.-]*")) {
-        // The topic's folder is the nearest that is no date and no other NAME=VALUE.
+      } else if (TOPIC_FOLDER.matcher(part.toString()).matches()) {
         topic = part.toString();
       }
     }

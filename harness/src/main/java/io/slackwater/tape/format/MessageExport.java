@@ -10,6 +10,7 @@ import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.FieldSelection;
 import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.event.Role;
+import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.format.JsonEnvelope.Member;
@@ -32,14 +33,16 @@ public final class MessageExport {
   private static final int RECORDS_TRIED = 20;
   private static final Pattern AROUND_VALUE =
       Pattern.compile("(?is)(?:topic|partition|offset|timestamp|key|headers)(?:\\..*)?");
-  private static final Pattern OFFSET = Pattern.compile("(?i)\"offset\"");
+  private static final Pattern SHOWS_TIME =
+      Pattern.compile("(?i)\\d{10}|\\d[:/-]\\d\\d?[:/-]\\d|time|\"ts\"|\"20\\d\\d|\\[20\\d\\d,");
+  private static final Pattern LIKELY = Pattern.compile("(?i)\"offset\"|\"value\" ?: ?\"?\\{");
 
   private MessageExport() {}
 
   /** A path into the wrapping record, as a path into its message. */
   public static String inMessage(String path) {
     if (!AROUND_VALUE.matcher(path).matches()) {
-      return path.replaceFirst("(?i)^value\\.", "");
+      return path.replaceFirst("(?i)^(?:value|content)\\.", "");
     }
     int end = (path + ".").indexOf('.');
     return KafkaFields.PREFIX
@@ -51,12 +54,16 @@ public final class MessageExport {
   static Dialect unwrapped(Dialect plain, Head head, Format.Hints hints) {
     boolean likely =
         plain.columns().isEmpty()
-            ? OFFSET.matcher(head.latin(0, Math.min(head.bytes().length, Chunk.USUAL_BYTES))).find()
+            ? LIKELY.matcher(head.latin(0, Math.min(head.bytes().length, Chunk.USUAL_BYTES))).find()
             : Stream.of("offset", "value")
                 .allMatch(name -> plain.columns().stream().anyMatch(name::equalsIgnoreCase));
-    List<String> members = likely ? members(plain, head.input()) : List.of();
-    if (members.isEmpty() || readsWrapper(hints.fields(), members)) {
+    List<String> members = likely ? members(plain, head.input(), hints) : List.of();
+    if (members.isEmpty()) {
       return plain;
+    }
+    if (readsWrapper(hints.fields(), members)) {
+      return plain.withNotice(
+          "Each record wraps a Kafka message, but is read as it stands, since one of its other fields is used.");
     }
     RecordSource.Opener opener = plain.opener();
     return new Dialect(
@@ -70,14 +77,14 @@ public final class MessageExport {
   }
 
   /** The members of the first record that wraps a message; none if no early one does. */
-  private static List<String> members(Dialect plain, InputFile file) {
+  private static List<String> members(Dialect plain, InputFile file, Format.Hints hints) {
     var json = new JsonEnvelope(FieldSelection::loosely);
     try (RecordSource source = plain.opener().open(file, Fingerprint.unused(), true)) {
       Cursor cursor = source.cursor(withNoFields());
       boolean any = cursor.nextBlock();
       for (int tried = 0; any && tried < RECORDS_TRIED && cursor.next(); tried++) {
         try {
-          if (read(cursor, json) == Found.FIELDS && isMessage(json)) {
+          if (read(cursor, json) == Found.FIELDS && isMessage(json, hints)) {
             return new ObjectMapper()
                 .readTree(cursor.value())
                 .propertyStream()
@@ -92,25 +99,25 @@ public final class MessageExport {
     return List.of();
   }
 
-  // An event that was flattened together with its envelope has a number for its value.
-  private static boolean isMessage(JsonEnvelope json) {
+  // A plain event may have the same members. Its value is then a number, a word, or holds no time.
+  private static boolean isMessage(JsonEnvelope json, Format.Hints hints) {
     Field value = json.cell(Member.VALUE);
-    if (value.isEmpty()
-        || json.number(Member.OFFSET) < 0
-        || (!json.cell(Member.PARTITION).isEmpty() && json.number(Member.PARTITION) < 0)) {
-      return false;
-    }
     long others =
         Stream.of(Member.KEY, Member.TIMESTAMP, Member.PARTITION, Member.TOPIC)
             .filter(json::has)
             .count();
-    boolean binary =
-        TextEncoding.looksBinary(value.bytes(), value.from(), value.to())
-            || json.base64Value(Encoding.JSON) != null;
-    return others > 0
-        && (value.text().strip().startsWith("{")
-            || binary
-            || (others > 2 && value.number() == null));
+    if (value.isEmpty()
+        || others < (json.number(Member.OFFSET) < 0 ? 3 : 1)
+        || (!json.cell(Member.PARTITION).isEmpty() && json.number(Member.PARTITION) < 0)) {
+      return false;
+    }
+    if (value.text().strip().startsWith("{")) {
+      return SHOWS_TIME.matcher(value.text()).find()
+          || hints.fields().mapping().demands(Role.EVENT_TIME);
+    }
+    return TextEncoding.looksBinary(value.bytes(), value.from(), value.to())
+        || json.base64Value(Encoding.JSON) != null
+        || (value.number() == null && hints.schemas().encoding().isBinary());
   }
 
   /** Whether a field is named, or a time found, in a part of the record that is no message's. */
@@ -121,8 +128,8 @@ public final class MessageExport {
         return true;
       }
       if (!AROUND_VALUE.matcher(member).matches()
-          && ((fields.leadsOn(member) && !member.equalsIgnoreCase("value"))
-              || RoleFields.roles(fields.bind(member, 1)).stream()
+          && ((fields.leadsOn(member) && !member.matches("(?i)value|content"))
+              || fields.roles(fields.bind(member, 1)).stream()
                   .anyMatch(
                       role ->
                           Role.TIMES.contains(role)
@@ -183,8 +190,8 @@ public final class MessageExport {
       if (found != Found.FIELDS) {
         return found;
       }
-      if (!json.has(Member.OFFSET)) {
-        throw new UnreadableException("unlike the others, it wraps no message: it has no offset.");
+      if (!json.has(Member.OFFSET) && !json.has(Member.VALUE)) {
+        throw new UnreadableException("unlike the others, it wraps no message: it has no value.");
       }
       byte[] decoded = json.base64Value(decoder.encoding());
       message =
@@ -208,11 +215,14 @@ public final class MessageExport {
       return message;
     }
 
-    private long timestampMillis() {
+    private long timestampMillis() throws UnreadableException {
       Field cell = json.cell(Member.TIMESTAMP);
       try {
         return timestamps.read(cell.bytes(), cell.from(), cell.to());
-      } catch (UnreadableException none) {
+      } catch (UnreadableException e) {
+        if (e.stopsTape()) {
+          throw e.about("its timestamp " + Printable.quoted(cell.text()));
+        }
         return -1;
       }
     }

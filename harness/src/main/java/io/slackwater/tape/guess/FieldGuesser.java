@@ -28,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, from a sample, which field fills each role. */
@@ -99,18 +101,23 @@ public final class FieldGuesser {
                     + text));
   }
 
-  /** In an archive, a name that no value has may be a path into what wraps the value. */
+  /**
+   * In an archive, a name that no value has may be a path into what wraps the value. If the event
+   * time is such a path, so is every name of a wrapping member.
+   */
   private FieldGuesser inMessageTerms() {
-    FieldMapping renamed = given;
+    List<String> envelope = files.get(0).dialect().envelope();
+    boolean wraps = files.stream().anyMatch(file -> !file.dialect().envelope().isEmpty());
+    boolean fromOutside = sample.of(Role.EVENT_TIME).isEmpty();
+    FieldMapping renamed =
+        wraps && fromOutside ? given.withUnnest(MessageExport::inMessage) : given;
     for (Role role : files.stream().anyMatch(TapeFile::isArchive) ? Role.values() : new Role[0]) {
       String name = given.named(role).orElse("");
       List<Sample.Seen> seen = sample.of(role);
-      boolean wraps = files.stream().anyMatch(file -> !file.dialect().envelope().isEmpty());
       boolean ofWrapper =
           seen.isEmpty()
               ? wraps || name.equalsIgnoreCase("partition")
-              : !seen.get(0).field().equals(name)
-                  && files.get(0).dialect().envelope().contains(name);
+              : envelope.contains(name) && (fromOutside || !seen.get(0).field().equals(name));
       if (given.demands(role) && ofWrapper && !MessageExport.inMessage(name).equals(name)) {
         renamed = renamed.renamed(role, MessageExport.inMessage(name));
       }
@@ -157,7 +164,45 @@ public final class FieldGuesser {
         problem + "\nIts fields are " + Notices.listed(names) + "." + Batches.advice(names));
   }
 
+  private void requireExtras() {
+    sample
+        .extras()
+        .forEach(
+            (name, texts) -> {
+              if (texts.isEmpty()) {
+                List<String> names = Sample.fieldNames(files, given);
+                String problem =
+                    "%s no field %s, which --where or --key names.%s"
+                        .formatted(
+                            sample.isWhole() ? "The tape has" : "Warning: the first records have",
+                            Printable.quoted(name),
+                            Suggestions.didYouMean(name, names));
+                if (sample.isWhole()) {
+                  throw Notices.refusal(
+                      problem + "\nIts fields are " + Notices.listed(names) + ".");
+                }
+                notices.accept(problem);
+              }
+            });
+    if (sample.records() == 0 && sample.filtered() > 0) {
+      throw Notices.refusal(
+          "--where keeps none of %s%s."
+                  .formatted(
+                      sample.isWhole() ? "" : "the first ",
+                      Words.count(sample.filtered(), "record"))
+              + sample.extras().entrySet().stream()
+                  .map(
+                      each ->
+                          "\n%s holds texts such as %s."
+                              .formatted(
+                                  Printable.quoted(each.getKey()),
+                                  String.join(", ", each.getValue())))
+                  .collect(joining()));
+    }
+  }
+
   private ReadPlan plan() {
+    requireExtras();
     if (sample.records() == 0) {
       String name = files.size() == 1 ? files.get(0).input().name() : "The tape";
       throw sample.faults().shown().isEmpty()
@@ -181,7 +226,15 @@ public final class FieldGuesser {
     }
     Batches.warning(files, mapping, fields).ifPresent(notices);
     FieldMapping settled = new TimeGuesser(sample, fields, notices).settle(mapping);
-    return new ReadPlan(files, settled, fields, awaited, false);
+    return new ReadPlan(
+        files,
+        settled,
+        fields,
+        awaited,
+        Stream.of(Role.values())
+            .filter(role -> given.named(role).isEmpty())
+            .collect(Collectors.toSet()),
+        false);
   }
 
   private void settle(Role role, List<Sample.Seen> seen) {

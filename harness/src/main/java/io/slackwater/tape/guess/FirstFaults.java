@@ -44,6 +44,8 @@ public final class FirstFaults {
           case NOT_A_TIME, TIME_OUT_OF_RANGE ->
               "Is that the right field? If so, describe its times with --time-format or --time-unit.";
           case NOT_A_NUMBER -> "Name another field with --value, or give --value none.";
+          case NO_VALUE ->
+              "Is --value the right field? --missing-value zero takes such records as 0.";
           case NO_TIME -> "Are --event-time and --arrival-time the right fields?";
           default ->
               "It was read as "

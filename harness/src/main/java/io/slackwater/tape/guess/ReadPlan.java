@@ -6,6 +6,7 @@ import io.slackwater.tape.format.TapeFile;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How a tape will be read.
@@ -14,6 +15,7 @@ import java.util.Map;
  * @param mapping with each guess about fields and units made, once for the whole tape
  * @param fields those that the sample had
  * @param awaited roles whose field the sample lacked, and that may yet turn up
+ * @param guessed roles that no setting named
  * @param severalTopics whether it is known to hold several, so that partitions bear their names
  */
 public record ReadPlan(
@@ -21,9 +23,10 @@ public record ReadPlan(
     FieldMapping mapping,
     Map<Role, String> fields,
     List<Role> awaited,
+    Set<Role> guessed,
     boolean severalTopics) {
   public ReadPlan withSeveralTopics() {
-    return new ReadPlan(files, mapping, fields, awaited, true);
+    return new ReadPlan(files, mapping, fields, awaited, guessed, true);
   }
 
   /** Opens a message about the whole tape. */

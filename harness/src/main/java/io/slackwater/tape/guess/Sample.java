@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -36,6 +37,7 @@ final class Sample {
   private static final int JUNK_WEIGHT = 100;
 
   private static final int LONGEST_TEXT = 1000;
+  private static final int MOST_EXAMPLES = 8;
   private static final int MOST_NAMES = 1000;
 
   /**
@@ -57,7 +59,9 @@ final class Sample {
 
   private final Map<Role, List<Seen>> seen = new EnumMap<>(Role.class);
   private final FirstFaults faults = new FirstFaults();
+  private final Map<String, Set<String>> extras = new LinkedHashMap<>();
   private int records;
+  private long filtered;
   private long lookedAt;
   private boolean whole = true;
 
@@ -103,9 +107,19 @@ final class Sample {
         .of(Role.SOURCE);
   }
 
-  /** How many records had fields. */
+  /** How many records had fields, and were kept. */
   int records() {
     return records;
+  }
+
+  /** How many records {@code where} left out. */
+  long filtered() {
+    return filtered;
+  }
+
+  /** For each field of a test or of a key of several: a few of its texts; none if it never came. */
+  Map<String, Set<String>> extras() {
+    return extras;
   }
 
   /** Whether it is all of the tape. */
@@ -159,15 +173,29 @@ final class Sample {
       lookedAt += found == RecordSource.Found.NOTHING ? JUNK_WEIGHT : 0;
       return;
     }
-    records++;
     if (file.place() != null) {
       decoder.place(file.place().topic(), file.place().name(false));
     }
+    decoder.forEachExtra(
+        (name, cell) -> {
+          Set<String> texts = extras.computeIfAbsent(name, first -> new TreeSet<>());
+          if (cell.isPresent() && texts.size() < MOST_EXAMPLES) {
+            texts.add(Printable.quoted(cell.text()));
+          }
+        });
+    if (!decoder.keeps()) {
+      filtered++;
+      return;
+    }
+    records++;
     for (Role role : Role.values()) {
       Field cell = decoder.field(role);
       if (cell.isPresent()) {
         int end = cell.isMissing() ? cell.from() : Math.min(cell.to(), cell.from() + LONGEST_TEXT);
-        String text = TextEncoding.text(cell.bytes(), cell.from(), end);
+        String text =
+            cell.kind() == Field.Kind.NUMBER
+                ? String.valueOf(cell.number())
+                : TextEncoding.text(cell.bytes(), cell.from(), end);
         seen.computeIfAbsent(role, first -> new ArrayList<>())
             .add(new Seen(cell.field(), text, cell.kind() == Field.Kind.TIME, file, line));
       }

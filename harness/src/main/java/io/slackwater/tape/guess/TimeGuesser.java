@@ -14,6 +14,7 @@ import io.slackwater.time.Digits;
 import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Timestamps;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -48,6 +49,19 @@ final class TimeGuesser {
       if (fields.containsKey(role)) {
         mapping = withUnit(mapping, role, times(role));
       }
+    }
+    Timestamps spelling = given.timestamps(Role.EVENT_TIME, "");
+    List<Sample.Seen> written =
+        Role.TIMES.stream()
+            .filter(fields::containsKey)
+            .flatMap(role -> times(role).stream())
+            .toList();
+    if (!spelling.zone().equals(ZoneOffset.UTC)
+        && spelling.pattern() == null
+        && !written.isEmpty()
+        && written.stream().allMatch(seen -> size(seen.text()) > 0)) {
+      notices.accept(
+          "--time-zone has no effect on this tape, whose times are epoch numbers and so are in UTC.");
     }
     return withDayOrder(mapping);
   }

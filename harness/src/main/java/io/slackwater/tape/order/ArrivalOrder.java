@@ -29,7 +29,8 @@ public final class ArrivalOrder {
   /** For an event of a dump. {@code channel} stands for its topic and partition. */
   public void check(long arrivalMillis, long channel, long offset) {
     offsetsFall |= offset >= 0 && offset < lastOffsets.put(channel, offset);
-    long time = timeOf(channel, arrivalMillis);
+    long time =
+        channel == ArrivalSorter.NO_CHANNEL ? arrivalMillis : timeOf(channel, arrivalMillis);
     check(time, time, false);
   }
 

@@ -5,7 +5,11 @@ import io.slackwater.decode.field.Binding;
 import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.Fields;
 import io.slackwater.decode.json.Spellings;
+import io.slackwater.event.Role;
+import io.slackwater.time.Digits;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Set;
 import org.apache.parquet.format.Type;
 
 /** Some rows of one column. They give the same fields as {@link JsonRows} would. */
@@ -14,7 +18,6 @@ public final class ColumnValues {
   static final int NULL = -1;
 
   private static final int MOST_PLAIN_SCALE = 6;
-  private static final byte[] ANY_NUMBER = {'0'};
 
   /** For each row, where its value is, or {@link #NULL}. */
   final int[] places = new int[MOST_ROWS];
@@ -32,7 +35,7 @@ public final class ColumnValues {
   private final boolean asText;
   private final boolean asTime;
   private final boolean asWhole;
-  private final boolean onlyChecked;
+  private final boolean asNumber;
 
   ColumnValues(Column column, Binding binding, MessageDecoder decoder) {
     this.type = ValueType.of(column.element());
@@ -42,11 +45,7 @@ public final class ColumnValues {
     this.asTime =
         type.isInstantIn(binding.timestamps().zone()) && decoder.roles().isOnlyTime(binding);
     this.asWhole = plain && (type.stored() == Type.INT32 || type.stored() == Type.INT64);
-    this.onlyChecked =
-        decoder.onlyChecks(binding)
-            && (asWhole
-                || type.stored() == Type.DOUBLE
-                || type.meaning() == ValueType.Meaning.DECIMAL);
+    this.asNumber = decoder.roles().roles(binding).equals(Set.of(Role.VALUE)) && !type.isBinary();
   }
 
   static long slice(int from, int to) {
@@ -63,10 +62,7 @@ public final class ColumnValues {
       fields.offer(binding, Field.Kind.SINGLE, bytes, (int) (value >>> Integer.SIZE), (int) value);
     } else if (asTime) {
       fields.offerOnlyTime(binding, millis(value));
-    } else if (onlyChecked
-        && (type.stored() != Type.DOUBLE || Double.isFinite(Double.longBitsToDouble(value)))) {
-      fields.offer(binding, Field.Kind.SINGLE, ANY_NUMBER, 0, 1);
-    } else {
+    } else if (!asNumber || !offeredAsNumber(value, fields)) {
       offerSpelled(value, fields);
     }
   }
@@ -90,17 +86,18 @@ public final class ColumnValues {
     } else if (type.isBinary()) {
       byte[] stored = Arrays.copyOfRange(bytes, (int) (value >>> Integer.SIZE), (int) value);
       fields.offerText(binding, type.json(stored).asText());
-    } else if (!offeredAsDecimal(value, fields)) {
+    } else {
       fields.offerText(binding, type.json(value).asText());
     }
   }
 
   // Java 17 takes far longer to spell a double than all the rest of a row takes.
-  private boolean offeredAsDecimal(long stored, Fields fields) {
-    if (type.meaning() == ValueType.Meaning.DECIMAL
-        && type.scale() >= 0
-        && type.scale() <= MOST_PLAIN_SCALE) {
-      fields.offerDecimal(binding, stored, type.scale());
+  private boolean offeredAsNumber(long stored, Fields fields) {
+    if (asWhole
+        || (type.meaning() == ValueType.Meaning.DECIMAL
+            && type.scale() >= 0
+            && type.scale() <= Digits.MOST_DIGITS)) {
+      fields.offerOnlyNumber(binding, BigDecimal.valueOf(stored, asWhole ? 0 : type.scale()));
       return true;
     }
     double number = Double.longBitsToDouble(stored);
@@ -109,7 +106,7 @@ public final class ColumnValues {
       for (int scale = 1, power = 10; scale <= MOST_PLAIN_SCALE; scale++, power *= 10) {
         long unscaled = (long) Math.rint(number * power);
         if ((double) unscaled / power == number) {
-          fields.offerDecimal(binding, unscaled, scale);
+          fields.offerOnlyNumber(binding, BigDecimal.valueOf(unscaled, scale));
           return true;
         }
       }

@@ -3,6 +3,7 @@ package io.slackwater.tape.read;
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.TapeFile;
@@ -30,6 +31,12 @@ final class Batch {
   final Set<String> partitions = new HashSet<>();
   final Map<Role, String> awaitedFields = new EnumMap<>(Role.class);
   int tombstones;
+  int missingValues;
+  int filtered;
+
+  /** Those of the filtered records that are among the events, since they have a time. */
+  int filteredEvents;
+
   int filledArrivals;
   int timesOutOfRange;
   int lines;
@@ -80,7 +87,7 @@ final class Batch {
   }
 
   boolean isBlank() {
-    return events.isEmpty() && rejections.isEmpty() && tombstones == 0;
+    return events.isEmpty() && rejections.isEmpty() && tombstones + filtered == 0;
   }
 
   /** The time by which an event is put in order. */
@@ -106,11 +113,17 @@ final class Batch {
   }
 
   /** Gives the events their positions and lines, which are known once the batches before it are. */
-  void place(long position) {
+  void place(long first) {
+    long position = first;
     for (int i = 0; i < events.size(); i++) {
       Event event = events.get(i);
       events.set(
-          i, changed(event, event.arrivalTimeMillis(), position + i, firstLine + event.line()));
+          i,
+          changed(
+              event,
+              event.arrivalTimeMillis(),
+              Filtered.is(event) ? Filtered.POSITION : position++,
+              firstLine + event.line()));
     }
   }
 

@@ -8,6 +8,7 @@ import io.slackwater.decode.RoleFields;
 import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.TextCache;
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import io.slackwater.event.Role;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.DumpedMessage;
@@ -16,6 +17,8 @@ import io.slackwater.tape.format.RecordSource;
 import io.slackwater.tape.format.TapeFile;
 import io.slackwater.tape.guess.FirstFaults;
 import io.slackwater.tape.guess.ReadPlan;
+import io.slackwater.tape.order.ArrivalSorter;
+import io.slackwater.time.Instants;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ final class BlockDecoder {
   private final boolean severalTopics;
   private final boolean renamesPartitions;
   private final boolean keepsOwnOrder;
+  private final boolean isExport;
   private final boolean kafkaPartitions;
   private int lastSize;
   private long lastArrivalMillis = Long.MIN_VALUE;
@@ -56,6 +60,7 @@ final class BlockDecoder {
     this.renamesPartitions = severalTopics || file.place() != null;
     // Rows that a query wrote into folders have no order of their own, if they have arrival times.
     this.keepsOwnOrder = plan.mergesByEventTime() || filePlace.offset() >= 0;
+    this.isExport = !file.dialect().envelope().isEmpty();
     this.kafkaPartitions = plan.fills(Role.PARTITION, KafkaFields.PARTITION);
   }
 
@@ -78,7 +83,13 @@ final class BlockDecoder {
         if (renamesPartitions) {
           renamePartition();
         }
-        add(decoder.event(0, cursor.line()), batch);
+        Event event = decoder.event(0, cursor.line());
+        if (Filtered.is(event)) {
+          addFiltered(event, batch);
+        } else {
+          batch.missingValues += decoder.lacksValue(event) ? 1 : 0;
+          add(event, batch);
+        }
       } else if (found != RecordSource.Found.NOTHING) {
         boolean tombstone = found == RecordSource.Found.TOMBSTONE;
         batch.tombstones += tombstone ? 1 : 0;
@@ -86,6 +97,16 @@ final class BlockDecoder {
       }
     } catch (UnreadableException e) {
       reject(cursor.explained(e), batch);
+    }
+  }
+
+  private void addFiltered(Event event, Batch batch) {
+    batch.filtered++;
+    if (event.eventTimeMillis() == Instants.NONE) {
+      skip(new Decoded.Read(event, false), true, batch);
+    } else {
+      batch.filteredEvents++;
+      add(event, batch);
     }
   }
 
@@ -125,7 +146,7 @@ final class BlockDecoder {
       addPlace(batch);
     }
     if (originals != Scan.Originals.NONE) {
-      keep(new Decoded.Read(event), true, batch);
+      keep(new Decoded.Read(event, decoder.lacksValue(event)), true, batch);
     }
   }
 
@@ -135,7 +156,9 @@ final class BlockDecoder {
     boolean byFile = place.partition() < 0 && (message == null || file.isArchive());
     long channel =
         (long) (byFile ? file.input().given() : place.topic()).hashCode() << Integer.SIZE;
-    batch.channels.add(channel + place.partition());
+    // An export is in no order of its own, so without offsets only arrival times can give one.
+    boolean unordered = isExport && place.offset() < 0 && !keepsOwnOrder;
+    batch.channels.add(unordered ? ArrivalSorter.NO_CHANNEL : channel + place.partition());
     batch.offsets.add(place.offset());
     batch.topics.add(place.topic());
     batch.createTimes |= message != null && message.createTime();

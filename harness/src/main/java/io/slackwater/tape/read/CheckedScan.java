@@ -49,6 +49,8 @@ final class CheckedScan implements AutoCloseable {
   private final Set<String> partitions = new HashSet<>();
   private final Set<String> topics = new TreeSet<>();
   private long events;
+  private long filtered;
+  private long missingValues;
   private long timesOutOfRange;
   private int blankBlocks;
 
@@ -86,7 +88,9 @@ final class CheckedScan implements AutoCloseable {
     addTopics(batch.topics);
     rejects.add(batch);
     warnings.add(batch);
-    events += batch.events.size();
+    events += batch.events.size() - batch.filteredEvents;
+    filtered += batch.filtered;
+    missingValues += batch.missingValues;
     timesOutOfRange += batch.timesOutOfRange;
     partitions.addAll(batch.partitions);
     batch.awaitedFields.forEach(fields::putIfAbsent);
@@ -129,11 +133,19 @@ final class CheckedScan implements AutoCloseable {
       }
     }
     warnings.giveForFiles(notices);
-    rejects.finish(events, notices);
+    rejects.finish(events + filtered, notices);
     if (events == 0) {
       throw Notices.refusal(plan.name() + " has no events.");
     }
     warnings.giveForEvents(topics, notices);
+    if (missingValues > 0 && plan.mapping().selection().missingValue() == null) {
+      notices.accept(
+          "Warning: %s is missing from %s of %s, and is taken as 0. If it was renamed, sums are too low. Give --missing-value reject, or zero if that is meant."
+              .formatted(
+                  Printable.quoted(requireNonNull(fields.get(Role.VALUE))),
+                  Words.number(missingValues),
+                  Words.count(events, "event")));
+    }
     if (needsSorting()) {
       warnings.giveForSorting(notices);
     }
@@ -142,7 +154,11 @@ final class CheckedScan implements AutoCloseable {
         plan.files().stream().map(TapeFile::format).distinct().collect(joining(", ")),
         scan.fingerprint.finish(),
         rejects.count(),
+        rejects.examples(),
         timesOutOfRange,
+        filtered,
+        missingValues,
+        plan.guessed(),
         Collections.unmodifiableMap(fields));
   }
 
@@ -193,8 +209,8 @@ final class CheckedScan implements AutoCloseable {
     if (blankBlocks > RecordSource.MOST_BLANK_BLOCKS) {
       throw Notices.refusal(batch.file.at(batch.firstLine) + ": " + RecordSource.TOO_BLANK);
     }
-    if (rejects.count() > HOPELESS && rejects.count() > 10 * events) {
-      rejects.finish(events, notice -> {});
+    if (rejects.count() > HOPELESS && rejects.count() > 10 * (events + filtered)) {
+      rejects.finish(events + filtered, notice -> {});
     }
   }
 }

@@ -9,6 +9,7 @@ import io.slackwater.files.Spool;
 import io.slackwater.input.Incoming;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.order.ArrivalSorter;
+import io.slackwater.time.Instants;
 import java.io.DataInput;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -40,10 +41,11 @@ final class OriginalSorter implements AutoCloseable {
     String file = String.valueOf(batch.file.input().path().getFileName());
     int event = 0;
     for (Batch.Original original : batch.originals) {
-      boolean isEvent = original.decoded() instanceof Decoded.Read;
-      // The batch's own event, whose arrival time may have been filled in since.
-      Decoded decoded = isEvent ? new Decoded.Read(batch.events.get(event)) : original.decoded();
-      if (isEvent) {
+
+      Decoded decoded = original.decoded();
+      if (decoded instanceof Decoded.Read read && read.event().eventTimeMillis() != Instants.NONE) {
+        // The batch's own event, whose arrival time may have been filled in since.
+        decoded = new Decoded.Read(batch.events.get(event), read.lacksValue());
         arrivalMillis = batch.orderMillis(event);
         channel = batch.channel(event);
         offset = batch.offset(event++);
@@ -52,10 +54,11 @@ final class OriginalSorter implements AutoCloseable {
         continue;
       }
       KafkaMessage message = placed(original.message(), file, batch.firstLine + original.line());
+      Incoming incoming = Incoming.of(message, decoded);
       inFileOrder.add(
           out -> {
             encoded.clear();
-            serializer.serialize(Incoming.of(message, decoded), encoded);
+            serializer.serialize(incoming, encoded);
             EventCodec.writeBytes(encoded.getCopyOfBuffer(), out);
             out.writeLong(arrivalMillis);
             out.writeLong(channel);

@@ -14,6 +14,7 @@ import io.slackwater.tape.guess.FirstFaults;
 import io.slackwater.tape.guess.ReadPlan;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Counts the rejected records of one pass, shows the first few, and keeps them all if asked. */
@@ -47,6 +48,10 @@ final class Rejects implements AutoCloseable {
       }
       count++;
     }
+  }
+
+  List<String> examples() {
+    return first.shown();
   }
 
   long count() {

@@ -104,7 +104,7 @@ final class Scan implements AutoCloseable {
     if (request.detail() != EventDetail.TIMES) {
       batch.place(position);
     }
-    position += batch.events.size();
+    position += batch.events.size() - batch.filteredEvents;
     previous = batch;
     fingerprint.tell(request.progress());
     return batch;

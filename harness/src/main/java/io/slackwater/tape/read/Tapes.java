@@ -30,7 +30,7 @@ public final class Tapes {
   static final Key DECIMAL_MARK =
       new Key("decimal-mark", "MARK", "point or comma, where a table's numbers do not show which.");
   static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
-  private static final Key REJECTS =
+  public static final Key REJECTS =
       new Key("rejects", "FILE", "Keep every unreadable record in this file.");
 
   /** The settings that decide which events a file holds, and in what order. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Watches a pass for what the user should know before trusting its result. */
 final class Warnings {
@@ -23,16 +24,25 @@ final class Warnings {
   private boolean lacksPartitions;
   private boolean delays;
   private boolean dump;
+  private final @Nullable FileOverlap overlap;
 
   Warnings(ReadPlan plan, ReaderSettings settings) {
     this.plan = plan;
     this.settings = settings;
+    boolean inSequence =
+        plan.files().size() > 1
+            && !plan.fields().containsKey(Role.ARRIVAL_TIME)
+            && !plan.mergesByEventTime();
+    this.overlap = inSequence ? new FileOverlap() : null;
   }
 
   void add(Batch batch) {
     tombstones += batch.tombstones;
     filledArrivals += batch.filledArrivals;
     dump |= batch.isDump();
+    if (overlap != null) {
+      overlap.add(batch);
+    }
     createTimes |= batch.createTimes;
     lacksPartitions |= batch.lacksPartitions;
     delays =
@@ -50,6 +60,9 @@ final class Warnings {
 
   void giveForFiles(Consumer<String> notices) {
     truncated.forEach(notices);
+    if (overlap != null) {
+      overlap.warning().ifPresent(notices);
+    }
     if (tombstones > 0) {
       notices.accept("Skipped " + Words.count(tombstones, "tombstone") + ".");
     }
@@ -63,6 +76,10 @@ final class Warnings {
                 ? "The dump is not in arrival order, so its partitions were merged by arrival time, each in the order of its offsets."
                 : "The tape is not in arrival order, so it was sorted.";
     notices.accept(done + " --order file keeps the file's order.");
+    if (dump && !plan.fields().containsKey(Role.PARTITION)) {
+      notices.accept(
+          "Warning: no partitions are named, so each file is taken for one. If one mixes several, their offsets say nothing of its order: export the partition too.");
+    }
   }
 
   void giveForEvents(Collection<String> topics, Consumer<String> notices) {

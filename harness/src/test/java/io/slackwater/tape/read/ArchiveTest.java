@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Folders that sinks write, and exports that wrap each message. */
 final class ArchiveTest {
@@ -170,6 +171,88 @@ final class ArchiveTest {
         .isEqualTo(played.events());
     assertThatThrownBy(() -> Played.of(export))
         .hasMessageContaining("which field is the event time?");
+  }
+
+  @Test
+  void filesThatCoverTheSameTimesAreWarnedOf() throws IOException {
+    write("part-0.json", 10, 20, 30);
+    write("part-1.json", 25, 40, 50);
+    assertThat(Played.of(folder).notices()).doesNotContain("older than");
+    write("part-2.json", 11, 21, 51);
+    assertThat(Played.of(folder).notices()).contains("part-2.json", "partition=N");
+  }
+
+  @Test
+  void aFolderOfADayOrARunIsNoTopic() throws IOException {
+    write("orders/day1/partition=0/a.json", 1);
+    write("orders/run-b/partition=0/a.json", 2);
+    write("orders/export-2026-01-02/partition=0/a.json", 3);
+    assertThat(Played.of(folder).layout().partitions()).containsExactly("0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'value':%s,'offset':%d,'timestamp':%d,'partitionID':7}",
+        "{'content':%s,'offset':%d,'timestamp':%d,'timestampType':'CREATE_TIME','partition':7}",
+        "{'value':%s,'key':%d,'timestamp':%d,'partition':7}"
+      })
+  void otherSpellingsOfAnEnvelopeAreKnown(String record) {
+    Played played = Played.of(export(record, value -> value), "event-time", "at");
+    assertThat(places(played)).containsExactly("7@1", "7@2", "7@0");
+  }
+
+  @Test
+  void besideAPathIntoTheValueAPlainNameIsTheEnvelopes() {
+    String export =
+        json("{'key':'outer','offset':0,'timestamp':%d,'value':{'key':'inner','timestamp':%d}}")
+            .formatted(T + 9, T);
+    assertThat(
+            Played.of(
+                    export,
+                    "event-time",
+                    "value.timestamp",
+                    "arrival-time",
+                    "timestamp",
+                    "key",
+                    "key")
+                .each(event -> event.key() + (event.arrivalTimeMillis() - event.eventTimeMillis())))
+        .containsExactly("outer9");
+  }
+
+  @Test
+  void aBatchInAnExportOpensByEitherPath() {
+    String export =
+        json("{'key':'a','offset':0,'value':{'all':[{'ts':%d},{'ts':%d}]}}").formatted(T, T + 1);
+    assertThat(Played.of(export, "unnest", "all").times()).containsExactly(0L, 1L);
+    assertThat(Played.of(export, "unnest", "value.all").times()).containsExactly(0L, 1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"'open'", "{'celsius':21.5}"})
+  void aValueWithNoTimeInItIsNoMessage(String value) {
+    assertThat(
+            Played.of(
+                    json(
+                        "{'timestamp':%d,'key':'a','partition':0,'offset':1,'value':%s}"
+                            .formatted(T, value)))
+                .times())
+        .containsExactly(0L);
+  }
+
+  @Test
+  void anEnvelopesDateOfUnknownOrderStopsTheRun() {
+    String export = json("{'offset':0,'timestamp':'03/04/2026 10:00:00','value':{'ts':" + T + "}}");
+    assertThatThrownBy(() -> Played.of(export)).hasMessageContaining("--day-order");
+  }
+
+  @Test
+  void aLogWhoseFieldsChangeStopsTheRun() {
+    String part = "#Fields: %s\n%s\n";
+    String first = part.formatted("ts key", T + " a");
+    assertThat(Played.of(first + first).times()).hasSize(2);
+    assertThatThrownBy(() -> Played.of(first + part.formatted("key ts", "a " + T)))
+        .hasMessageContaining(":3: the log's fields change");
   }
 
   @Test

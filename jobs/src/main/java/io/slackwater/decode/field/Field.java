@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One field of the record being read, as a slice of UTF-8. It holds until the next record. */
 public final class Field {
-  /** What a field holds. A structure is spelled as JSON, and a time in epoch milliseconds. */
+  /** What a field holds. A structure is spelled as JSON, and a typed time or number may not be. */
   public enum Kind {
     NULL,
     SINGLE,
     TIME,
+    NUMBER,
     STRUCTURE
   }
 
@@ -35,6 +36,7 @@ public final class Field {
   private int from;
   private int to;
   private long millis;
+  private BigDecimal number = BigDecimal.ZERO;
 
   Field() {}
 
@@ -69,6 +71,10 @@ public final class Field {
     if (binding == claim) {
       millis = offered;
     }
+  }
+
+  void keepNumber(BigDecimal offered) {
+    number = offered;
   }
 
   // References are stored only when they change, which spares the collector's write barrier.
@@ -137,17 +143,12 @@ public final class Field {
     return to - from;
   }
 
-  /** Whether it is one to eight digits, which shows without reading the number. */
-  public boolean isShortWhole() {
-    return Long.numberOfTrailingZeros(Digits.nonDigits(Digits.word(bytes, from))) >>> 3 >= length();
-  }
-
   public String text() {
     return TextEncoding.text(bytes, from, to);
   }
 
   public @Nullable BigDecimal number() {
-    return Digits.decimal(bytes, from, to);
+    return kind == Kind.NUMBER ? number : Digits.decimal(bytes, from, to);
   }
 
   public long time() throws UnreadableException {

@@ -3,6 +3,7 @@ package io.slackwater.decode.field;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
   private static final int SPARE_BYTES = 1 << 12;
   private static final int LONGEST_WHOLE = 20;
-  private static final byte[] UNSPELLED = "a timestamp".getBytes(UTF_8);
+  private static final byte[] UNSPELLED = "0 (typed)".getBytes(UTF_8);
 
   private final FieldSelection wanted;
   private final Field[] cells;
@@ -63,20 +64,10 @@ public final class Fields {
     offerDigits(binding, Field.Kind.SINGLE, number);
   }
 
-  /** A number with {@code scale} digits after the point, of which there are fewer than 19. */
-  public void offerDecimal(@Nullable Binding binding, long unscaled, int scale) {
-    int end = reserve(LONGEST_WHOLE + 2) + LONGEST_WHOLE + 2;
-    int at = end;
-    for (long rest = unscaled; rest != 0 || end - at <= scale + Math.min(scale, 1); rest /= 10) {
-      if (scale > 0 && end - at == scale) {
-        spare[--at] = '.';
-      }
-      spare[--at] = (byte) ('0' + Math.abs(rest % 10));
-    }
-    if (unscaled < 0) {
-      spare[--at] = '-';
-    }
-    offer(binding, Field.Kind.SINGLE, spare, at, end);
+  /** For a field that is the value and nothing else, whose text nothing reads. */
+  public void offerOnlyNumber(Binding binding, BigDecimal number) {
+    offer(binding, Field.Kind.NUMBER, UNSPELLED, 0, UNSPELLED.length);
+    cells[binding.slot()].keepNumber(number);
   }
 
   /** For a field that is a time by its type, so that no unit or pattern applies to it. */

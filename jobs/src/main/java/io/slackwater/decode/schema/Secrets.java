@@ -15,6 +15,8 @@ public final class Secrets {
   private static final Pattern WHOLLY_VARIABLES =
       Pattern.compile("(?:[^:$]*:|\\$\\{\\w+}:)?\\$\\{\\w+}");
 
+  private static final Pattern OWN_VARIABLE = Pattern.compile("\\$\\{(REGISTRY_\\w+)}");
+
   private Secrets() {}
 
   /** The schema keys for a job file, with a variable in place of each secret that was typed out. */
@@ -44,6 +46,11 @@ public final class Secrets {
                   .toArray(String[]::new));
     }
     return kept;
+  }
+
+  /** The variables of a job file's text that stand for a registry's secrets. */
+  public static List<String> variablesIn(String text) {
+    return OWN_VARIABLE.matcher(text).results().map(found -> found.group(1)).distinct().toList();
   }
 
   /** A command's words, as they may be shown. */

@@ -29,14 +29,14 @@ public final class Pages {
 
   private final Engine engine;
   private final TapeDriver tape;
-  private final Doctor doctor;
+
   private final Map<Policy, CompletableFuture<ExcerptFinder>> finders = new HashMap<>();
 
   /** Make it before the command's first pass, which then serves the page too. */
   public Pages(Engine engine, TapeDriver tape, Experiment experiment) {
     this.engine = engine;
     this.tape = tape;
-    this.doctor = new Doctor(engine, tape);
+
     // The first policy nearly always picks the excerpt, and on the sweep a wrong guess is cheap.
     if (engine.knowsNeededLags()) {
       finders.put(
@@ -45,7 +45,7 @@ public final class Pages {
   }
 
   /** A comparison's page, with {@code doubts} as warnings under its conclusion. */
-  public Page of(Comparison comparison, List<String> doubts, Page.Origin origin) {
+  public Page of(Comparison comparison, List<String> doubts, Doctor doctor, Page.Origin origin) {
     PolicyList policies = PolicyList.of(comparison);
     return page(
         comparison,
@@ -56,7 +56,9 @@ public final class Pages {
         engine.knowsNeededLags()
             ? LagCurve.measure(engine.tracer(tape, comparison.experiment()))
             : CompletableFuture.completedFuture(null),
-        policies.baseline(),
+        doctor
+            .examine(policies.baseline().alone(comparison.experiment()))
+            .thenApply(found -> new Page.Checkup(policies.baseline().name(), found.findings())),
         each -> settingsOf(each, comparison));
   }
 
@@ -71,7 +73,7 @@ public final class Pages {
         origin,
         tuning.goal().target(),
         CompletableFuture.completedFuture(tuning.exactCurve()),
-        focus,
+        CompletableFuture.completedFuture(new Page.Checkup("lag 0s", tuning.findings())),
         each ->
             each.place() == focus.place() && tuning.succeeded() ? tuning.settings() : List.of());
   }
@@ -83,7 +85,7 @@ public final class Pages {
       Page.Origin origin,
       @Nullable Share target,
       CompletableFuture<@Nullable LagCurve> measured,
-      ListedPolicy examined,
+      CompletableFuture<Page.Checkup> checkup,
       Function<ListedPolicy, List<Snippet>> settings) {
     Experiment experiment = comparison.experiment();
     PolicyList listed = policies.atMost(MOST_LISTED).renumbered();
@@ -92,7 +94,7 @@ public final class Pages {
         engine.knowsNeededLags() && policies.baseline().totals().received() <= QUICK_TAPE;
     var replaying =
         Replays.of(engine, tape, experiment, detailed.atMost(quick ? MOST_REPLAYED : 2), finders);
-    var diagnosis = doctor.examine(examined.alone(experiment));
+
     Replays replays = tape.await(replaying);
     LagCurve curve = measured.join();
     return new Page(
@@ -110,7 +112,7 @@ public final class Pages {
             .toList(),
         replays.excerpt(),
         replays.policies(),
-        new Page.Checkup(examined.name(), tape.await(diagnosis).findings()));
+        tape.await(checkup));
   }
 
   private static int mostDetailed(PolicyList policies) {

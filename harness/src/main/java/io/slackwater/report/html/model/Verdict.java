@@ -16,10 +16,11 @@ import java.util.List;
 record Verdict(String headline, List<String> reasons, List<String> warnings, List<String> checks) {
   static Verdict of(Comparison comparison, List<String> doubts) {
     var warnings = new ArrayList<>(doubts);
+    warnings.addAll(comparison.warnings());
     comparison.firstStall().map(Stall::message).ifPresent(warnings::add);
     var checks = new ArrayList<String>();
     if (comparison.budget() != null) {
-      (comparison.withinBudget() ? checks : warnings).add(comparison.budget().verdict());
+      (comparison.withinBudget() ? checks : warnings).add(comparison.budget().verdict().headline());
     }
     return of(comparison.conclusion(), warnings, checks);
   }

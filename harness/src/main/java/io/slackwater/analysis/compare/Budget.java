@@ -1,0 +1,94 @@
+package io.slackwater.analysis.compare;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Losses;
+import io.slackwater.analysis.Share;
+import io.slackwater.analysis.Stall;
+import io.slackwater.replay.Basis;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.TapeSummary;
+import io.slackwater.settings.Key;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits on what may be late or lost, and how the policies fare against them.
+ *
+ * @param failed the policies that pass a limit, or that hide their losses behind a stall
+ */
+public record Budget(
+    @Nullable Share maxLate, @Nullable Share maxLost, List<String> failed, Conclusion verdict) {
+  public static final Key MAX_LOST =
+      new Key(
+          "max-lost",
+          "PERCENT",
+          "Exit 1 if any policy loses more than this share, rejects included.");
+
+  private static final int MOST_NAMED = 10;
+
+  /** What the user asked for. {@code maxLate} counts late events, whatever the basis. */
+  public record Limits(@Nullable Share maxLate, @Nullable Share maxLost) {
+    public static final Limits NONE = new Limits(null, null);
+  }
+
+  /** Null if there is no limit. */
+  static @Nullable Budget of(
+      Limits limits, Experiment experiment, TapeSummary tape, List<Outcome> outcomes) {
+    Share maxLate = limits.maxLate();
+    Share maxLost = limits.maxLost();
+    if (maxLate == null && maxLost == null) {
+      return null;
+    }
+    List<Outcome> over =
+        outcomes.stream()
+            .filter(
+                each ->
+                    Stall.find(tape, experiment, each.policy(), each.totals(), each.watermark())
+                            != null
+                        || (maxLate != null
+                            && each.totals().late() > maxLate.mostOf(each.totals().received()))
+                        || (maxLost != null
+                            && losesTooMuch(maxLost, each, experiment.basis(), tape)))
+            .toList();
+    List<String> failed = over.stream().map(each -> each.named().name()).toList();
+    String budget =
+        Stream.of(
+                maxLate == null ? "" : maxLate + " late",
+                maxLost == null ? "" : maxLost + experiment.basis().phrase() + " lost")
+            .filter(limit -> !limit.isEmpty())
+            .collect(joining(" and "));
+    String named =
+        failed.stream().limit(MOST_NAMED).collect(joining(", "))
+            + (failed.size() > MOST_NAMED ? " and more" : "");
+    Outcome shown = over.isEmpty() ? outcomes.get(0) : over.get(0);
+    Conclusion verdict =
+        Conclusion.of(
+                failed.isEmpty()
+                    ? "Within the budget of " + budget + "."
+                    : "Not within the budget of " + budget + ": " + named + ".")
+            .followedBy(
+                Losses.of(
+                    outcomes.size() == 1 ? "" : shown.named().name(), shown, experiment.basis()))
+            .followedBy(Losses.rejected(tape));
+    if (maxLost == null && (tape.rejected() > 0 || shown.totals().backfilled() > 0)) {
+      verdict =
+          verdict.followedBy(
+              List.of("--max-late counts only late events; --max-lost counts what is missing."));
+    }
+    return new Budget(maxLate, maxLost, failed, verdict);
+  }
+
+  // A rejected record has no known value or key, so it counts against the whole stream alone.
+  private static boolean losesTooMuch(Share most, Outcome outcome, Basis basis, TapeSummary tape) {
+    Fates totals = outcome.totals();
+    return most.isPassedBy(outcome, basis)
+        || (basis.byValue()
+            ? tape.rejected() > most.mostOf(tape.events() + tape.rejected())
+            : totals.lost() + tape.rejected() > most.mostOf(totals.received() + tape.rejected()));
+  }
+}

@@ -1,0 +1,123 @@
+package io.slackwater.analysis.tuning;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.policy.OnLate;
+import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
+import io.slackwater.replay.Fates;
+import io.slackwater.replay.Outcome;
+import io.slackwater.replay.ValueFates;
+import io.slackwater.time.Durations;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the three ways to complete results: waiting, allowed lateness or backfill.
+ *
+ * @param revisions how many results are published again
+ */
+public record Alternative(
+    long lagMs,
+    long allowedLatenessMs,
+    OnLate onLate,
+    long backfillForMs,
+    long accepted,
+    long lost,
+    long revisions,
+    @Nullable ValueFates value) {
+  /** A wait is long if it is at least this, and several times the short lag. */
+  private static final long LONG_MILLIS = 10_000;
+
+  private static final int TIMES_SHORTER = 4;
+
+  static Alternative of(Outcome outcome) {
+    Policy policy = outcome.policy();
+    Fates totals = outcome.totals();
+    return new Alternative(
+        policy.lag().toMillis(),
+        policy.allowedLateness().toMillis(),
+        policy.onLate(),
+        policy.backfillFor().toMillis(),
+        totals.accepted(),
+        totals.lost(),
+        totals.corrected() + totals.backfilled(),
+        outcome.value());
+  }
+
+  static boolean isLong(long neededLagMillis, Goal goal) {
+    return neededLagMillis >= LONG_MILLIS || neededLagMillis > goal.longestLagMillis();
+  }
+
+  /** The policies that reach the goal in the end with a short lag, where the rules allow any. */
+  static List<Policy> withShortLag(
+      Experiment experiment, Goal goal, Search search, long neededLagMillis) {
+    LagCurve curve = search.exactCurve();
+    // For sessions each takes several more Flink jobs.
+    if (neededLagMillis == 0
+        || !experiment.rules().takesLateEvents()
+        || (curve == null && !isLong(neededLagMillis, goal))) {
+      return List.of();
+    }
+    Policy base =
+        experiment.policy().withLag(Duration.ofMillis(shortLag(goal, curve, neededLagMillis)));
+    long reachMillis =
+        RoundFigures.atOrAbove(search.leastLateness(base.lag().toMillis(), goal.endTarget()));
+    Duration reach = Duration.ofMillis(Math.min(reachMillis, Durations.LONGEST.toMillis()));
+    Policy correcting =
+        base.withAllowedLateness(reach)
+            .withOnLate(base.onLate() == OnLate.BACKFILL ? OnLate.SIDE_OUTPUT : base.onLate());
+    return experiment.windows().merges()
+        ? List.of(correcting)
+        : List.of(
+            correcting,
+            base.withOnLate(OnLate.BACKFILL)
+                .withBackfillFor(ObjectUtils.max(base.backfillFor(), reach)));
+  }
+
+  /**
+   * The one that loses least. Backfill wins a tie, as it also takes events later than the tape's.
+   */
+  static Optional<Alternative> cheapest(List<Alternative> cures) {
+    return cures.stream()
+        .min(
+            Comparator.comparingLong(Alternative::lost)
+                .thenComparing(cure -> cure.onLate() != OnLate.BACKFILL));
+  }
+
+  /** As flags. */
+  public String setting() {
+    boolean backfills = onLate == OnLate.BACKFILL;
+    return "--lag "
+        + Durations.format(lagMs)
+        + (allowedLatenessMs == 0
+            ? ""
+            : " --allowed-lateness " + Durations.format(allowedLatenessMs))
+        + (backfills ? " --on-late backfill" : "")
+        + (backfills && backfillForMs != Policy.DEFAULT_BACKFILL_FOR.toMillis()
+            ? " --backfill-for " + Durations.format(backfillForMs)
+            : "");
+  }
+
+  // The user's own, or else one with which most first results are already right.
+  private static long shortLag(Goal goal, @Nullable LagCurve curve, long neededLagMillis) {
+    Long present = goal.presentLagMillis();
+    if (present != null && 2 * present <= neededLagMillis && present <= goal.longestLagMillis()) {
+      return present;
+    }
+    if (neededLagMillis > goal.longestLagMillis()) {
+      return goal.longestLagMillis();
+    }
+    return Stream.of("99%", "95%", "90%")
+        .map(
+            share ->
+                curve == null ? 0 : RoundFigures.atOrAbove(curve.leastLagFor(Share.parse(share))))
+        .filter(lag -> TIMES_SHORTER * lag <= neededLagMillis)
+        .findFirst()
+        .orElse(0L);
+  }
+}

@@ -1,0 +1,33 @@
+package io.slackwater.event;
+
+import io.slackwater.time.Instants;
+import java.math.BigDecimal;
+
+/**
+ * Records that {@code where} leaves out. They travel as events with no position as far as the
+ * watermark, which they move as they would before a filter in Flink, and never reach a window.
+ */
+public final class Filtered {
+  public static final long POSITION = -1;
+
+  /** For one with no readable time, which moves nothing. */
+  public static final Event UNTIMED =
+      new Event(
+          Instants.NONE,
+          Instants.NONE,
+          Instants.NONE,
+          "",
+          "",
+          "",
+          "",
+          BigDecimal.ZERO,
+          false,
+          POSITION,
+          0);
+
+  private Filtered() {}
+
+  public static boolean is(Event event) {
+    return event.position() == POSITION;
+  }
+}

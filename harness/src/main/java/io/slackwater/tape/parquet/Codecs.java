@@ -7,6 +7,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4Factory;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
@@ -16,19 +18,30 @@ final class Codecs {
   private Codecs() {}
 
   static byte[] unpack(CompressionCodec codec, byte[] packed, int size) throws IOException {
-    var in = new ByteArrayInputStream(packed);
     byte[] page =
         switch (codec) {
           case UNCOMPRESSED -> packed;
           case SNAPPY -> snappy(packed, size);
-          case GZIP -> read(new GZIPInputStream(in), size);
-          case ZSTD -> read(new ZstdInputStreamNoFinalizer(in), size);
-          case BROTLI -> read(new BrotliInputStream(in), size);
           case LZ4, LZ4_RAW -> lz4(packed, size, codec == CompressionCodec.LZ4);
-          case LZO -> throw new IOException("it is compressed with LZO, which is not read");
+          default -> read(unpacking(codec, new ByteArrayInputStream(packed)), size);
         };
     require(page.length == size);
     return page;
+  }
+
+  /**
+   * For Snappy and LZ4 this is slower than {@link #unpack}, but needs no room for the whole page.
+   */
+  static InputStream unpacking(CompressionCodec codec, InputStream packed) throws IOException {
+    return switch (codec) {
+      case UNCOMPRESSED -> packed;
+      case SNAPPY -> new SnappyCompressorInputStream(packed, 1 << 16);
+      case GZIP -> new GZIPInputStream(packed, 1 << 13);
+      case ZSTD -> new ZstdInputStreamNoFinalizer(packed);
+      case BROTLI -> new BrotliInputStream(packed);
+      case LZ4, LZ4_RAW -> new BlockLZ4CompressorInputStream(packed);
+      case LZO -> throw new IOException("it is compressed with LZO, which is not read");
+    };
   }
 
   private static byte[] snappy(byte[] packed, int size) throws IOException {

@@ -6,7 +6,9 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
@@ -14,21 +16,29 @@ import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** One column of one row group, read a page at a time, so that a group may outgrow the heap. */
 final class ColumnPages implements PageReader {
+  private static final int LARGE_BYTES = 4 << 20;
+
+  private final ColumnDescriptor column;
   private final ColumnMetaData chunk;
   private final InputStream in;
   private @Nullable PageHeader peeked;
+  private @Nullable LargePage large;
+  private InputStream restOfLarge = InputStream.nullInputStream();
 
   /** {@code in} stands at the column's first page. */
-  ColumnPages(ColumnMetaData chunk, InputStream in) {
+  ColumnPages(ColumnDescriptor column, ColumnMetaData chunk, InputStream in) {
+    this.column = column;
     this.chunk = chunk;
     this.in = in;
   }
@@ -57,6 +67,10 @@ final class ColumnPages implements PageReader {
   @Override
   public DataPage readPage() {
     try {
+      if (large != null && large.hasNext()) {
+        return large.next();
+      }
+      IOUtils.consume(restOfLarge);
       while (true) {
         PageHeader header = peeked == null ? Util.readPageHeader(in) : peeked;
         peeked = null;
@@ -75,6 +89,22 @@ final class ColumnPages implements PageReader {
   }
 
   private DataPage firstVersion(PageHeader header, DataPageHeader page) throws IOException {
+    if (header.getUncompressed_page_size() > LARGE_BYTES
+        && !header.isSetCrc()
+        && encoding(page.getEncoding()) == Encoding.PLAIN
+        && chunk.getType() != Type.BOOLEAN
+        && chunk.getCodec() != CompressionCodec.LZ4) {
+      restOfLarge =
+          BoundedInputStream.builder()
+              .setInputStream(in)
+              .setMaxCount(header.getCompressed_page_size())
+              .setPropagateClose(false)
+              .get();
+      large =
+          new LargePage(
+              column, Codecs.unpacking(chunk.getCodec(), restOfLarge), page.getNum_values());
+      return large.next();
+    }
     return new DataPageV1(
         unpacked(header),
         page.getNum_values(),

@@ -129,14 +129,18 @@ final class FlatColumn {
     }
   }
 
+  /** The size of a plain value, unless it is a boolean or has a length of its own. */
+  static int fixedBytes(ColumnDescriptor column) {
+    return switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+      case INT32, FLOAT -> Integer.BYTES;
+      case INT96 -> INT96_BYTES;
+      case FIXED_LEN_BYTE_ARRAY -> column.getPrimitiveType().getTypeLength();
+      default -> Long.BYTES;
+    };
+  }
+
   private void readPlain(long[] into, int count) throws IOException {
-    int fixed =
-        switch (type) {
-          case INT32, FLOAT -> Integer.BYTES;
-          case INT96 -> INT96_BYTES;
-          case FIXED_LEN_BYTE_ARRAY -> column.getPrimitiveType().getTypeLength();
-          default -> Long.BYTES;
-        };
+    int fixed = fixedBytes(column);
     for (int i = 0; i < count; i++) {
       long word = Digits.word(page, at);
       int length = type == PrimitiveTypeName.BINARY ? (int) word : fixed;

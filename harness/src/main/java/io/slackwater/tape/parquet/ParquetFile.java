@@ -92,7 +92,7 @@ public final class ParquetFile {
       long data = chunk.getData_page_offset();
       try {
         return new ColumnPages(
-            chunk, file.from(dictionary > 0 && dictionary < data ? dictionary : data));
+            column, chunk, file.from(dictionary > 0 && dictionary < data ? dictionary : data));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

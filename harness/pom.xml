@@ -11,8 +11,9 @@
 
   <artifactId>slackwater-harness</artifactId>
   <name>Slackwater harness</name>
-  <description>The slackwater command.</description>
+  <description>The slackwater command, and the API for testing a job on tapes.</description>
 
+  <!-- What only the command needs is optional, so that a project that tests its job goes without. -->
   <dependencies>
     <dependency>
       <groupId>io.slackwater</groupId>
@@ -44,11 +45,53 @@
       <artifactId>flink-statebackend-rocksdb</artifactId>
       <version>${flink.version}</version>
       <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+      <version>${flink.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-runtime</artifactId>
+      <version>${flink.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-csv</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-avro</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>it.unimi.dsi</groupId>
@@ -124,16 +167,19 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>d3</artifactId>
       <version>7.9.0</version>
+      <optional>true</optional>
       <exclusions>
         <!-- The report inlines d3's bundle, which already holds its modules. -->
         <exclusion>
@@ -187,7 +233,7 @@
   </build>
 
   <profiles>
-    <!-- Apart, so that the launcher's first build downloads no broker, browser driver or SQL planner. -->
+    <!-- Apart, so that the launcher's first build downloads no broker or browser driver. -->
     <profile>
       <id>tests</id>
       <activation>
@@ -241,24 +287,6 @@
         <dependency>
           <groupId>org.apache.flink</groupId>
           <artifactId>flink-runtime-web</artifactId>
-          <version>${flink.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-table-api-java-bridge</artifactId>
-          <version>${flink.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-table-planner-loader</artifactId>
-          <version>${flink.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.flink</groupId>
-          <artifactId>flink-table-runtime</artifactId>
           <version>${flink.version}</version>
           <scope>test</scope>
         </dependency>

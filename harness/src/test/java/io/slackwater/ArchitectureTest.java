@@ -44,6 +44,7 @@ class ArchitectureTest {
           "run",
           "analysis",
           "report",
+          "testkit",
           "cli");
 
   private static final JavaClasses SOURCE =

@@ -39,7 +39,7 @@ final class CompareCommand implements Command {
     return new Usage(
         "compare",
         "Replay a tape under each policy, and diff the windows against the first.",
-        ScenarioContext.ARGUMENT,
+        SqlCommands.ARGUMENT,
         List.of(
             ScenarioContext.WINDOW_FLAGS,
             ScenarioContext.POLICY_FLAGS,
@@ -49,16 +49,21 @@ final class CompareCommand implements Command {
                     ScenarioContext.FORMAT, ReportFile.KEY, TOTALS_ONLY, ScenarioContext.BASELINE)),
             new Section("Budget", Key.all(List.of(Budget.MAX_LOST, MAX_LATE), Basis.KEYS)),
             new Section("Engine", Engines.KEYS),
+            SqlCommands.FLAGS,
             ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater compare scenarios/backfill.yaml --report report.html",
             "slackwater compare orders.jsonl --window 1m --lag 5s,30s --allowed-lateness 0,5m",
             "slackwater compare orders.jsonl --window 1m --lag 0..2m:1s --engine sweep --format csv",
-            "slackwater compare job.yaml today.jsonl --baseline last-week.jsonl --max-lost 0.1%"));
+            "slackwater compare job.yaml today.jsonl --baseline last-week.jsonl --max-lost 0.1%",
+            "slackwater compare revenue.sql orders.jsonl --lag 1s,30s,2m"));
   }
 
   @Override
   public ExitCode run(Invocation invocation) {
+    if (SqlCommands.applyTo(invocation)) {
+      return SqlCommands.compare(invocation, usage());
+    }
     try (var context = new ScenarioContext(invocation)) {
       Settings settings = context.settings();
       Experiment experiment =

@@ -149,7 +149,7 @@ final class ScenarioContext implements AutoCloseable {
     Format format = format();
     return report -> {
       invocation.print(out -> format.write(report, out, invocation.host().colour()));
-      noteLimits(report.tape());
+      report.tape().ifPresent(this::noteLimits);
     };
   }
 

@@ -27,19 +27,19 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 final class TuneCommand implements Command {
-  private static final Key MAX_WAIT =
+  static final Key MAX_WAIT =
       new Key("max-wait", "DURATION", "The longest lag allowed. Exit 1 if the target needs more.");
   private static final Key NO_VERIFY =
       Key.toggle("no-verify", "Do not confirm the choice on real Flink.");
-  private static final Key WRITE =
-      new Key("write", "FILE", "Write a job file with the chosen policy.");
+  static final Key WRITE =
+      new Key("write", "FILE", "Write a job file, or the SQL script, with the chosen policy.");
 
   @Override
   public Usage usage() {
     return new Usage(
         "tune",
         "Find the least wait that meets a completeness target.",
-        ScenarioContext.ARGUMENT,
+        SqlCommands.ARGUMENT,
         List.of(
             new Section(
                 "Goal", Key.all(List.of(Goal.TARGET, Goal.FINAL_TARGET, MAX_WAIT), Basis.KEYS)),
@@ -51,20 +51,25 @@ final class TuneCommand implements Command {
                     List.of(ScenarioContext.RULES, ScenarioContext.AT, ScenarioContext.POLICY))),
             new Section(
                 "Output", List.of(ScenarioContext.FORMAT, ReportFile.KEY, WRITE, NO_VERIFY)),
+            SqlCommands.FLAGS,
             ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater tune orders.jsonl --window 1m --target 99.9% --report report.html",
-            "slackwater tune orders.jsonl --window 1m --target 99% --final-target 99.99% --write job.yaml"));
+            "slackwater tune orders.jsonl --window 1m --target 99% --final-target 99.99% --write job.yaml",
+            "slackwater tune paid.sql --table orders=orders.jsonl --table payments=payments.jsonl"));
   }
 
   @Override
   public ExitCode run(Invocation invocation) {
+    if (SqlCommands.applyTo(invocation)) {
+      return SqlCommands.tune(invocation, usage());
+    }
     try (var context = new ScenarioContext(invocation)) {
       Settings settings = context.settings();
       Experiment experiment = context.untunedExperiment().withBasis(Basis.from(settings));
       var goal =
           new Goal(
-              settings.read(Goal.TARGET, Share::parse).orElse(Share.parse("99.9%")),
+              Goal.target(settings),
               settings.read(Goal.FINAL_TARGET, Share::parse).orElse(null),
               settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null),
               experiment.basis(),

@@ -9,7 +9,11 @@ import java.lang.management.MemoryUsage;
 import java.util.List;
 
 /** Stops a run that is filling the heap, before the collector grinds on for minutes. */
-final class HeapGuard {
+public enum HeapGuard {
+  WINDOWS(
+      "the tape's keys and windows", "a longer window, or compare --engine sweep --totals-only"),
+  ROWS("the job's state and rows", "a shorter tape, or fewer lags at a time");
+
   private static final double FULLEST = 0.9;
   private static final int EVENTS_BETWEEN_LOOKS = 1 << 13;
 
@@ -19,10 +23,16 @@ final class HeapGuard {
           .filter(pool -> pool.getType() == MemoryType.HEAP && pool.isUsageThresholdSupported())
           .toList();
 
-  private HeapGuard() {}
+  private final String contents;
+  private final String advice;
+
+  HeapGuard(String contents, String advice) {
+    this.contents = contents;
+    this.advice = advice;
+  }
 
   /** Looks at the heap every few thousand events. */
-  static void require(long eventsBefore, long events) {
+  public void require(long eventsBefore, long events) {
     if (eventsBefore / EVENTS_BETWEEN_LOOKS == events / EVENTS_BETWEEN_LOOKS) {
       return;
     }
@@ -30,9 +40,12 @@ final class HeapGuard {
       MemoryUsage live = pool.getCollectionUsage();
       if (live != null && live.getMax() > 0 && live.getUsed() > FULLEST * live.getMax()) {
         throw new BadInputException(
-            ("After %s, the tape's keys and windows fill Java's %d MB of memory.\n"
-                    + "Try JAVA_OPTS=-Xmx4g, a longer window, or compare --engine sweep --totals-only.")
-                .formatted(Words.count(events, "event"), Runtime.getRuntime().maxMemory() >> 20));
+            "After %s, %s fill Java's %d MB of memory.\nTry JAVA_OPTS=-Xmx4g, %s."
+                .formatted(
+                    Words.count(events, "event"),
+                    contents,
+                    Runtime.getRuntime().maxMemory() >> 20,
+                    advice));
       }
     }
   }

@@ -222,7 +222,7 @@ public final class TapeDriver {
         return null;
       }
       List<Event> played = upToTheSnapshot(batch);
-      HeapGuard.require(events, events + batch.size());
+      HeapGuard.WINDOWS.require(events, events + batch.size());
       events += batch.size();
       if (summarizer != null) {
         summarizer.observe(batch, played.size());

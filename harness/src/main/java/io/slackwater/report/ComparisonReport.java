@@ -100,7 +100,7 @@ public record ComparisonReport(Comparison document) implements Report {
             table -> table.count("Partly late", entry -> entry.totals().partlyLate()))
         .when(backfills(), table -> table.count("Lost", entry -> entry.totals().lost()))
         .when(
-            tape().layout().has(Role.VALUE),
+            document().tape().layout().has(Role.VALUE),
             table -> table.valueLost(entry -> entry.figures().value()))
         .count("Pending", entry -> entry.totals().pending())
         .figure(
@@ -108,7 +108,7 @@ public record ComparisonReport(Comparison document) implements Report {
             entry ->
                 Words.percent(
                     entry.totals().received() - entry.totals().lost(),
-                    entry.totals().received() + tape().rejected()))
+                    entry.totals().received() + document().tape().rejected()))
         .when(!document.experiment().totalsOnly(), table -> table.waits(Comparison.Entry::waits))
         .build();
   }
@@ -125,7 +125,7 @@ public record ComparisonReport(Comparison document) implements Report {
             ? " Counts are of event-window pairs; partly late counts events."
             : "";
     String waits =
-        tape().snapshot() == null
+        document().tape().snapshot() == null
             ? " Waits need arrival times."
             : " Wait is from window end to result.";
     return "With %s%s.%s Complete is accepted plus corrected%s%s.%s"
@@ -134,7 +134,7 @@ public record ComparisonReport(Comparison document) implements Report {
             rules,
             pairs,
             backfills() ? " plus backfilled" : "",
-            tape().rejected() > 0 ? ", out of all records, rejected ones too" : "",
+            document().tape().rejected() > 0 ? ", out of all records, rejected ones too" : "",
             experiment.totalsOnly() ? "" : waits);
   }
 
@@ -154,7 +154,7 @@ public record ComparisonReport(Comparison document) implements Report {
     if (rows.isEmpty()) {
       return List.of();
     }
-    Times times = Times.of(tape());
+    Times times = Times.of(document().tape());
     Comparator<Row> worstFirst =
         Comparator.<Row>comparingLong(row -> -row.change().moved())
             .thenComparing(row -> row.change().start());

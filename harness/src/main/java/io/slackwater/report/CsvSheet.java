@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a table as CSV, with columns that say what data it rests on. */
 final class CsvSheet {
@@ -23,12 +24,17 @@ final class CsvSheet {
 
   private CsvSheet() {}
 
-  static void write(Table table, TapeSummary tape, Writer out) throws IOException {
+  static void write(Table table, @Nullable TapeSummary tape, Writer out) throws IOException {
     CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
     csv.writeRecord(
-        Stream.concat(table.columns().stream().map(Table.Column::heading), TAPE_COLUMNS.stream())
+        Stream.concat(
+                table.columns().stream().map(Table.Column::heading),
+                TAPE_COLUMNS.stream().filter(unused -> tape != null))
             .toList());
-    String feeds = asText(tape.feeds().stream().map(CsvSheet::newest).collect(joining(" | ")));
+    String feeds =
+        tape == null
+            ? ""
+            : asText(tape.feeds().stream().map(CsvSheet::newest).collect(joining(" | ")));
     Iterator<List<String>> rows = table.rows().get().iterator();
     if (!rows.hasNext()) {
       // Even an empty result says how old its data is.
@@ -39,12 +45,14 @@ final class CsvSheet {
       for (int i = 0; i < cells.size(); i++) {
         cells.set(i, table.columns().get(i).numeric() ? cells.get(i) : asText(cells.get(i)));
       }
-      cells.addAll(
-          List.of(
-              tape.fingerprint(),
-              Instants.iso(tape.firstEventTime()),
-              Instants.iso(tape.lastEventTime()),
-              feeds));
+      if (tape != null) {
+        cells.addAll(
+            List.of(
+                tape.fingerprint(),
+                Instants.iso(tape.firstEventTime()),
+                Instants.iso(tape.lastEventTime()),
+                feeds));
+      }
       csv.writeRecord(cells);
       feeds = feeds.length() > LONGEST_REPEATED ? "" : feeds;
     }

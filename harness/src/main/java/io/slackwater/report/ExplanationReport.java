@@ -16,7 +16,7 @@ import java.util.Objects;
 public record ExplanationReport(Explanation document) implements Report {
   @Override
   public List<Block> page() {
-    Times times = Times.of(tape());
+    Times times = Times.of(document().tape());
     var page = new ArrayList<Block>();
     page.add(Style.HEADLINE.of(headline(times)));
     if (document.stall() != null) {
@@ -106,7 +106,7 @@ public record ExplanationReport(Explanation document) implements Report {
         .count("revision", Explanation.RevisionView::revision)
         .text("kind", each -> Words.of(each.kind()))
         .when(
-            tape().snapshot() != null,
+            document().tape().snapshot() != null,
             table -> table.text("published", each -> times.instant(each.publishedAt())))
         .count("count", Explanation.RevisionView::count)
         .when(

@@ -22,13 +22,16 @@ public enum Format {
     switch (this) {
       case TEXT -> new TextPage(writer, colour).write(pageOf(report));
       case JSON -> Json.write(report.document(), writer);
-      case CSV -> CsvSheet.write(report.sheet(), report.tape(), writer);
+      case CSV -> CsvSheet.write(report.sheet(), report.tape().orElse(null), writer);
       case MARKDOWN -> new MarkdownPage(writer).write(pageOf(report));
     }
     writer.flush();
   }
 
   private static List<Block> pageOf(Report report) {
-    return Stream.concat(report.page().stream(), TapeFooter.of(report.tape()).stream()).toList();
+    return Stream.concat(
+            report.page().stream(),
+            report.tape().stream().map(TapeFooter::of).flatMap(List::stream))
+        .toList();
   }
 }

@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.slackwater.analysis.Document;
 import io.slackwater.message.Words;
 import io.slackwater.time.Instants;
 import java.io.IOException;
@@ -48,7 +47,7 @@ public final class Json {
     }
   }
 
-  static void write(Document document, Writer out) throws IOException {
+  static void write(Object document, Writer out) throws IOException {
     var separators =
         Separators.createDefaultInstance()
             .withObjectFieldValueSpacing(Separators.Spacing.AFTER)

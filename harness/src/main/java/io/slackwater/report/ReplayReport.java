@@ -39,7 +39,7 @@ public record ReplayReport(Replay document) implements Report {
     if (document.stall() != null) {
       page.add(Style.WARNING.of(document.stall().message()));
     }
-    Times times = Times.of(tape());
+    Times times = Times.of(document().tape());
     section(page, "Published", document.results(), results(times));
     section(
         page,
@@ -159,7 +159,7 @@ public record ReplayReport(Replay document) implements Report {
   }
 
   private boolean has(Role role) {
-    return tape().layout().has(role);
+    return document().tape().layout().has(role);
   }
 
   private static String sum(@Nullable BigDecimal sum) {

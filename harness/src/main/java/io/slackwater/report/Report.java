@@ -3,11 +3,12 @@ package io.slackwater.report;
 import io.slackwater.analysis.Document;
 import io.slackwater.replay.TapeSummary;
 import java.util.List;
+import java.util.Optional;
 
 /** One result, ready for every format. A report renders; it decides nothing. */
 public interface Report {
   /** What JSON shows. */
-  Document document();
+  Object document();
 
   /** What text and Markdown show. The format adds the tape's summary at the end. */
   List<Block> page();
@@ -15,7 +16,8 @@ public interface Report {
   /** What CSV shows. The format adds the tape's summary as columns. */
   Table sheet();
 
-  default TapeSummary tape() {
-    return document().tape();
+  /** Empty if it rests on several tapes, and so says itself what they are. */
+  default Optional<TapeSummary> tape() {
+    return document() instanceof Document one ? Optional.of(one.tape()) : Optional.empty();
   }
 }

@@ -25,8 +25,6 @@ final class TapeFooter {
         tape.files().size() > 3
             ? Words.count(tape.files().size(), "file")
             : String.join(", ", tape.files());
-    String fingerprint =
-        tape.fingerprint().substring(0, Math.min(FINGERPRINT_LENGTH, tape.fingerprint().length()));
     return List.of(
         Style.HEADING.of("Tape"),
         Style.FOOTNOTE.of(
@@ -36,7 +34,7 @@ final class TapeFooter {
                     Words.count(tape.events(), "event"),
                     Words.number(tape.outOfOrder()),
                     rejected,
-                    fingerprint)),
+                    shortened(tape.fingerprint()))),
         Style.FOOTNOTE.of(
             "Event times run from %s to %s. All times are UTC."
                 .formatted(
@@ -45,7 +43,11 @@ final class TapeFooter {
         Style.FOOTNOTE.of("Newest event by feed, oldest first: " + feeds(tape) + "."));
   }
 
-  private static String also(long count, String what) {
+  static String shortened(String fingerprint) {
+    return fingerprint.substring(0, Math.min(FINGERPRINT_LENGTH, fingerprint.length()));
+  }
+
+  static String also(long count, String what) {
     return count == 0 ? "" : ", " + Words.number(count) + " " + what;
   }
 

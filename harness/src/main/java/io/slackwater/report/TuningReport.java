@@ -95,7 +95,9 @@ public record TuningReport(Tuning document) implements Report {
         .text("Setting", Alternative::setting)
         .figure("Accepted", way -> Words.percent(way.accepted(), document.received()))
         .count("Lost", Alternative::lost)
-        .when(tape().layout().has(Role.VALUE), table -> table.valueLost(Alternative::value))
+        .when(
+            document().tape().layout().has(Role.VALUE),
+            table -> table.valueLost(Alternative::value))
         .count("Revisions", Alternative::revisions)
         .build();
   }
@@ -117,7 +119,8 @@ public record TuningReport(Tuning document) implements Report {
                 table.figure(
                     "Final", row -> Words.percent(received - row.choice().lost(), received)))
         .when(
-            tape().layout().has(Role.VALUE), table -> table.valueLost(row -> row.choice().value()))
+            document().tape().layout().has(Role.VALUE),
+            table -> table.valueLost(row -> row.choice().value()))
         .figure(
             "Worst",
             row ->

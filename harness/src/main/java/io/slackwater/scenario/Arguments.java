@@ -35,8 +35,22 @@ public record Arguments(Optional<Path> file, List<String> others) {
     return settings;
   }
 
-  List<Path> othersAsPaths() {
-    return others.stream().map(Arguments::pathOf).toList();
+  /** The Flink SQL script among them, known by its name. */
+  public Optional<Path> script() {
+    List<String> scripts = others.stream().filter(Arguments::isSql).toList();
+    if (scripts.size() > 1) {
+      throw new BadInputException(
+          scripts.get(1) + " is a second script. Join them into one file, in order.");
+    }
+    return scripts.stream().map(Arguments::pathOf).findFirst();
+  }
+
+  public List<Path> tapes() {
+    return others.stream().filter(other -> !isSql(other)).map(Arguments::pathOf).toList();
+  }
+
+  private static boolean isSql(String argument) {
+    return argument.matches("(?is).*\\.sql");
   }
 
   private static boolean isYaml(String argument) {

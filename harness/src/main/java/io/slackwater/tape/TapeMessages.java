@@ -1,11 +1,14 @@
 package io.slackwater.tape;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.file.FileInput;
 import io.slackwater.files.Spool;
 import io.slackwater.input.Incoming;
 import io.slackwater.message.BadInputException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.ExecutionConfig;
@@ -21,7 +24,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param events how many of the records are events
  */
-public record TapeMessages(Spool spool, Layout layout, long events) implements AutoCloseable {
+public record TapeMessages(
+    Spool spool, Layout layout, long events, Provenance provenance, Values values)
+    implements AutoCloseable {
+
+  /**
+   * How the records' values are written.
+   *
+   * @param areMessages whether they are as a topic held them
+   * @param areRows whether the reader made them, as JSON, from a table's rows
+   * @param encoding turns them into JSON, given the schemas that the tape or the settings have
+   */
+  public record Values(boolean areMessages, boolean areRows, Encoding encoding) {}
+
+  /** Whether a line is enough to find a record by. */
+  public boolean isOneFile() {
+    return provenance.files().size() == 1 && !Files.isDirectory(Path.of(provenance.files().get(0)));
+  }
+
   public static TypeSerializer<Incoming> serializer() {
     return Incoming.TYPE.createSerializer(new ExecutionConfig().getSerializerConfig());
   }

@@ -20,6 +20,17 @@ public interface Encoding extends Serializable {
     return stored;
   }
 
+  /** For values that are written in this way or in another. */
+  default Encoding orElse(Encoding other) {
+    return stored -> {
+      try {
+        return value(stored);
+      } catch (UnreadableException notThis) {
+        return other.value(stored);
+      }
+    };
+  }
+
   /** Whether values may be binary, so that every byte of them matters. */
   default boolean isBinary() {
     return false;

@@ -30,6 +30,7 @@ final class EventMaker {
   private final FieldMapping mapping;
   private final Fields row;
   private final TextCache texts;
+  private final boolean untimed;
   private final boolean keepKeys;
   private final boolean keepIds;
   private final boolean needsArrival;
@@ -50,6 +51,7 @@ final class EventMaker {
     this.mapping = roles.mapping();
     this.row = row;
     this.texts = texts;
+    this.untimed = mapping.isUntimed();
     this.keepKeys = detail != EventDetail.TIMES;
     this.keepIds = detail == EventDetail.ALL;
     // A message may well have no timestamp, and its event is none the worse.
@@ -71,7 +73,8 @@ final class EventMaker {
   }
 
   Event make(long position, long line) throws UnreadableException {
-    long eventTime = required(Role.EVENT_TIME, roles.cell(row, Role.EVENT_TIME)).time();
+    long eventTime =
+        untimed ? 0 : required(Role.EVENT_TIME, roles.cell(row, Role.EVENT_TIME)).time();
     if (needsArrival) {
       required(Role.ARRIVAL_TIME, arrival);
     }

@@ -134,6 +134,11 @@ public final class FieldMapping implements Serializable {
     return named(role).filter(name -> !name.equals(NONE) && !name.isEmpty()).isPresent();
   }
 
+  /** Whether the event time is switched off, since a user's own job will work it out. */
+  public boolean isUntimed() {
+    return "".equals(names.get(Role.EVENT_TIME));
+  }
+
   /** The fields that were given a unit of their own. */
   public List<String> fieldsWithUnits() {
     return units.keySet().stream().filter(field -> !field.equals(EVERY_FIELD)).toList();

@@ -85,7 +85,12 @@ public final class MessageDecoder {
     byte[] value = message.value();
     if (value == null) {
       fields.clear();
-      return false;
+      // To a user's own job, a tombstone may be a delete.
+      boolean counts = roles.mapping().isUntimed() && !needsValue;
+      if (counts) {
+        kafkaFields().offer(message, arrivalMillis);
+      }
+      return counts;
     }
     try {
       readValue(encoding.value(value));

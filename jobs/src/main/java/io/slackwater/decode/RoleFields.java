@@ -247,7 +247,8 @@ public final class RoleFields implements FieldSelection {
         || mapping.selection().where().stream()
             .anyMatch(test -> !test.field().startsWith(KafkaFields.PREFIX))
         || ROLES.stream()
-            .filter(role -> role == Role.EVENT_TIME || mapping.demands(role))
+            .filter(
+                role -> (role == Role.EVENT_TIME && !mapping.isUntimed()) || mapping.demands(role))
             .anyMatch(role -> !mapping.named(role).orElse("").startsWith(KafkaFields.PREFIX));
   }
 

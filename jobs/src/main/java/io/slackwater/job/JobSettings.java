@@ -87,6 +87,7 @@ public record JobSettings(
               generate description version expect policies policy engine at format totals-only
               max-late max-lost by each baseline report cluster target final-target max-wait no-verify write now event line
               window-at window-key input-format order strict speed decimal-mark rejects
+              table vary row-key jar
               """
                   .split("\\s"))
           .map(name -> new Key(name, "", ""))

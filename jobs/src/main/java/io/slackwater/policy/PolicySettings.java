@@ -134,7 +134,8 @@ public final class PolicySettings {
     return duration;
   }
 
-  private static List<Duration> durations(Settings settings, Key key) {
+  /** Each duration of a list or range. */
+  public static List<Duration> durations(Settings settings, Key key) {
     List<Range> ranges = settings.readEach(key, PolicySettings::range);
     requireFewEnough(ranges.stream().mapToLong(Range::size).sum());
     return ranges.stream().flatMap(Range::durations).toList();

@@ -8,6 +8,7 @@ import org.apache.flink.api.common.eventtime.WatermarkOutputMultiplexer;
 public final class Multiplexer {
   private final WatermarkOutputMultiplexer flink = new WatermarkOutputMultiplexer(new Combined());
   private long watermarkMillis = Long.MIN_VALUE;
+  private boolean idle;
 
   /** Adds a partition. What its generator writes here counts from the next {@link #combine}. */
   public WatermarkOutput add(String partition) {
@@ -21,17 +22,26 @@ public final class Multiplexer {
     return watermarkMillis;
   }
 
+  /** Whether every partition has gone idle since the watermark last rose. */
+  public boolean isIdle() {
+    return idle;
+  }
+
   private final class Combined implements WatermarkOutput {
     @Override
     public void emitWatermark(Watermark watermark) {
       watermarkMillis = watermark.getTimestamp();
+      idle = false;
     }
 
-    // With one reader there is no other input for idleness to make way for.
     @Override
-    public void markIdle() {}
+    public void markIdle() {
+      idle = true;
+    }
 
     @Override
-    public void markActive() {}
+    public void markActive() {
+      idle = false;
+    }
   }
 }

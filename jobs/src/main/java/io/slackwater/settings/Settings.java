@@ -6,6 +6,7 @@ import io.slackwater.message.Suggestions;
 import io.slackwater.message.Words;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -116,6 +117,29 @@ public final class Settings {
     return entry(key)
         .map(entry -> items(key).stream().map(item -> resolve(key, entry, item)).toList())
         .orElse(List.of());
+  }
+
+  /** Files by name, from a YAML mapping or from {@code NAME=FILE} given once for each file. */
+  public Map<String, List<Path>> namedPaths(Key key) {
+    var named = new LinkedHashMap<String, List<Path>>();
+    if (isSection(key)) {
+      Settings section = section(key);
+      section
+          .entries
+          .keySet()
+          .forEach(name -> named.put(name, section.paths(new Key(name, "", ""))));
+      return named;
+    }
+    for (String pair : readItems(key, text -> text)) {
+      String[] parts = pair.split("=", 2);
+      if (parts.length < 2 || parts[0].isEmpty() || parts[1].isEmpty()) {
+        throw problem(key, "expected NAME=FILE, but found " + Printable.quoted(pair) + ".");
+      }
+      named
+          .computeIfAbsent(parts[0], first -> new ArrayList<>())
+          .add(resolve(key, entry(key).orElseThrow(), new Value.Text(parts[1])));
+    }
+    return named;
   }
 
   /** Named values, from a YAML mapping or from {@code a=1,b=2}, in the order given. */

@@ -1,8 +1,6 @@
 package io.slackwater.watermark;
 
-import io.slackwater.event.Timed;
 import io.slackwater.policy.Partitioning;
-import io.slackwater.policy.Policy;
 import io.slackwater.seam.Multiplexer;
 import io.slackwater.time.Instants;
 import java.time.Duration;
@@ -21,29 +19,38 @@ import org.apache.flink.util.clock.RelativeClock;
  * Flink's generators, idleness timers and multiplexer, wired as in its Kafka source, on a clock
  * that the caller moves.
  */
-final class PartitionWatermarks {
-  private record Channel(WatermarkGenerator<Timed> generator, WatermarkOutput output) {
+public final class PartitionWatermarks<T> {
+  private record Channel<T>(WatermarkGenerator<T> generator, WatermarkOutput output) {
+    void show(T event, long timestampMillis) {
+      generator.onEvent(event, timestampMillis, output);
+    }
+
     void emit() {
       generator.onPeriodicEmit(output);
     }
   }
 
   private final Partitioning partitioning;
-  private final WatermarkStrategy<Timed> strategy;
+  private final WatermarkStrategy<T> strategy;
   private final MetricGroup metrics;
   private final Multiplexer multiplexer = new Multiplexer();
-  private final Map<String, Channel> channels = new HashMap<>();
+  private final Map<String, Channel<T>> channels = new HashMap<>();
   private final long longestStepMillis;
 
   private long nowMillis = Instants.NONE;
   // Not 0, which Flink's idleness timer reads as "not started".
   private long relativeNanos = 1;
 
-  PartitionWatermarks(Policy policy, List<String> partitions, MetricGroup metrics) {
-    this.partitioning = policy.partitioning();
+  /** The idle timeout of {@code partitioning} is at least that of the strategy. */
+  public PartitionWatermarks(
+      WatermarkStrategy<T> strategy,
+      Partitioning partitioning,
+      List<String> partitions,
+      MetricGroup metrics) {
+    this.partitioning = partitioning;
     Duration idleTimeout = partitioning.idleTimeout();
     this.longestStepMillis = idleTimeout == null ? 0 : idleTimeout.toMillis() + 1;
-    this.strategy = Watermarks.of(policy);
+    this.strategy = strategy;
     this.metrics = metrics;
     partitioning.channels(partitions).forEach(this::open);
   }
@@ -58,14 +65,14 @@ final class PartitionWatermarks {
   }
 
   /** Shows an event to its partition's generator. The watermark moves at the next tick. */
-  void show(Timed event, String partition) {
-    show(event, channelOf(partition));
+  public void show(T event, long timestampMillis, String partition) {
+    channelOf(partition).show(event, timestampMillis);
   }
 
   /** Shows an event, and returns the watermark that follows at once. */
-  long showAndEmit(Timed event, String partition) {
-    Channel channel = channelOf(partition);
-    show(event, channel);
+  public long showAndEmit(T event, long timestampMillis, String partition) {
+    Channel<T> channel = channelOf(partition);
+    channel.show(event, timestampMillis);
     channel.emit();
     if (longestStepMillis > 0) {
       // The first check only notices the event; this one starts the idleness timer from now.
@@ -75,26 +82,26 @@ final class PartitionWatermarks {
   }
 
   /** As in ProgressiveTimestampsAndWatermarks.SplitLocalOutputs.emitPeriodicWatermark. */
-  long tickAt(long millis) {
+  public long tickAt(long millis) {
     setClock(millis);
     channels.values().forEach(Channel::emit);
     return multiplexer.combine();
   }
 
-  private static void show(Timed event, Channel channel) {
-    channel.generator().onEvent(event, event.eventTimeMillis(), channel.output());
+  public boolean isIdle() {
+    return multiplexer.isIdle();
   }
 
   // One that was not listed joins when it first speaks, as a newly discovered Kafka partition does.
-  private Channel channelOf(String partition) {
+  private Channel<T> channelOf(String partition) {
     String name = partitioning.channelOf(partition);
-    Channel channel = channels.get(name);
+    Channel<T> channel = channels.get(name);
     return channel == null ? open(name) : channel;
   }
 
-  private Channel open(String name) {
+  private Channel<T> open(String name) {
     var channel =
-        new Channel(strategy.createWatermarkGenerator(new OnTapeTime()), multiplexer.add(name));
+        new Channel<>(strategy.createWatermarkGenerator(new OnTapeTime()), multiplexer.add(name));
     channels.put(name, channel);
     return channel;
   }

@@ -26,7 +26,7 @@ public final class TapeWatermarks {
 
   private final Clock clock;
   private final boolean idles;
-  private final PartitionWatermarks partitions;
+  private final PartitionWatermarks<Timed> partitions;
   private final @Nullable Ticks ticks;
   private final Listener listener;
 
@@ -40,7 +40,11 @@ public final class TapeWatermarks {
     this.clock = policy.clock();
     this.idles = partitioning.idleTimeout() != null;
     this.partitions =
-        new PartitionWatermarks(policy.withPartitioning(partitioning), partitionNames, metrics);
+        new PartitionWatermarks<>(
+            Watermarks.of(policy.withPartitioning(partitioning)),
+            partitioning,
+            partitionNames,
+            metrics);
     this.ticks = partitioning.interval().isZero() ? null : new Ticks(partitioning);
     this.listener = listener;
   }
@@ -54,7 +58,7 @@ public final class TapeWatermarks {
   public void before(Event event) {
     advance(Math.max(nowMillis, event.arrivalTimeMillis()));
     if (clock.leadsItsEvent()) {
-      raise(partitions.showAndEmit(event, event.partition()));
+      raise(partitions.showAndEmit(event, event.eventTimeMillis(), event.partition()));
     }
   }
 
@@ -62,10 +66,10 @@ public final class TapeWatermarks {
   public void after(Event event) {
     // Without arrival times there are no ticks to wait for.
     if (ticks != null && nowMillis != Instants.NONE) {
-      partitions.show(event, event.partition());
+      partitions.show(event, event.eventTimeMillis(), event.partition());
       ticks.planAfter(nowMillis);
     } else if (!clock.leadsItsEvent()) {
-      raise(partitions.showAndEmit(event, event.partition()));
+      raise(partitions.showAndEmit(event, event.eventTimeMillis(), event.partition()));
     }
   }
 
@@ -73,7 +77,9 @@ public final class TapeWatermarks {
   public void runTo(long millis) {
     advance(millis);
     if (clock == Clock.ARRIVAL) {
-      raise(partitions.showAndEmit(new Moment(Instants.NONE, millis, Instants.NONE), ""));
+      raise(
+          partitions.showAndEmit(
+              new Moment(Instants.NONE, millis, Instants.NONE), Instants.NONE, ""));
     }
   }
 

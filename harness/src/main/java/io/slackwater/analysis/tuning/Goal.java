@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.slackwater.analysis.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,10 @@ public record Goal(
           "final-target",
           "PERCENT",
           "Also find the allowed lateness with which this share ends up in the results.");
+
+  public static Share target(Settings settings) {
+    return settings.read(TARGET, Share::parse).orElse(Share.parse("99.9%"));
+  }
 
   /** The share that has to end up in the results, at once or later. */
   Share endTarget() {

@@ -2,6 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.time.WholeUnits;
 import io.slackwater.window.LocalDays;
 import io.slackwater.window.Sessions;
 import io.slackwater.window.Sliding;

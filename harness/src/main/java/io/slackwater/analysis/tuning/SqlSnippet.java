@@ -4,16 +4,14 @@ import io.slackwater.message.Printable;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Rules;
+import io.slackwater.time.SqlIntervals;
 import io.slackwater.window.LocalDays;
 import io.slackwater.window.Sessions;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
 import io.slackwater.window.WindowKind;
-import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import org.apache.commons.lang3.time.DurationFormatUtils;
 
 /** Settings for Flink SQL. */
 final class SqlSnippet {
@@ -47,7 +45,7 @@ final class SqlSnippet {
       lines.add(
           "SET 'table.local-time-zone' = '" + days.zone() + "'; -- for a TIMESTAMP_LTZ column");
     }
-    lines.add("WATERMARK FOR %1$s AS %1$s - %2$s".formatted(column, interval(policy.lag())));
+    lines.add("WATERMARK FOR %1$s AS %1$s - %2$s".formatted(column, SqlIntervals.of(policy.lag())));
     lines.add("FROM TABLE(" + windowFunction(windows, column) + ")");
     return new Snippet("Flink SQL", "sql", String.join("\n", lines));
   }
@@ -55,17 +53,22 @@ final class SqlSnippet {
   private static String windowFunction(WindowKind windows, String column) {
     String source = "TABLE events, DESCRIPTOR(" + column + ")";
     if (windows instanceof Tumbling each) {
-      return "TUMBLE(%s, %s%s)".formatted(source, interval(each.size()), offset(each.offset()));
+      return "TUMBLE(%s, %s%s)"
+          .formatted(source, SqlIntervals.of(each.size()), offset(each.offset()));
     }
     if (windows instanceof Sliding each) {
       return "HOP(%s, %s, %s%s)"
-          .formatted(source, interval(each.slide()), interval(each.size()), offset(each.offset()));
+          .formatted(
+              source,
+              SqlIntervals.of(each.slide()),
+              SqlIntervals.of(each.size()),
+              offset(each.offset()));
     }
     if (windows instanceof LocalDays each) {
-      return "TUMBLE(%s, %s)".formatted(source, interval(Duration.ofDays(each.days())));
+      return "TUMBLE(%s, %s)".formatted(source, SqlIntervals.of(Duration.ofDays(each.days())));
     }
     return "SESSION(TABLE events PARTITION BY `key`, DESCRIPTOR(%s), %s)"
-        .formatted(column, interval(((Sessions) windows).gap()));
+        .formatted(column, SqlIntervals.of(((Sessions) windows).gap()));
   }
 
   private static String set(String option, Duration value) {
@@ -73,23 +76,6 @@ final class SqlSnippet {
   }
 
   private static String offset(Duration offset) {
-    return offset.isZero() ? "" : ", " + interval(offset);
-  }
-
-  /** SQL has no unit below the second, and allows two digits unless a precision is given. */
-  private static String interval(Duration duration) {
-    WholeUnits whole = WholeUnits.of(duration);
-    if (whole.unit() != ChronoUnit.MILLIS && whole.count() < 100) {
-      return "INTERVAL '%d' %s"
-          .formatted(whole.count(), whole.unit().name().replaceFirst("S$", ""));
-    }
-    if (duration.toSeconds() < 100) {
-      return "INTERVAL '%s' SECOND"
-          .formatted(
-              BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString());
-    }
-    String day = duration.toDays() < 100 ? "DAY" : "DAY(6)";
-    return "INTERVAL '%s' %s TO SECOND"
-        .formatted(DurationFormatUtils.formatDuration(duration.toMillis(), "d HH:mm:ss.SSS"), day);
+    return offset.isZero() ? "" : ", " + SqlIntervals.of(offset);
   }
 }

@@ -2,6 +2,7 @@ package io.slackwater.tape.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.files.Scratch;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
@@ -100,6 +101,20 @@ public final class InputFile implements AutoCloseable {
   /** As messages show it. */
   public String name() {
     return given().equals(STANDARD_INPUT) ? "stdin" : Printable.of(given());
+  }
+
+  /** All of a small file, in any of the encodings that a tape may have. */
+  public String text(int mostBytes) {
+    try (var unpacked = new Unpacked(name(), open())) {
+      byte[] bytes = unpacked.text().readNBytes(mostBytes + 1);
+      if (bytes.length > mostBytes) {
+        throw new BadInputException(
+            "%s is over %d MB, which is the limit.".formatted(name(), mostBytes >> 20));
+      }
+      return TextEncoding.text(bytes, 0, bytes.length);
+    } catch (IOException e) {
+      throw cannotRead(e);
+    }
   }
 
   /** 0 if it is not known. */

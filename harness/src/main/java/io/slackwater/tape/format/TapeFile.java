@@ -16,8 +16,19 @@ public record TapeFile(
     InputFile input,
     String format,
     Dialect dialect,
+    Content content,
     Encoding encoding,
     @Nullable KafkaPlace place) {
+
+  /** What a file's records are. */
+  public enum Content {
+    /** Kafka messages, whose values are as the topic held them. */
+    MESSAGES,
+    JSON,
+    /** Rows of a table, which the reader turns into JSON. */
+    ROWS
+  }
+
   /** Recognises a file by its opening. It is null if there is nothing in it. */
   public static @Nullable TapeFile open(
       InputFile input, @Nullable InputFormat given, Format.Hints hints) {
@@ -53,8 +64,12 @@ public record TapeFile(
         dialect.schemas() != null
             ? dialect.schemas()
             : hasMessages ? hints.schemas().encoding() : Encoding.JSON;
+    Content content =
+        hasMessages
+            ? Content.MESSAGES
+            : chosen.format instanceof JsonFormat ? Content.JSON : Content.ROWS;
     return new TapeFile(
-        input, Words.of(chosen), dialect, encoding, KafkaPlace.ofPath(input.path()));
+        input, Words.of(chosen), dialect, content, encoding, KafkaPlace.ofPath(input.path()));
   }
 
   /** With {@code whole}, each record's value and text can be asked for. */

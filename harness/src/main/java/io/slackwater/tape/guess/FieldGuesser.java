@@ -23,6 +23,7 @@ import io.slackwater.tape.format.TapeFile;
 import io.slackwater.time.Digits;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,7 @@ public final class FieldGuesser {
   public static ReadPlan plan(
       List<InputFile> inputs,
       FieldMapping given,
+      boolean forJob,
       @Nullable InputFormat format,
       @Nullable DecimalMark mark,
       GivenSchemas schemas,
@@ -79,7 +81,22 @@ public final class FieldGuesser {
       notices.accept(nothing + ".");
     }
     giveNotices(files, notices);
-    return new FieldGuesser(files, given, notices).inMessageTerms().withDate().plan();
+    FieldMapping wanted = forJob ? forOrderOnly(files, given) : given;
+    return new FieldGuesser(files, wanted, notices).inMessageTerms().withDate().plan();
+  }
+
+  /** With only the roles that give records their order. */
+  private static FieldMapping forOrderOnly(List<TapeFile> files, FieldMapping given) {
+    FieldMapping mapping = given;
+    for (Role role :
+        EnumSet.complementOf(EnumSet.of(Role.EVENT_TIME, Role.ARRIVAL_TIME, Role.PARTITION))) {
+      mapping = mapping.without(role);
+    }
+    FieldMapping untimed = mapping.without(Role.EVENT_TIME);
+    boolean mergesByEventTime =
+        files.stream().anyMatch(TapeFile::isArchive)
+            && new Sample(files, new RoleFields(untimed)).of(Role.ARRIVAL_TIME).isEmpty();
+    return mergesByEventTime ? mapping : untimed;
   }
 
   // Once each, since a folder's files are mostly alike.
@@ -266,7 +283,7 @@ public final class FieldGuesser {
                 .anyMatch(file -> mayHold(file.dialect().columns(), given.named(role).orElse("")));
     if (mayTurnUp) {
       awaited.add(role);
-    } else if (role == Role.EVENT_TIME || given.demands(role)) {
+    } else if ((role == Role.EVENT_TIME && !given.isUntimed()) || given.demands(role)) {
       throw noSuchField(files, given, role);
     } else {
       mapping = mapping.without(role);
@@ -284,7 +301,8 @@ public final class FieldGuesser {
   private @Nullable String doubt(Role role, List<Sample.Seen> seen) {
     List<String> texts =
         seen.stream().filter(each -> !each.isEmpty()).map(Sample.Seen::text).toList();
-    if (ALL_OR_NONE.contains(role) && texts.size() * 2 < sample.of(Role.EVENT_TIME).size()) {
+    int events = given.isUntimed() ? sample.records() : sample.of(Role.EVENT_TIME).size();
+    if (ALL_OR_NONE.contains(role) && texts.size() * 2 < events) {
       return "most records lack it";
     }
     if (role == Role.VALUE

@@ -1,7 +1,9 @@
 package io.slackwater.tape.guess;
 
+import io.slackwater.decode.Encoding;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
+import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.TapeFile;
 import java.util.Arrays;
 import java.util.List;
@@ -43,6 +45,13 @@ public record ReadPlan(
   /** Whether it holds an archive's partitions, and no arrival times to merge them by. */
   public boolean mergesByEventTime() {
     return !fields.containsKey(Role.ARRIVAL_TIME) && files.stream().anyMatch(TapeFile::isArchive);
+  }
+
+  public TapeMessages.Values values() {
+    return new TapeMessages.Values(
+        files.stream().allMatch(file -> file.content() == TapeFile.Content.MESSAGES),
+        files.stream().anyMatch(file -> file.content() == TapeFile.Content.ROWS),
+        files.stream().map(TapeFile::encoding).distinct().reduce(Encoding::orElse).orElseThrow());
   }
 
   public boolean fills(Role role, String field) {

@@ -22,7 +22,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -113,8 +112,8 @@ final class CheckedScan implements AutoCloseable {
   /** What is known so far. */
   Layout layout() {
     return new Layout(
-        Collections.unmodifiableSet(EnumSet.copyOf(fields.keySet())),
-        requireNonNull(fields.get(Role.EVENT_TIME)),
+        Collections.unmodifiableSet(new TreeSet<>(fields.keySet())),
+        fields.getOrDefault(Role.EVENT_TIME, ""),
         partitions.stream().sorted(NUMBERS_IN_ORDER).toList());
   }
 

@@ -127,8 +127,13 @@ final class FileTape implements Tape {
       for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
         originals.add(batch);
       }
-      Layout layout = finish(scan).layout();
-      return new TapeMessages(originals.drain(scan.needsSorting()), layout, scan.events());
+      Known found = finish(scan);
+      return new TapeMessages(
+          originals.drain(scan.needsSorting()),
+          found.layout(),
+          scan.events(),
+          found.provenance(),
+          plan.values());
     }
   }
 

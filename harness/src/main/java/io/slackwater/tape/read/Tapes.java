@@ -2,6 +2,7 @@ package io.slackwater.tape.read;
 
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.schema.Schemas;
+import io.slackwater.event.Role;
 import io.slackwater.files.OutputFile;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Opens tapes. */
 public final class Tapes {
@@ -29,7 +31,7 @@ public final class Tapes {
       new Key("order", "ORDER", "arrival (default) sorts the tape if it must; file does not.");
   static final Key DECIMAL_MARK =
       new Key("decimal-mark", "MARK", "point or comma, where a table's numbers do not show which.");
-  static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
+  public static final Key STRICT = Key.toggle("strict", "Stop at the first unreadable record.");
   public static final Key REJECTS =
       new Key("rejects", "FILE", "Keep every unreadable record in this file.");
 
@@ -40,6 +42,20 @@ public final class Tapes {
   public static final List<Key> KEYS =
       Key.all(Schemas.KEYS, READING_KEYS, List.of(STRICT, REJECTS));
 
+  /** The settings that {@link #forJob} reads. */
+  public static final List<Key> JOB_KEYS =
+      Key.all(
+          Stream.of(Role.ARRIVAL_TIME, Role.PARTITION, Role.EVENT_TIME)
+              .map(FieldMapping::keyOf)
+              .toList(),
+          List.of(
+              FieldMapping.TIME_UNIT,
+              FieldMapping.TIME_ZONE,
+              FieldMapping.TIME_FORMAT,
+              FieldMapping.DAY_ORDER),
+          Schemas.KEYS,
+          READING_KEYS);
+
   private Tapes() {}
 
   /**
@@ -49,7 +65,7 @@ public final class Tapes {
    */
   public static Tape open(
       List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
-    return openFiles(files, settings, variables, listener);
+    return openFiles(files, settings, false, variables, listener);
   }
 
   /**
@@ -63,8 +79,19 @@ public final class Tapes {
       Variables variables,
       boolean wholeBatches,
       TapeListener listener) {
-    try (FileTape tape = openFiles(files, settings, variables, listener)) {
+    try (FileTape tape = openFiles(files, settings, false, variables, listener)) {
       return tape.originals(wholeBatches ? Scan.Originals.MESSAGES : Scan.Originals.RECORDS);
+    }
+  }
+
+  /**
+   * As {@link #originals}, for a user's own job, which finds the event time itself. Only arrival
+   * times and partitions are read, unless an archive has to be put in order by its event times.
+   */
+  public static TapeMessages forJob(
+      List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
+    try (FileTape tape = openFiles(files, settings, true, variables, listener)) {
+      return tape.originals(Scan.Originals.RECORDS);
     }
   }
 
@@ -74,7 +101,11 @@ public final class Tapes {
   }
 
   private static FileTape openFiles(
-      List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
+      List<InputFile> files,
+      Settings settings,
+      boolean forJob,
+      Variables variables,
+      TapeListener listener) {
     Consumer<String> notices = notice -> listener.notice(Notices.wrapped(notice));
     try {
       var reader = ReaderSettings.from(settings, files.stream().map(InputFile::path).toList());
@@ -82,6 +113,7 @@ public final class Tapes {
           FieldGuesser.plan(
               files,
               FieldMapping.from(settings),
+              forJob,
               reader.format(),
               reader.decimalMark(),
               new GivenSchemas(settings, variables),

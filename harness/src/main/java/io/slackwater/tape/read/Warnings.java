@@ -31,6 +31,7 @@ final class Warnings {
     this.settings = settings;
     boolean inSequence =
         plan.files().size() > 1
+            && !plan.mapping().isUntimed()
             && !plan.fields().containsKey(Role.ARRIVAL_TIME)
             && !plan.mergesByEventTime();
     this.overlap = inSequence ? new FileOverlap() : null;

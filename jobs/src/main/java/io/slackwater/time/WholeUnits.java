@@ -1,12 +1,12 @@
-package io.slackwater.analysis.tuning;
+package io.slackwater.time;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 
 /** A duration as a count of the largest unit that divides it. */
-record WholeUnits(long count, ChronoUnit unit) {
-  static WholeUnits of(Duration duration) {
+public record WholeUnits(long count, ChronoUnit unit) {
+  public static WholeUnits of(Duration duration) {
     ChronoUnit unit =
         Stream.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)
             .filter(

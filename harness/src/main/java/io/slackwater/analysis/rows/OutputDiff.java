@@ -1,0 +1,134 @@
+package io.slackwater.analysis.rows;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.slackwater.analysis.Waits;
+import io.slackwater.message.Words;
+import io.slackwater.replay.rows.OutputRows;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One output of one run, beside its truth.
+ *
+ * @param fields the names of all its columns, in the order of a row's cells
+ * @param rowKey those by which rows were matched; null if they were matched whole
+ * @param columns the sum of each numeric one
+ * @param worst the rows that change those sums most
+ */
+public record OutputDiff(
+    String name,
+    List<String> fields,
+    @Nullable List<String> rowKey,
+    RowCounts rows,
+    List<Sum> columns,
+    @Nullable Waits waits,
+    List<BadRow> worst) {
+  private static final int MOST_SHOWN = 10;
+  private static final Pattern ID = Pattern.compile("(?i:(?:.*_)?id)|.*[a-z]Id");
+
+  /**
+   * A column's sum.
+   *
+   * @param isAmount whether the sum means something, as that of a key or an id does not
+   */
+  public record Sum(
+      String name, BigDecimal truth, BigDecimal published, @JsonIgnore boolean isAmount) {
+    /** How far off it is, as a share of the truth. */
+    double error() {
+      return truth.signum() == 0
+          ? 0
+          : Math.abs(published.subtract(truth).doubleValue() / truth.doubleValue());
+    }
+
+    /** {@code 8.2% low}. */
+    public String phrase() {
+      BigDecimal off = published.subtract(truth);
+      String size =
+          truth.signum() == 0 ? Words.amount(off.abs()) : Words.percent(off.abs(), truth.abs());
+      return off.signum() == 0 ? "right" : size + (off.signum() < 0 ? " low" : " high");
+    }
+  }
+
+  /** The cells of a row that is not right. The side that lacks the row is null. */
+  public record BadRow(
+      RowMatch.Fault status,
+      @Nullable List<@Nullable Object> truth,
+      @Nullable List<@Nullable Object> published) {}
+
+  static OutputDiff of(OutputRows truth, OutputRows published) {
+    List<Integer> key = truth.key();
+    RowMatch<OutputRows.Row> match =
+        RowMatch.of(
+            truth.rows(),
+            published.rows(),
+            List.of(OutputRows.Row::cells),
+            key == null ? null : row -> row.cellsAt(key));
+    List<String> fields = truth.columns().stream().map(OutputRows.Column::name).toList();
+    var sums = new LinkedHashMap<Integer, Sum>();
+    for (int i = 0; i < fields.size(); i++) {
+      if (truth.columns().get(i).numeric()) {
+        boolean isAmount =
+            (key == null || !key.contains(i)) && !ID.matcher(fields.get(i)).matches();
+        sums.put(i, new Sum(fields.get(i), sum(truth, i), sum(published, i), isAmount));
+      }
+    }
+    record Ranked(RowMatch.Mismatch<OutputRows.Row> rows, double weight) {}
+    return new OutputDiff(
+        truth.name(),
+        fields,
+        key == null ? null : key.stream().map(fields::get).toList(),
+        RowCounts.of(match, published.rows().stream().filter(OutputRows.Row::pending).count()),
+        List.copyOf(sums.values()),
+        Waits.of(published.waitsMillis().longStream()),
+        match.mismatches().stream()
+            .map(rows -> new Ranked(rows, weight(rows, sums)))
+            .sorted(Comparator.comparingDouble(each -> -each.weight()))
+            .limit(MOST_SHOWN)
+            .map(
+                each ->
+                    new BadRow(
+                        each.rows().fault(),
+                        cells(each.rows().truth()),
+                        cells(each.rows().published())))
+            .toList());
+  }
+
+  /** The amount that is furthest off, if any is. */
+  Optional<Sum> worstSum() {
+    return columns.stream()
+        .filter(sum -> sum.isAmount() && sum.error() > 0)
+        .max(Comparator.comparingDouble(Sum::error));
+  }
+
+  private static double weight(RowMatch.Mismatch<OutputRows.Row> rows, Map<Integer, Sum> sums) {
+    return sums.entrySet().stream()
+        .filter(column -> column.getValue().isAmount())
+        .mapToDouble(
+            column ->
+                Math.abs(
+                        number(rows.truth(), column.getKey())
+                            - number(rows.published(), column.getKey()))
+                    / Math.max(Double.MIN_NORMAL, column.getValue().truth().abs().doubleValue()))
+        .sum();
+  }
+
+  private static double number(OutputRows.@Nullable Row row, int position) {
+    return row == null ? 0 : row.number(position).doubleValue();
+  }
+
+  private static @Nullable List<@Nullable Object> cells(OutputRows.@Nullable Row row) {
+    return row == null ? null : row.cells();
+  }
+
+  private static BigDecimal sum(OutputRows output, int position) {
+    return output.rows().stream()
+        .map(row -> row.number(position))
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+}

@@ -1,0 +1,175 @@
+package io.slackwater.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.analysis.Share;
+import io.slackwater.analysis.compare.Budget;
+import io.slackwater.analysis.rows.PolicyRows;
+import io.slackwater.analysis.rows.RowComparison;
+import io.slackwater.analysis.rows.RowTuning;
+import io.slackwater.analysis.tuning.Goal;
+import io.slackwater.engine.sql.SqlJob;
+import io.slackwater.engine.sql.SqlKeys;
+import io.slackwater.engine.sql.SqlScript;
+import io.slackwater.engine.sql.TableTapes;
+import io.slackwater.file.FileInput;
+import io.slackwater.files.OutputFile;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.report.Format;
+import io.slackwater.report.Report;
+import io.slackwater.report.RowsReport;
+import io.slackwater.settings.Key;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.read.Tapes;
+import io.slackwater.time.Durations;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** {@code compare} and {@code tune}, when they are given a Flink SQL script. */
+final class SqlCommands implements AutoCloseable {
+  static final String ARGUMENT = "[SCRIPT.sql] " + ScenarioContext.ARGUMENT;
+  static final Command.Section FLAGS = new Command.Section("With a SQL script", SqlKeys.ALL);
+
+  /** The script says all that the other flags would. */
+  private static final List<Key> APPLY =
+      Key.all(
+          SqlKeys.ALL,
+          Tapes.JOB_KEYS,
+          List.of(
+              Tapes.STRICT,
+              PolicySettings.LAG,
+              PolicySettings.PARTITION_COUNT,
+              PolicySettings.WATERMARK_INTERVAL),
+          List.of(
+              ScenarioContext.FORMAT,
+              Budget.MAX_LOST,
+              Goal.TARGET,
+              TuneCommand.MAX_WAIT,
+              TuneCommand.WRITE));
+
+  private final Invocation invocation;
+  private final Settings settings;
+  private final Path script;
+  private final Format format;
+  private final TableTapes tapes;
+
+  private SqlCommands(Invocation invocation, Command.Usage usage) {
+    this.invocation = invocation;
+    this.settings = invocation.flags().over(invocation.arguments().readFile());
+    for (Key key : usage.keys()) {
+      if (settings.has(key) && !APPLY.contains(key)) {
+        throw settings.problem(
+            key,
+            "does not go with a SQL script. Leave it out; the script itself says what is computed.");
+      }
+    }
+    this.script = invocation.arguments().script().orElseThrow();
+    this.format = settings.choice(ScenarioContext.FORMAT, Format.class).orElse(Format.TEXT);
+    List<Path> named = invocation.arguments().tapes();
+    this.tapes =
+        new TableTapes(
+            settings,
+            named.isEmpty() ? settings.paths(FileInput.TAPE) : named,
+            files ->
+                Tapes.forJob(
+                    InputFile.all(files, invocation.host().in()),
+                    settings,
+                    invocation.variables(),
+                    invocation.console()));
+  }
+
+  /** Whether a script was named. Without one, its flags are refused. */
+  static boolean applyTo(Invocation invocation) {
+    boolean hasScript = invocation.arguments().script().isPresent();
+    for (Key key : SqlKeys.ALL) {
+      if (!hasScript && invocation.flags().has(key)) {
+        throw invocation
+            .flags()
+            .problem(key, "goes with a SQL script. Name one, in a file that ends in .sql.");
+      }
+    }
+    return hasScript;
+  }
+
+  static ExitCode compare(Invocation invocation, Command.Usage usage) {
+    try (var command = new SqlCommands(invocation, usage)) {
+      return command.compare();
+    }
+  }
+
+  static ExitCode tune(Invocation invocation, Command.Usage usage) {
+    try (var command = new SqlCommands(invocation, usage)) {
+      return command.tune();
+    }
+  }
+
+  @Override
+  public void close() {
+    tapes.close();
+  }
+
+  private ExitCode compare() {
+    List<Duration> lags = PolicySettings.durations(settings, PolicySettings.LAG);
+    if (lags.size() > RowComparison.MOST_POLICIES) {
+      throw settings.problem(
+          PolicySettings.LAG,
+          "each lag is a run of the job, and the limit is %d. Take a larger step, or let tune search."
+              .formatted(RowComparison.MOST_POLICIES));
+    }
+    Share maxLost = settings.read(Budget.MAX_LOST, Share::parse).orElse(null);
+    try (SqlJob job = plan()) {
+      RowComparison found = RowComparison.of(job, lags, maxLost);
+      print(new RowsReport(found), found.warnings());
+      if (found.budget() != null) {
+        invocation.console().notice(Notices.wrapped(found.budget().verdict().text()));
+      }
+      return ExitCode.checkPassed(found.withinBudget());
+    }
+  }
+
+  private ExitCode tune() {
+    Share target = Goal.target(settings);
+    Duration longest =
+        settings.read(TuneCommand.MAX_WAIT, Durations::parse).orElse(Durations.LONGEST);
+    List<Path> inputs =
+        Stream.of(
+                tapes.files(),
+                List.of(script),
+                invocation.arguments().file().stream().toList(),
+                settings.paths(SqlKeys.JAR))
+            .flatMap(List::stream)
+            .toList();
+    Optional<OutputFile> file =
+        settings.path(TuneCommand.WRITE).map(path -> OutputFile.at(path, inputs));
+    try (SqlJob job = plan()) {
+      RowTuning found = RowTuning.of(job, target, longest.toMillis());
+      print(new RowsReport(found), found.warnings());
+      PolicyRows choice = found.recommended();
+      if (file.isPresent() && choice != null) {
+        file.get().write(job.withLag(Duration.ofMillis(requireNonNull(choice.lagMs()))));
+        invocation.console().notice("Wrote " + file.get().path() + ", with only its lag changed.");
+      } else if (file.isPresent()) {
+        invocation
+            .console()
+            .notice("There is no lag to recommend, so " + file.get().path() + " was not written.");
+      }
+      return ExitCode.checkPassed(choice != null);
+    }
+  }
+
+  private SqlJob plan() {
+    return new SqlJob(SqlScript.read(script), tapes, settings, invocation.console());
+  }
+
+  private void print(Report report, List<String> warnings) {
+    invocation.print(out -> format.write(report, out, invocation.host().colour()));
+    if (format != Format.TEXT) {
+      warnings.forEach(warning -> invocation.console().notice(Notices.wrapped(warning)));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.slackwater.engine.job;
+
+import io.slackwater.engine.job.seam.CapturedJob;
+import io.slackwater.message.BadInputException;
+import io.slackwater.policy.Partitioning;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Replays a user's job on its sources' records. Several threads may each have a run going. */
+public final class JobRunner {
+  final CapturedJob job;
+  final List<SourceRecords<?>> sources;
+  final Partitioning partitioning;
+
+  /** Takes the rows of one run, in the order in which the job published them. */
+  public interface Sinks {
+    void accept(CapturedJob.Output sink, EmittedRow row);
+  }
+
+  /**
+   * A row that reached a sink.
+   *
+   * @param timestampMillis {@link Instants#NONE} if it has none
+   * @param clockMillis when it did, on the arrival clock
+   * @param waitMillis from the event time that it waited for, such as its window's end, to then
+   * @param pending whether only the tape's end released it
+   */
+  public record EmittedRow(
+      Object value,
+      long timestampMillis,
+      long clockMillis,
+      @Nullable Long waitMillis,
+      boolean pending) {}
+
+  /** Of {@code partitioning}, only the count and the interval matter. */
+  public JobRunner(CapturedJob job, List<SourceRecords<?>> sources, Partitioning partitioning) {
+    this.job = job;
+    this.sources = sources;
+    this.partitioning = partitioning;
+  }
+
+  /**
+   * Runs the job with its own watermarks.
+   *
+   * @param shifts for a source's node, the milliseconds to add to each of its watermarks
+   */
+  public <S extends Sinks> S run(Map<Integer, Long> shifts, S sinks, DoubleConsumer progress) {
+    new JobRun(this, shifts, Map.of(), sinks).play(progress);
+    return sinks;
+  }
+
+  /**
+   * Runs the job with nothing late. What an assigner downstream of the sources will see is known
+   * only from a run, so a job that has one is run until that stays the same.
+   */
+  public <S extends Sinks> S truth(Supplier<S> fresh, DoubleConsumer progress) {
+    var known = new HashMap<Integer, Hindsight>();
+    sources.forEach(each -> known.put(each.source.node(), each.hindsight()));
+    for (int runs = 0; runs <= job.assigners().size(); runs++) {
+      S sinks = fresh.get();
+      Map<Integer, Hindsight> seen = new JobRun(this, Map.of(), known, sinks).play(progress);
+      if (seen.entrySet().stream().allMatch(it -> it.getValue().isSameAs(known.get(it.getKey())))) {
+        return sinks;
+      }
+      known.putAll(seen);
+    }
+    throw new BadInputException(
+        "The job's timestamps differ from run to run. Do they come from the wall clock?");
+  }
+}

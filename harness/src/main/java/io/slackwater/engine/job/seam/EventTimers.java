@@ -1,0 +1,111 @@
+package io.slackwater.engine.job.seam;
+
+import io.slackwater.time.Instants;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
+import org.apache.flink.runtime.state.KeyGroupRange;
+import org.apache.flink.runtime.state.KeyGroupStatePartitionStreamProvider;
+import org.apache.flink.runtime.state.KeyedStateCheckpointOutputStream;
+import org.apache.flink.runtime.state.PriorityQueueSetFactory;
+import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
+import org.apache.flink.streaming.api.operators.InternalTimeServiceManagerImpl;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.KeyContext;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
+import org.apache.flink.streaming.runtime.tasks.StreamTaskCancellationContext;
+import org.jspecify.annotations.Nullable;
+
+/** Flink's own event-time timers, watched so that a row can be traced to the one that fired it. */
+final class EventTimers implements InternalTimeServiceManager.Provider {
+  private static final long serialVersionUID = 1L;
+
+  /** The name of the timers that a process function sets. */
+  private static final String OF_FUNCTIONS = "user-timers";
+
+  /** That of the timer now firing furthest downstream; {@link Instants#NONE} if none is. */
+  long firingMillis = Instants.NONE;
+
+  @Override
+  public <K> InternalTimeServiceManager<K> create(
+      TaskIOMetricGroup metrics,
+      PriorityQueueSetFactory queues,
+      KeyGroupRange keyGroups,
+      ClassLoader loader,
+      KeyContext keys,
+      ProcessingTimeService processingTime,
+      Iterable<KeyGroupStatePartitionStreamProvider> restored,
+      StreamTaskCancellationContext cancellation)
+      throws Exception {
+    return new Watched<>(
+        InternalTimeServiceManagerImpl.create(
+            metrics, queues, keyGroups, loader, keys, processingTime, restored, cancellation));
+  }
+
+  private final class Watched<K> implements InternalTimeServiceManager<K> {
+    private final InternalTimeServiceManager<K> flink;
+    private @Nullable InternalTimerService<?> ofFunction;
+    private long lastMillis = Long.MAX_VALUE;
+
+    Watched(InternalTimeServiceManager<K> flink) {
+      this.flink = flink;
+    }
+
+    @Override
+    public <N> InternalTimerService<N> getInternalTimerService(
+        String name,
+        TypeSerializer<K> keys,
+        TypeSerializer<N> namespaces,
+        Triggerable<K, N> owner) {
+      InternalTimerService<N> service =
+          flink.getInternalTimerService(
+              name,
+              keys,
+              namespaces,
+              new Triggerable<>() {
+                @Override
+                public void onEventTime(InternalTimer<K, N> timer) throws Exception {
+                  if (timer.getTimestamp() <= lastMillis) {
+                    long upstreamMillis = firingMillis;
+                    firingMillis = timer.getTimestamp();
+                    owner.onEventTime(timer);
+                    firingMillis = upstreamMillis;
+                  }
+                }
+
+                @Override
+                public void onProcessingTime(InternalTimer<K, N> timer) throws Exception {
+                  owner.onProcessingTime(timer);
+                }
+              });
+      ofFunction = name.equals(OF_FUNCTIONS) ? service : ofFunction;
+      return service;
+    }
+
+    // A function that sets each timer from the one before would never get past the last watermark.
+    @Override
+    public void advanceWatermark(Watermark watermark) throws Exception {
+      if (watermark.getTimestamp() == Long.MAX_VALUE && ofFunction != null) {
+        lastMillis = Long.MIN_VALUE;
+        ofFunction.forEachEventTimeTimer(
+            (namespace, millis) -> lastMillis = Math.max(lastMillis, millis));
+      }
+      flink.advanceWatermark(watermark);
+    }
+
+    @Override
+    public boolean tryAdvanceWatermark(Watermark watermark, ShouldStopAdvancingFn stop)
+        throws Exception {
+      advanceWatermark(watermark);
+      return true;
+    }
+
+    @Override
+    public void snapshotToRawKeyedState(KeyedStateCheckpointOutputStream out, String operator)
+        throws Exception {
+      flink.snapshotToRawKeyedState(out, operator);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package io.slackwater.engine.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NumericNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.slackwater.decode.field.Names;
+import io.slackwater.message.Printable;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.time.Timestamps;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.BigIntType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
+import org.apache.flink.table.types.logical.MapType;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.TimestampType;
+
+/** Gives a record's fields the names and spellings in which Flink's JSON format expects a row. */
+final class ColumnMatcher {
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+  private static final Pattern TIMESTAMP = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT.*");
+
+  private final RowType columns;
+  private final String prefix;
+  private final Set<String> unmatched;
+
+  /** {@code prefix} is left off the names of the columns that have it, as a Kafka key's are. */
+  ColumnMatcher(RowType columns, String prefix) {
+    this.columns = columns;
+    this.prefix = prefix;
+    this.unmatched = new LinkedHashSet<>(columns.getFieldNames());
+  }
+
+  List<String> unmatched() {
+    return List.copyOf(unmatched);
+  }
+
+  byte[] match(byte[] json) throws IOException, UnreadableException {
+    if (!(JSON.readTree(json) instanceof ObjectNode record)) {
+      throw new IOException("it is not a record with fields");
+    }
+    // What is no column stays, since Debezium's format reads what surrounds the row.
+    ObjectNode row = NODES.objectNode().setAll(record);
+    for (RowType.RowField column : columns.getFields()) {
+      String name = column.getName();
+      if (name.startsWith(prefix)) {
+        String bare = name.substring(prefix.length());
+        int number = columns.getFieldIndex(name) + 1;
+        JsonNode field = field(record, name, bare, Integer.toString(number));
+        if (!field.isMissingNode()) {
+          unmatched.remove(name);
+          row.set(bare, converted(field, column.getType(), name));
+        }
+      }
+    }
+    return JSON.writeValueAsBytes(row);
+  }
+
+  private static JsonNode field(JsonNode record, String... names) {
+    for (String name : names) {
+      if (record.has(name)) {
+        return record.get(name);
+      }
+    }
+    return record.properties().stream()
+        .filter(field -> Names.alike(field.getKey(), names[0]))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  private static JsonNode converted(JsonNode field, LogicalType type, String name)
+      throws IOException, UnreadableException {
+    boolean isText = type.is(LogicalTypeFamily.CHARACTER_STRING);
+    if (field.isNull()
+        || field.isMissingNode()
+        || (!isText && field.isTextual() && field.asText().isBlank())) {
+      return NODES.nullNode();
+    }
+    boolean isTimestamp = field.isTextual() && TIMESTAMP.matcher(field.asText()).matches();
+    if (type.is(LogicalTypeFamily.TIMESTAMP)) {
+      String utc = DateTimeFormatter.ISO_INSTANT.format(instant(field, name));
+      return NODES.textNode(type instanceof TimestampType ? utc.replace("Z", "") : utc);
+    }
+    if (isTimestamp && type instanceof BigIntType) {
+      return NODES.numberNode(instant(field, name).toEpochMilli());
+    }
+    if (isTimestamp && type instanceof RowType) {
+      // As Flink's Protobuf format gives a google.protobuf.Timestamp.
+      Instant time = instant(field, name);
+      return NODES.objectNode().put("seconds", time.getEpochSecond()).put("nanos", time.getNano());
+    }
+    if (type.is(LogicalTypeFamily.NUMERIC) && field.isTextual()) {
+      // A spreadsheet writes 3.0 for 3, which Flink takes only as a number.
+      return JSON.readTree(field.asText()) instanceof NumericNode number ? number : field;
+    }
+    if (type.is(LogicalTypeFamily.BINARY_STRING)) {
+      return NODES.binaryNode(field.asText().getBytes(UTF_8));
+    }
+    return type.getChildren().isEmpty()
+        ? field
+        : nested(field.isTextual() ? JSON.readTree(field.asText()) : field, type, name);
+  }
+
+  private static JsonNode nested(JsonNode field, LogicalType type, String name)
+      throws IOException, UnreadableException {
+    if (type instanceof ArrayType array && field.isArray()) {
+      ArrayNode elements = NODES.arrayNode();
+      for (JsonNode element : field) {
+        elements.add(converted(element, array.getElementType(), name));
+      }
+      return elements;
+    }
+    ObjectNode members = NODES.objectNode();
+    if (type instanceof RowType row && field.isObject()) {
+      for (RowType.RowField member : row.getFields()) {
+        String own = member.getName();
+        members.set(own, converted(field(field, own), member.getType(), own));
+      }
+    } else if (type instanceof MapType map && field.isObject()) {
+      for (Map.Entry<String, JsonNode> entry : field.properties()) {
+        members.set(entry.getKey(), converted(entry.getValue(), map.getValueType(), name));
+      }
+    } else {
+      throw new IOException(Printable.quoted(name) + " is no " + type.asSummaryString());
+    }
+    return members;
+  }
+
+  private static Instant instant(JsonNode field, String name) throws UnreadableException {
+    byte[] text = (field.isValueNode() ? field.asText() : field.toString()).getBytes(UTF_8);
+    try {
+      return Instant.ofEpochMilli(Timestamps.USUAL.read(text, 0, text.length));
+    } catch (UnreadableException e) {
+      throw e.about(Printable.quoted(name));
+    }
+  }
+}

@@ -1,0 +1,279 @@
+package io.slackwater.engine.sql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.slackwater.engine.job.JobRunner;
+import io.slackwater.engine.job.Rejections;
+import io.slackwater.engine.job.SourceRecords;
+import io.slackwater.engine.job.seam.CapturedJob;
+import io.slackwater.engine.job.seam.PrivateFields;
+import io.slackwater.message.BadInputException;
+import io.slackwater.policy.Partitioning;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.replay.rows.OutputRows;
+import io.slackwater.replay.rows.RowReplay;
+import io.slackwater.replay.rows.TableSummary;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Notices;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.read.Tapes;
+import io.slackwater.time.Instants;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.jar.JarFile;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.util.TemporaryClassLoaderContext;
+import org.jspecify.annotations.Nullable;
+
+/** A script, planned once, with its tapes decoded once. A lag only shifts the watermarks. */
+public final class SqlJob implements RowReplay, AutoCloseable {
+  private final SqlScript script;
+  private final Settings settings;
+  private final TapeListener listener;
+  private final Partitioning partitioning;
+  private final Map<String, SourceTable> tables = new LinkedHashMap<>();
+  private final Map<String, Optional<List<Integer>>> keys = new LinkedHashMap<>();
+  private final Map<String, RowsSink> sinks;
+  private final CapturedJob job;
+  private final JobRunner runner;
+
+  public SqlJob(SqlScript script, TableTapes tapes, Settings settings, TapeListener listener) {
+    this.script = script;
+    this.settings = settings;
+    this.listener = listener;
+    this.partitioning = PolicySettings.base(settings).partitioning();
+    var connectors = new TapeConnectors(tapes::of);
+    var planner = new SqlPlanner(functions(settings), connectors, listener::notice);
+    planner.plan(script);
+    this.sinks = connectors.sinks;
+    this.job = planner.capture.job();
+    planner.keys.forEach(
+        (name, ofQuery) ->
+            keys.put(name, keyOf(requireNonNull(sinks.get(name))).or(() -> ofQuery)));
+    requireRowKeyUsed();
+    var names = new LinkedHashSet<>(scans().stream().map(SqlJob::tableOf).toList());
+    if (names.isEmpty()) {
+      throw new BadInputException(
+          script.name() + " reads no table, so there is nothing to replay.");
+    }
+    tapes.requireFor(names);
+    for (String name : names) {
+      TableFormat format = requireNonNull(connectors.formats.get(name));
+      boolean strict = settings.isOn(Tapes.STRICT);
+      tables.put(
+          name,
+          new SourceTable(
+              name, planner.watermarks.get(name), tapes.of(name).orElseThrow(), format, strict));
+    }
+    if (varied() != null && !names.contains(varied())) {
+      throw settings.problem(SqlKeys.VARY, TableTapes.noSuchTable(requireNonNull(varied()), names));
+    }
+    this.runner = new JobRunner(job, decode(), partitioning);
+  }
+
+  @Override
+  public List<OutputRows> truth() {
+    List<OutputRows> rows = runner.truth(Outputs::new, listener::progress).rows();
+    tables.values().forEach(table -> table.tellRejections(this::notice));
+    return rows;
+  }
+
+  @Override
+  public List<OutputRows> run(@Nullable Duration lag) {
+    var shifts = new HashMap<Integer, Long>();
+    for (SourceTable table : lag == null ? List.<SourceTable>of() : varying()) {
+      long shift =
+          requireNonNull(requireNonNull(table.watermark).lagMillis())
+              - requireNonNull(lag).toMillis();
+      table.scans.keySet().forEach(node -> shifts.put(node, shift));
+    }
+    return runner.run(shifts, new Outputs(), listener::progress).rows();
+  }
+
+  @Override
+  public List<TableSummary> tables() {
+    return tables.values().stream().map(table -> table.summary(partitioning)).toList();
+  }
+
+  @Override
+  public @Nullable String varied() {
+    return settings.text(SqlKeys.VARY).orElse(null);
+  }
+
+  /** The script with this lag in each watermark that a run varies, and nothing else changed. */
+  public String withLag(Duration lag) {
+    Set<WatermarkClause> clauses =
+        varying().stream().map(table -> requireNonNull(table.watermark)).collect(toSet());
+    if (tables.values().stream().filter(table -> clauses.contains(table.watermark)).count()
+        > varying().size()) {
+      throw clauses
+          .iterator()
+          .next()
+          .expression()
+          .problem("several tables share this watermark, so it cannot change for one alone.");
+    }
+    var text = new StringBuilder(script.text());
+    clauses.stream()
+        .sorted(Comparator.comparingInt(clause -> -clause.expression().start()))
+        .forEach(
+            clause ->
+                text.replace(
+                    clause.expression().start(), clause.expression().end(), clause.with(lag)));
+    return text.toString();
+  }
+
+  @Override
+  public void close() {
+    tables.values().forEach(SourceTable::close);
+  }
+
+  private List<SourceRecords<?>> decode() {
+    var decoded = new ArrayList<SourceRecords<?>>();
+    try (var unused = TemporaryClassLoaderContext.of(job.loader())) {
+      job.sources().stream()
+          .filter(source -> !isScan(source))
+          .forEach(values -> decoded.add(constant(values)));
+      for (CapturedJob.Assigner<RowData> scan : scans()) {
+        SourceTable table = requireNonNull(tables.get(tableOf(scan)));
+        table.decode(job, scan, listener::progress);
+        decoded.add(requireNonNull(table.scans.get(scan.node())));
+      }
+    }
+    tables.values().forEach(table -> table.check(partitioning, this::notice));
+    return decoded;
+  }
+
+  private List<SourceTable> varying() {
+    List<SourceTable> varying =
+        tables.values().stream()
+            .filter(
+                table ->
+                    table.watermark != null && (varied() == null || table.name.equals(varied())))
+            .toList();
+    if (varying.isEmpty()) {
+      throw Notices.refusal(
+          "%s: there is no WATERMARK in %s, so there is no lag to change."
+              .formatted(
+                  script.name(),
+                  Objects.requireNonNullElse(varied(), Notices.listed(tables.keySet()))));
+    }
+    for (SourceTable table : varying) {
+      WatermarkClause clause = requireNonNull(table.watermark);
+      if (clause.lagMillis() == null) {
+        throw clause
+            .expression()
+            .problem(
+                "only a watermark such as ts - INTERVAL '5' SECOND has a lag to change. Without --lag, compare runs this one as it is.");
+      }
+    }
+    return varying;
+  }
+
+  private Optional<List<Integer>> keyOf(RowsSink sink) {
+    return Optional.of(sink.positionsOf(settings.readEach(SqlKeys.ROW_KEY, name -> name)))
+        .filter(positions -> !positions.isEmpty() && !positions.contains(-1))
+        .or(() -> sink.primaryKey().map(sink::positionsOf));
+  }
+
+  private void requireRowKeyUsed() {
+    List<String> wanted = settings.readEach(SqlKeys.ROW_KEY, name -> name);
+    if (sinks.values().stream().noneMatch(sink -> sink.columnNames().containsAll(wanted))) {
+      throw settings.problem(
+          SqlKeys.ROW_KEY,
+          "no output has all these columns."
+              + keys.keySet().stream()
+                  .map(
+                      name ->
+                          "\n"
+                              + name
+                              + " has "
+                              + Notices.listed(requireNonNull(sinks.get(name)).columnNames())
+                              + ".")
+                  .collect(joining()));
+    }
+  }
+
+  /** Not the sources that stand for VALUES. */
+  @SuppressWarnings("unchecked")
+  private List<CapturedJob.Assigner<RowData>> scans() {
+    return job.sources().stream()
+        .filter(SqlJob::isScan)
+        .map(source -> (CapturedJob.Assigner<RowData>) source)
+        .toList();
+  }
+
+  private static boolean isScan(CapturedJob.Assigner<?> source) {
+    return PrivateFields.propertyOf(source, TapeConnectors.TABLE).isPresent();
+  }
+
+  /** The rows of a VALUES are there before any record arrives. */
+  private <T> SourceRecords<T> constant(CapturedJob.Assigner<T> values) {
+    var records =
+        new SourceRecords<>(
+            job, values, (row, none) -> none, List.of(""), new Rejections("VALUES, row ", true));
+    List<T> rows = PrivateFields.valuesOf(values);
+    for (int i = 0; i < rows.size(); i++) {
+      records.add(rows.get(i), Instants.NONE, Instants.NONE, "", i + 1);
+    }
+    return records;
+  }
+
+  private static String tableOf(CapturedJob.Assigner<?> scan) {
+    return PrivateFields.propertyOf(scan, TapeConnectors.TABLE).orElseThrow();
+  }
+
+  private void notice(String message) {
+    listener.notice(Notices.wrapped(message));
+  }
+
+  private static ClassLoader functions(Settings settings) {
+    var urls = new ArrayList<URL>();
+    for (Path jar : settings.paths(SqlKeys.JAR)) {
+      try (var unused = new JarFile(jar.toFile())) {
+        urls.add(jar.toUri().toURL());
+      } catch (IOException e) {
+        throw settings.problem(
+            SqlKeys.JAR,
+            jar + (Files.exists(jar) ? " is not a jar." : ": no such file. Check the path."));
+      }
+    }
+    return new URLClassLoader(urls.toArray(URL[]::new), SqlJob.class.getClassLoader());
+  }
+
+  private final class Outputs implements JobRunner.Sinks {
+    private final Map<String, SinkContents> contents = new LinkedHashMap<>();
+
+    Outputs() {
+      keys.keySet()
+          .forEach(
+              name -> contents.put(name, new SinkContents(requireNonNull(sinks.get(name)), job)));
+    }
+
+    @Override
+    public void accept(CapturedJob.Output sink, JobRunner.EmittedRow row) {
+      requireNonNull(contents.get(sink.name())).add(row);
+    }
+
+    List<OutputRows> rows() {
+      return contents.entrySet().stream()
+          .map(it -> it.getValue().rows(requireNonNull(keys.get(it.getKey())).orElse(null)))
+          .toList();
+    }
+  }
+}

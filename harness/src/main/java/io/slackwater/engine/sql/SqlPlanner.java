@@ -1,0 +1,182 @@
+package io.slackwater.engine.sql;
+
+import io.slackwater.engine.job.seam.JobCapture;
+import io.slackwater.message.BadInputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.flink.table.api.ApiExpression;
+import org.apache.flink.table.api.CompiledPlan;
+import org.apache.flink.table.api.EnvironmentSettings;
+import org.apache.flink.table.api.Expressions;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.Table;
+import org.apache.flink.table.api.TableDescriptor;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.catalog.Column;
+import org.apache.flink.table.expressions.Expression;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.types.utils.DataTypeUtils;
+import org.apache.flink.table.utils.EncodingUtils;
+
+/**
+ * Takes a script through Flink's planner. Only statements known to touch nothing outside get there,
+ * and each query is planned under the settings that stand before it.
+ */
+final class SqlPlanner {
+  private static final String TABLE =
+      "CREATE (TEMPORARY )?TABLE( IF NOT EXISTS)?|ALTER TABLE( IF EXISTS)?";
+  private static final String FUNCTION = "CREATE (TEMPORARY )?(SYSTEM )?FUNCTION";
+  private static final String IN_MEMORY =
+      "(CREATE|ALTER|DROP) (TEMPORARY )?(SYSTEM )?(TABLE|VIEW|FUNCTION|DATABASE)|USE(?! MODULES)";
+  private static final String QUERY = "SELECT|WITH|VALUES|TABLE|\\(";
+  private static final String NO_EFFECT = "SHOW|DESC|DESCRIBE|EXPLAIN|HELP|CLEAR|QUIT|EXIT";
+
+  final JobCapture capture;
+  final Map<String, WatermarkClause> watermarks = new HashMap<>();
+
+  /** For each output, the key that the first query into it has. */
+  final Map<String, Optional<List<Integer>>> keys = new LinkedHashMap<>();
+
+  private final StreamTableEnvironment flink;
+  private final SqlSettings settings;
+  private final Map<String, Statement> declarations = new HashMap<>();
+  private final Consumer<String> notices;
+  private final TapeConnectors connectors;
+
+  SqlPlanner(ClassLoader loader, TapeConnectors connectors, Consumer<String> notices) {
+    this.capture = new JobCapture(loader);
+    this.flink =
+        StreamTableEnvironment.create(
+            capture, EnvironmentSettings.newInstance().withClassLoader(loader).build());
+    this.settings = new SqlSettings(flink.getConfig().getConfiguration());
+    this.connectors = connectors;
+    this.notices = notices;
+    flink.loadModule("tapes", connectors);
+  }
+
+  void plan(SqlScript script) {
+    for (Statement statement : script.statements()) {
+      try {
+        run(statement);
+      } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+        throw SqlErrors.explained(e, statement, declarations);
+      }
+    }
+    if (keys.isEmpty()) {
+      throw new BadInputException(
+          script.name() + " has no INSERT or SELECT, so there is nothing to replay.");
+    }
+  }
+
+  private void run(Statement statement) throws Exception {
+    requireNoLookup(statement);
+    if (statement.opensWith("INSERT")) {
+      submit(flink.compilePlanSql(statement.placedText()), statement);
+    } else if (statement.opensWith(QUERY)) {
+      long earlier = keys.keySet().stream().filter(name -> name.matches("select( \\d+)?")).count();
+      select(statement, earlier == 0 ? "select" : "select " + (earlier + 1));
+    } else if (statement.opensWith("SET|RESET")) {
+      settings.apply(statement);
+    } else if (statement.opensWith(TABLE)) {
+      declareTable(statement);
+    } else if (statement.opensWith(FUNCTION)) {
+      declareFunction(statement);
+    } else if (statement.opensWith(IN_MEMORY)) {
+      flink.executeSql(statement.placedText());
+    } else if (statement.opensWith("(ADD|REMOVE) JAR")) {
+      passOverJar(statement);
+    } else if (!statement.opensWith(NO_EFFECT)) {
+      throw statement.problem(SqlErrors.unsupported(statement));
+    }
+  }
+
+  private void declareTable(Statement statement) throws Exception {
+    Statement named = statement.after(TABLE);
+    int query = named.outsideBrackets("AS");
+    if (statement.opensWith("CREATE") && query + 1 < named.tokens().size()) {
+      select(named.from(query + 1), named.name());
+      return;
+    }
+    flink.executeSql(statement.placedText());
+    declarations.put(named.name(), statement);
+    int like = named.outsideBrackets("LIKE");
+    if (statement.opensWith("CREATE") || named.find("DROP", "WATERMARK").findAny().isPresent()) {
+      watermarks.remove(named.name());
+    }
+    boolean inherits =
+        like < named.tokens().size()
+            && named.find("EXCLUDING", "WATERMARKS").findAny().isEmpty()
+            && (named.find("EXCLUDING", "ALL").findAny().isEmpty()
+                || named.find("INCLUDING", "WATERMARKS").findAny().isPresent());
+    WatermarkClause.in(named)
+        .or(
+            () ->
+                Optional.ofNullable(inherits ? watermarks.get(named.from(like + 1).name()) : null))
+        .ifPresent(clause -> watermarks.put(named.name(), clause));
+  }
+
+  private void declareFunction(Statement statement) {
+    if (statement.find("LANGUAGE", "PYTHON").findAny().isPresent()) {
+      throw statement.problem(
+          "a Python function cannot be replayed. Only Java and Scala can, from --jar.");
+    }
+    int jars = statement.outsideBrackets("USING");
+    if (jars < statement.tokens().size()) {
+      passOverJar(statement.from(jars));
+    }
+    flink.executeSql(statement.upTo(jars).placedText());
+  }
+
+  private void passOverJar(Statement statement) {
+    notices.accept(
+        String.valueOf(
+            statement
+                .problem("this jar is not loaded. If it holds functions, name it with --jar.")
+                .getMessage()));
+  }
+
+  // A join on event time needs the other table's watermark, so without one it is a lookup.
+  private void requireNoLookup(Statement statement) {
+    for (int at : statement.find("FOR", "SYSTEM_TIME").filter(at -> at > 0).toArray()) {
+      String table = statement.tokens().get(at - 1).unquoted();
+      if (declarations.containsKey(table) && !watermarks.containsKey(table)) {
+        throw statement.from(at).problem(SqlErrors.LOOKUP);
+      }
+    }
+  }
+
+  /** A sink may have only one event-time column, so each becomes a plain time. */
+  private void select(Statement query, String name) throws Exception {
+    Table rows = flink.sqlQuery(query.placedText());
+    Schema.Builder schema = Schema.newBuilder();
+    var columns = new ArrayList<Expression>();
+    for (Column column : rows.getResolvedSchema().getColumns()) {
+      DataType type = DataTypeUtils.removeTimeAttribute(column.getDataType());
+      schema.column(column.getName(), type);
+      ApiExpression field = Expressions.$(column.getName());
+      boolean isTime = LogicalTypeChecks.canBeTimeAttributeType(type.getLogicalType());
+      columns.add(isTime ? field.cast(type).as(column.getName()) : field);
+    }
+    String path = EncodingUtils.escapeIdentifier(name);
+    flink.createTemporaryTable(
+        path, TableDescriptor.forConnector("rows").schema(schema.build()).build());
+    submit(rows.select(columns.toArray(Expression[]::new)).insertInto(path).compilePlan(), query);
+  }
+
+  private void submit(CompiledPlan compiled, Statement statement) throws Exception {
+    var plan = new QueryPlan(compiled.asJsonString());
+    plan.wallClockFunction()
+        .ifPresent(
+            function -> {
+              throw SqlErrors.notRepeatable(function, statement);
+            });
+    capture.upToExecution(compiled::execute);
+    keys.putIfAbsent(connectors.latestSink(), plan.rowKey());
+  }
+}

@@ -1,0 +1,135 @@
+package io.slackwater.engine.sql;
+
+import io.slackwater.decode.Encoding;
+import io.slackwater.decode.KafkaMessage;
+import io.slackwater.engine.job.MessageReader;
+import io.slackwater.message.UnreadableException;
+import io.slackwater.tape.TapeMessages;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.flink.table.catalog.ResolvedCatalogTable;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a source table reads its tape. Where the tape has the bytes that the script's format expects,
+ * that format reads them. Otherwise the tape's fields go to Flink's JSON format, by name.
+ */
+final class TableFormat implements MessageReader.Rewriter {
+  private static final Set<String> OF_JSON =
+      Set.of("json", "debezium-json", "canal-json", "maxwell-json", "ogg-json");
+  private static final Set<String> OF_BYTES = Set.of("csv", "avro", "raw");
+
+  private final Map<String, String> written;
+  private final Map<String, String> options = new HashMap<>();
+  private final Encoding encoding;
+  private final boolean hasKeys;
+  private @Nullable ColumnMatcher values;
+  private @Nullable ColumnMatcher keys;
+
+  /** {@code tape} is null if the table has none. */
+  TableFormat(ResolvedCatalogTable table, TapeMessages.@Nullable Values tape) {
+    this.written = table.getOptions();
+    this.encoding = tape == null ? Encoding.JSON : tape.encoding();
+    this.hasKeys = tape != null && tape.areMessages();
+    var row = (RowType) table.getResolvedSchema().toPhysicalRowDataType().getLogicalType();
+    String prefix = written.containsKey("format") ? "" : "value.";
+    String format = written.getOrDefault(prefix + "format", "");
+    options.put("connector", isUpsert() ? "upsert-kafka" : "kafka");
+    if (tape != null && reads(format, tape)) {
+      keep(prefix + "format", prefix + format + ".");
+    } else if (format.startsWith("debezium") && tape != null && !tape.areRows()) {
+      useJson("value.", "debezium-json");
+      values =
+          new ColumnMatcher(
+              RowType.of(new LogicalType[] {row, row}, new String[] {"before", "after"}), "");
+    } else {
+      useJson("value.", "json");
+      values = new ColumnMatcher(row, "");
+    }
+    String keyFormat = written.get("key.format");
+    if (keyFormat != null) {
+      keep("key.fields", "value.fields-include");
+      if (tape != null && hasKeys && reads(keyFormat, tape)) {
+        keep("key.format", "key." + keyFormat + ".");
+      } else {
+        useJson("key.", "json");
+        keys = new ColumnMatcher(row, written.getOrDefault("key.fields-prefix", ""));
+      }
+    }
+  }
+
+  boolean isUpsert() {
+    return written.getOrDefault("connector", "").startsWith("upsert-");
+  }
+
+  /** For Flink's Kafka table. */
+  Map<String, String> options() {
+    return options;
+  }
+
+  /** Whether the script's own format reads the values. */
+  boolean isOwn() {
+    return values == null;
+  }
+
+  /** The columns for which no record so far had a field. */
+  List<String> unmatched() {
+    return values == null
+        ? List.of()
+        : values.unmatched().stream().filter(this::isOfValue).toList();
+  }
+
+  @Override
+  public KafkaMessage apply(KafkaMessage message) throws IOException, UnreadableException {
+    byte[] key = message.key();
+    byte[] value = message.value();
+    if (keys != null && hasKeys && key != null) {
+      key = keys.match(encoding.key(key));
+    } else if (keys != null && value != null) {
+      key = keys.match(encoding.value(value));
+    }
+    if (values != null && value != null) {
+      value = values.match(encoding.value(value));
+    }
+    return new KafkaMessage(
+        message.topic(),
+        message.partition(),
+        message.offset(),
+        message.timestampMillis(),
+        key,
+        value,
+        message.headers());
+  }
+
+  private boolean isOfValue(String column) {
+    return !"EXCEPT_KEY".equalsIgnoreCase(written.get("value.fields-include"))
+        || !(isUpsert()
+            || List.of(written.getOrDefault("key.fields", "").split(";")).contains(column));
+  }
+
+  private static boolean reads(String format, TapeMessages.Values tape) {
+    return OF_JSON.contains(format)
+        ? !tape.areRows()
+        : OF_BYTES.contains(format) && tape.areMessages();
+  }
+
+  private void keep(String... prefixes) {
+    written.forEach(
+        (key, value) -> {
+          if (Stream.of(prefixes).anyMatch(key::startsWith)) {
+            options.put(key, value);
+          }
+        });
+  }
+
+  private void useJson(String prefix, String format) {
+    options.put(prefix + "format", format);
+    options.put(prefix + format + ".timestamp-format.standard", "ISO-8601");
+  }
+}

@@ -1,0 +1,230 @@
+package io.slackwater.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.rows.OutputDiff;
+import io.slackwater.analysis.rows.PolicyRows;
+import io.slackwater.analysis.rows.RowComparison;
+import io.slackwater.analysis.rows.RowTuning;
+import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
+import io.slackwater.replay.rows.TableSummary;
+import io.slackwater.report.Block.Style;
+import io.slackwater.tape.Notices;
+import io.slackwater.time.Instants;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code compare} or {@code tune} found of a user's query. */
+public final class RowsReport implements Report {
+  private static final int LONGEST_CELL = 60;
+
+  private final Record document;
+  private final Conclusion conclusion;
+  private final List<TableSummary> tables;
+  private final List<PolicyRows> policies;
+  private final List<String> warnings;
+  private final @Nullable String vary;
+
+  /** The policy whose worst rows the page shows. */
+  private final PolicyRows shown;
+
+  private record Line(PolicyRows policy, OutputDiff output) {}
+
+  public RowsReport(RowComparison found) {
+    this(
+        found,
+        found.conclusion(),
+        found.tables(),
+        found.policies(),
+        found.warnings(),
+        found.vary(),
+        found.policies().stream()
+            .filter(policy -> policy.worstOutput().rows().faults() > 0)
+            .findFirst()
+            .orElse(found.policies().get(0)));
+  }
+
+  public RowsReport(RowTuning found) {
+    this(
+        found,
+        found.conclusion(),
+        found.tables(),
+        found.tried(),
+        found.warnings(),
+        found.vary(),
+        Objects.requireNonNullElse(
+            found.recommended(), found.tried().get(found.tried().size() - 1)));
+  }
+
+  private RowsReport(
+      Record document,
+      Conclusion conclusion,
+      List<TableSummary> tables,
+      List<PolicyRows> policies,
+      List<String> warnings,
+      @Nullable String vary,
+      PolicyRows shown) {
+    this.document = document;
+    this.conclusion = conclusion;
+    this.tables = tables;
+    this.policies = policies;
+    this.warnings = warnings;
+    this.vary = vary;
+    this.shown = shown;
+  }
+
+  @Override
+  public Record document() {
+    return document;
+  }
+
+  @Override
+  public List<Block> page() {
+    var page = new ArrayList<>(Block.of(conclusion));
+    warnings.forEach(warning -> page.add(Style.WARNING.of(warning)));
+    for (int i = 0; i < shown.outputs().size(); i++) {
+      OutputDiff output = shown.outputs().get(i);
+      int index = i;
+      if (shown.outputs().size() > 1) {
+        page.add(Style.HEADING.of(output.name()));
+      }
+      page.add(counts(policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList()));
+      page.add(Style.FOOTNOTE.of(howToRead(output)));
+      if (!output.worst().isEmpty()) {
+        page.add(Style.HEADING.of("Worst rows with " + shown.name()));
+        page.add(worst(output));
+      }
+    }
+    page.add(Style.HEADING.of(tables.size() == 1 ? "Tape" : "Tapes"));
+    tables.forEach(table -> page.add(Style.FOOTNOTE.of(described(table))));
+    return page;
+  }
+
+  @Override
+  public Table sheet() {
+    return Table.of(
+            () ->
+                policies.stream()
+                    .flatMap(it -> it.outputs().stream().map(output -> new Line(it, output))))
+        .text("policy", line -> line.policy().name())
+        .plain("lag_ms", line -> line.policy().lagMs())
+        .text("output", line -> line.output().name())
+        .plain("truth", line -> line.output().rows().truth())
+        .plain("right", line -> line.output().rows().right())
+        .plain("wrong", line -> line.output().rows().wrong())
+        .plain("missing", line -> line.output().rows().missing())
+        .plain("extra", line -> line.output().rows().extra())
+        .plain("pending", line -> line.output().rows().pending())
+        .plain("wait_median_ms", line -> waited(line, Waits::medianMs))
+        .plain("wait_p99_ms", line -> waited(line, Waits::p99Ms))
+        .text("tape_fingerprints", line -> ofTables(TableSummary::fingerprint))
+        .text(
+            "tape_last_events",
+            line ->
+                ofTables(
+                    table ->
+                        table.lastEventTime() == null ? "" : Instants.iso(table.lastEventTime())))
+        .build();
+  }
+
+  private static Table counts(List<Line> lines) {
+    Table.Builder<Line> table =
+        Table.of(lines)
+            .text("Policy", line -> line.policy().name())
+            .figure(
+                "Right",
+                line -> Words.percent(line.output().rows().right(), line.output().rows().truth()))
+            .count("Wrong", line -> line.output().rows().wrong())
+            .count("Missing", line -> line.output().rows().missing())
+            .count("Extra", line -> line.output().rows().extra())
+            .count("Pending", line -> line.output().rows().pending())
+            .waits(line -> line.output().waits());
+    List<OutputDiff.Sum> sums = lines.get(0).output().columns();
+    IntStream.range(0, sums.size())
+        .filter(i -> sums.get(i).isAmount())
+        .limit(2)
+        .forEach(
+            i ->
+                table.figure(
+                    Printable.shortened(sums.get(i).name(), 16),
+                    line -> line.output().columns().get(i).phrase()));
+    return table.build();
+  }
+
+  private String howToRead(OutputDiff output) {
+    List<String> key = output.rowKey();
+    return "Of the %s that the query gives with nothing late, matched %s. Pending rows came only at the tape's end. Wait is from window end to result.%s"
+        .formatted(
+            Words.count(output.rows().truth(), "row"),
+            key == null
+                ? "whole, so a changed row is both missing and extra (see --row-key)"
+                : key.isEmpty() ? "in order" : "by " + String.join(", ", key),
+            vary == null ? "" : " The lag is that of " + vary + " alone.");
+  }
+
+  private static Table worst(OutputDiff output) {
+    Table.Builder<OutputDiff.BadRow> table =
+        Table.of(output.worst()).text("Row", row -> Words.of(row.status()));
+    for (int i = 0; i < output.fields().size(); i++) {
+      String name = output.fields().get(i);
+      int position = i;
+      if (output.columns().stream().anyMatch(sum -> sum.name().equals(name))) {
+        table.figure(name, row -> cell(row, position));
+      } else {
+        table.text(name, row -> cell(row, position));
+      }
+    }
+    return table.build();
+  }
+
+  private static String cell(OutputDiff.BadRow row, int position) {
+    List<String> sides =
+        Stream.of(row.published(), row.truth())
+            .filter(Objects::nonNull)
+            .map(
+                cells ->
+                    cells.get(position) instanceof BigDecimal number
+                        ? number.toPlainString()
+                        : Printable.shortened(String.valueOf(cells.get(position)), LONGEST_CELL))
+            .distinct()
+            .toList();
+    return String.join(", not ", sides);
+  }
+
+  private static String described(TableSummary table) {
+    Instant first = table.firstEventTime();
+    Instant last = table.lastEventTime();
+    return "%s: %s, %s%s (%s).%s"
+        .formatted(
+            table.name(),
+            Notices.listed(table.files()),
+            Words.count(table.records(), "record"),
+            TapeFooter.also(table.rejected(), "rejected"),
+            TapeFooter.shortened(table.fingerprint()),
+            first == null || last == null
+                ? ""
+                : " Event times run from %s to %s UTC."
+                    .formatted(Instants.readable(first), Instants.readable(last)));
+  }
+
+  private String ofTables(Function<TableSummary, String> fact) {
+    return tables.stream()
+        .map(table -> table.name() + "=" + fact.apply(table))
+        .collect(joining(" | "));
+  }
+
+  private static @Nullable Long waited(Line line, Function<Waits, Long> figure) {
+    Waits waits = line.output().waits();
+    return waits == null ? null : figure.apply(waits);
+  }
+}

@@ -390,7 +390,7 @@
       <id>bench</id>
       <properties>
         <skipTests>true</skipTests>
-        <parts>sweep,parquet,scale,flink,production</parts>
+        <parts>sweep,parquet,scale,flink,sql,production</parts>
       </properties>
       <build>
         <plugins>

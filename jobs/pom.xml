@@ -59,6 +59,11 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <!-- Named, or a project that depends on this one gets the Kafka connector's older version. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
     </dependency>

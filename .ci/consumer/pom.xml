@@ -5,7 +5,7 @@
   <groupId>example</groupId>
   <artifactId>consumer</artifactId>
   <version>1</version>
-  <description>A separate project that uses jobs as a library.</description>
+  <description>A separate project that uses jobs as a library, and replays its own job in a test.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -24,6 +24,18 @@
       <version>2.2.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.slackwater</groupId>
+      <artifactId>slackwater-harness</artifactId>
+      <version>${slackwater.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -39,6 +51,13 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.8.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <failIfNoTests>true</failIfNoTests>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -26,7 +26,6 @@ import java.util.Optional;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -165,7 +164,7 @@ public final class TestTape {
   private static <T> SourceRecords<T> records(
       CapturedJob job, CapturedJob.Assigner<T> source, List<String> partitions, String prefix) {
     TimestampAssigner<T> timestamps =
-        job.copy(source.strategy()).createTimestampAssigner(UnregisteredMetricsGroup::new);
+        job.copy(source.strategy()).createTimestampAssigner(() -> CapturedJob.NO_METRICS);
     return new SourceRecords<>(job, source, timestamps, partitions, new Rejections(prefix, true));
   }
 

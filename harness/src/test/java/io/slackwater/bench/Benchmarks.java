@@ -19,6 +19,7 @@ public final class Benchmarks {
           case "parquet" -> replay.parquet();
           case "scale" -> replay.scale();
           case "flink" -> replay.flink();
+          case "sql" -> replay.sql();
           case "production" ->
               assertThat(
                       Jvms.running(ProductionBenchmark.class, "4g").inheritIO().start().waitFor())

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.cli.Cli;
 import io.slackwater.cli.Shell;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -94,6 +95,29 @@ final class ReplayBenchmark {
         "Flink engine with 8 policies, against a plain job fanned out to 8",
         seconds[0] - seconds[1],
         seconds[2] - seconds[3]);
+  }
+
+  void sql() throws Exception {
+    Path script =
+        Files.writeString(
+            folder.resolve("totals.sql"),
+            """
+            CREATE TABLE events (`key` STRING, `value` DECIMAL(12, 2), event_time BIGINT,
+              ts AS TO_TIMESTAMP_LTZ(event_time, 3), WATERMARK FOR ts AS ts)
+            WITH ('connector' = 'kafka', 'format' = 'json');
+            SELECT `key`, window_end, COUNT(*), SUM(`value`)
+            FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
+            GROUP BY `key`, window_start, window_end""");
+    String compare = "slackwater compare --format json " + tape;
+    double[] seconds =
+        Race.medians(
+            3,
+            command(compare + " --lag 1s " + script, ""),
+            command(compare + " --lag 1s --window 1m", ""),
+            command(compare + " --lag 0..7s:1s " + script, ""),
+            command(compare + " --lag 0..7s:1s --window 1m", ""));
+    row("A SQL script with 1 policy, against the Flink engine", seconds[0], seconds[1]);
+    row("The same with 8 policies", seconds[2], seconds[3]);
   }
 
   /** Whole commands, against those of the release that is unpacked in {@code home}. */

@@ -39,6 +39,24 @@ class GoldenFilesTest {
         Cli.run(command, Cli.scenario(scenario), (flags + " --format json").strip()).out());
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "compare, '--lag 5s,1m', text, txt",
+    "compare, --lag 1m, json, json",
+    "compare, '--lag 5s,1m', csv, csv",
+    "compare, --lag 1m, markdown, md",
+    "tune, --target 99%, text, txt"
+  })
+  void aReportOnAScriptIsAsItsFileShows(String command, String flags, String format, String ending)
+      throws IOException {
+    Path script = Cli.ROOT.resolve("scenarios/revenue.sql");
+    Path tape = Cli.ROOT.resolve("scenarios/tapes/revenue.csv");
+
+    assertShown(
+        command + "-rows." + ending,
+        Cli.run(command, script, tape, flags, "--format", format).out());
+  }
+
   @Test
   void aGeneratedTapeIsAsItsFileShows() throws IOException {
     assertShown(

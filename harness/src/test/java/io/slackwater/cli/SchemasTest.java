@@ -57,6 +57,17 @@ class SchemasTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"compare, --max-lost 1%", "tune, --target 97%", "tune, --max-wait 1s"})
+  void aScriptsJsonFitsItsSchema(String command, String flags) throws IOException {
+    String files = "../scenarios/revenue.sql ../scenarios/tapes/revenue.csv";
+    var document = (ObjectNode) Cli.run(command, files, flags, "--format json").json();
+
+    assertThat(errors(command + "-rows", document.toString(), InputFormat.JSON)).isEmpty();
+    document.remove("tables");
+    assertThat(errors(command + "-rows", document.toString(), InputFormat.JSON)).isNotEmpty();
+  }
+
+  @ParameterizedTest
   @MethodSource("io.slackwater.cli.ScenariosTest#scenarios")
   void eachScenarioFitsTheScenarioSchema(Path scenario) throws IOException {
     String yaml = Files.readString(scenario);
@@ -87,7 +98,7 @@ class SchemasTest {
   private static List<Error> errors(String schema, String document, InputFormat format)
       throws IOException {
     var texts = new HashMap<String, String>();
-    for (String name : List.of("common", "doctor", schema)) {
+    for (String name : List.of("common", "doctor", "compare-rows", schema)) {
       texts.put(
           "file:///schemas/" + name + ".schema.json",
           Files.readString(SCHEMAS.resolve(name + ".schema.json")));

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleConsumer;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +129,7 @@ final class JobRun {
     Partitioning whole = Partitioning.DEFAULT.withInterval(runner.partitioning.interval());
     Watermarking<T> watermarking = watermarking(assigner, graph, whole, ONE_PARTITION);
     TimestampAssigner<T> timestamps =
-        runner.job.copy(assigner.strategy()).createTimestampAssigner(UnregisteredMetricsGroup::new);
+        runner.job.copy(assigner.strategy()).createTimestampAssigner(() -> CapturedJob.NO_METRICS);
     var seen = new LongArrayList();
     if (!hindsights.isEmpty()) {
       assigned.put(assigner.node(), seen);

@@ -10,15 +10,13 @@ import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.time.Instants;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.util.Collector;
 import org.apache.flink.util.SimpleUserCodeClassLoader;
 import org.apache.flink.util.UserCodeClassLoader;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -44,7 +42,7 @@ public final class MessageReader<T> {
         new DeserializationSchema.InitializationContext() {
           @Override
           public MetricGroup getMetricGroup() {
-            return new UnregisteredMetricsGroup();
+            return CapturedJob.NO_METRICS;
           }
 
           @Override
@@ -90,15 +88,22 @@ public final class MessageReader<T> {
       KafkaMessage stored, Rewriter rewriter, long arrivalMillis, String partition, long place) {
     long millis =
         stored.timestampMillis() == Instants.NONE ? arrivalMillis : stored.timestampMillis();
-    var rows = new ArrayList<T>(1);
+    int before = records.size();
+    // Each row is stored at once, since a deserializer may reuse its object for the next.
+    var rows =
+        new Collector<T>() {
+          @Override
+          public void collect(T row) {
+            records.add(row, millis, arrivalMillis, partition, place);
+          }
+
+          @Override
+          public void close() {}
+        };
     try {
-      deserializer.deserialize(
-          asKafkaGivesIt(rewriter.apply(stored), millis, partition), new ListCollector<>(rows));
-      if (expectsRows && rows.isEmpty() && stored.value() != null) {
+      deserializer.deserialize(asKafkaGivesIt(rewriter.apply(stored), millis, partition), rows);
+      if (expectsRows && records.size() == before && stored.value() != null) {
         throw new IOException("the format ignores its parse errors");
-      }
-      for (T row : rows) {
-        records.add(row, millis, arrivalMillis, partition, place);
       }
     } catch (BadInputException | RunFailedException notTheRecords) {
       throw notTheRecords;

@@ -1,5 +1,6 @@
 package io.slackwater.engine.job;
 
+import io.slackwater.engine.job.seam.CapturedJob;
 import io.slackwater.engine.job.seam.OperatorGraph;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.time.Instants;
@@ -8,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,7 @@ final class Watermarking<T> {
             strategy,
             partitioning.withIdleTimeout(ANY_TIMEOUT),
             partitionNames,
-            new UnregisteredMetricsGroup());
+            CapturedJob.NO_METRICS);
     this.ticks = !partitioning.interval().isZero();
     this.shiftMillis = shiftMillis;
     this.hindsight = hindsight;

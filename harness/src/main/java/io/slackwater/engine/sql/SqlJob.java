@@ -226,11 +226,8 @@ public final class SqlJob implements RowReplay, AutoCloseable {
   private <T> SourceRecords<T> constant(CapturedJob.Assigner<T> values) {
     var records =
         new SourceRecords<>(
-            job, values, (row, none) -> none, List.of(""), new Rejections("VALUES, row ", true));
-    List<T> rows = PrivateFields.valuesOf(values);
-    for (int i = 0; i < rows.size(); i++) {
-      records.add(rows.get(i), Instants.NONE, Instants.NONE, "", i + 1);
-    }
+            job, values, (row, none) -> none, List.of(""), new Rejections("VALUES ", true));
+    PrivateFields.readValues(values, row -> records.add(row, Instants.NONE, Instants.NONE, "", 1));
     return records;
   }
 

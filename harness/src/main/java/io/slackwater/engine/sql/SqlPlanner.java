@@ -1,28 +1,17 @@
 package io.slackwater.engine.sql;
 
 import io.slackwater.engine.job.seam.JobCapture;
+import io.slackwater.engine.sql.seam.Selects;
 import io.slackwater.message.BadInputException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.flink.table.api.ApiExpression;
 import org.apache.flink.table.api.CompiledPlan;
 import org.apache.flink.table.api.EnvironmentSettings;
-import org.apache.flink.table.api.Expressions;
-import org.apache.flink.table.api.Schema;
-import org.apache.flink.table.api.Table;
-import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.table.catalog.Column;
-import org.apache.flink.table.expressions.Expression;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
-import org.apache.flink.table.types.utils.DataTypeUtils;
-import org.apache.flink.table.utils.EncodingUtils;
 
 /**
  * Takes a script through Flink's planner. Only statements known to touch nothing outside get there,
@@ -151,22 +140,8 @@ final class SqlPlanner {
     }
   }
 
-  /** A sink may have only one event-time column, so each becomes a plain time. */
   private void select(Statement query, String name) throws Exception {
-    Table rows = flink.sqlQuery(query.placedText());
-    Schema.Builder schema = Schema.newBuilder();
-    var columns = new ArrayList<Expression>();
-    for (Column column : rows.getResolvedSchema().getColumns()) {
-      DataType type = DataTypeUtils.removeTimeAttribute(column.getDataType());
-      schema.column(column.getName(), type);
-      ApiExpression field = Expressions.$(column.getName());
-      boolean isTime = LogicalTypeChecks.canBeTimeAttributeType(type.getLogicalType());
-      columns.add(isTime ? field.cast(type).as(column.getName()) : field);
-    }
-    String path = EncodingUtils.escapeIdentifier(name);
-    flink.createTemporaryTable(
-        path, TableDescriptor.forConnector("rows").schema(schema.build()).build());
-    submit(rows.select(columns.toArray(Expression[]::new)).insertInto(path).compilePlan(), query);
+    submit(Selects.intoNewTable(flink, query.placedText(), name), query);
   }
 
   private void submit(CompiledPlan compiled, Statement statement) throws Exception {

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.flink.api.common.io.GenericInputFormat;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.core.io.GenericInputSplit;
+import org.apache.flink.table.runtime.generated.GeneratedInput;
 
 /** Reads what a job gave to Flink, where Flink has no getter. */
 public final class PrivateFields {
@@ -34,20 +34,22 @@ public final class PrivateFields {
         : Optional.empty();
   }
 
-  /** The rows of a source that stands for SQL's VALUES. Call it once. */
-  public static <T> List<T> valuesOf(CapturedJob.Assigner<T> source) {
-    var rows = new ArrayList<T>();
+  /** Goes over a source that stands for SQL's VALUES. It reuses one object for every row. */
+  public static <T> void readValues(CapturedJob.Assigner<T> source, Consumer<T> rows) {
     try {
       @SuppressWarnings("unchecked")
-      var format = (GenericInputFormat<T>) read(requireNonNull(source.source()), "format");
+      var code =
+          (GeneratedInput<GenericInputFormat<T>>)
+              read(read(requireNonNull(source.source()), "format"), "generatedInput");
+      GenericInputFormat<T> format =
+          code.newInstance(Thread.currentThread().getContextClassLoader());
       format.open(new GenericInputSplit(0, 1));
       while (!format.reachedEnd()) {
-        rows.add(format.nextRecord(null));
+        rows.accept(format.nextRecord(null));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return rows;
   }
 
   static Object read(Object owner, String field) {

@@ -6,7 +6,6 @@ import org.apache.flink.api.common.eventtime.WatermarkGeneratorSupplier;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.eventtime.WatermarksWithIdleness;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.generated.GeneratedWatermarkGeneratorSupplier;
 import org.apache.flink.util.clock.ManualClock;
@@ -23,7 +22,7 @@ public final class RowTimes {
             new WatermarkGeneratorSupplier.Context() {
               @Override
               public MetricGroup getMetricGroup() {
-                return new UnregisteredMetricsGroup();
+                return CapturedJob.NO_METRICS;
               }
 
               @Override

@@ -1,0 +1,54 @@
+package io.slackwater.engine.sql;
+
+import io.slackwater.replay.rows.OutputRows;
+import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.read.Tapes;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+
+/** Plans scripts for tests that look at every row. */
+final class SqlJobs {
+  private static final TapeListener SILENT =
+      new TapeListener() {
+        @Override
+        public void notice(String message) {}
+
+        @Override
+        public void progress(double share) {}
+      };
+
+  private SqlJobs() {}
+
+  /** Each table is {@code NAME=FILE}. A record that cannot be read fails the test. */
+  static SqlJob of(String script, String... tables) {
+    return of(script, Settings.EMPTY.with(SqlKeys.TABLE, tables));
+  }
+
+  static SqlJob of(String script, Settings given) {
+    Settings settings = given.with(Tapes.STRICT, "true");
+    var tapes =
+        new TableTapes(
+            settings,
+            List.of(),
+            files ->
+                Tapes.forJob(
+                    InputFile.all(files, InputStream.nullInputStream()),
+                    settings,
+                    new Variables(Map.of()),
+                    SILENT));
+    return new SqlJob(new SqlScript("job.sql", script), tapes, settings, SILENT);
+  }
+
+  /** The rows of every output, as sorted text. */
+  static List<String> rows(List<OutputRows> outputs) {
+    return outputs.stream()
+        .flatMap(output -> output.rows().stream())
+        .map(row -> row.cells().toString())
+        .sorted()
+        .toList();
+  }
+}

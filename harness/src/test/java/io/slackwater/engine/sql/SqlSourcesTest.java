@@ -1,0 +1,262 @@
+package io.slackwater.engine.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.slackwater.decode.schema.Schemas;
+import io.slackwater.replay.rows.OutputRows;
+import io.slackwater.settings.Settings;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.io.EncoderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a script's source tables make of a tape. */
+class SqlSourcesTest {
+  private static final long START = 1_772_442_000_000L;
+  private static final String COUNTS =
+      "SELECT SECOND(window_start), COUNT(*) FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND)) GROUP BY window_start, window_end";
+  private static final String TIMED =
+      "millis BIGINT, ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts";
+
+  private final List<String> dump = new ArrayList<>();
+
+  @TempDir Path folder;
+
+  @Test
+  void metadataColumnsAndKeysComeFromTheMessage() throws IOException {
+    add(1, 1000, "{\"shop\":\"harbour\"}", "{\"amount\":5}");
+    add(0, 2000, "{\"shop\":\"market\"}", "{\"amount\":7}");
+
+    assertThat(
+            rows(
+                """
+                CREATE TABLE t (k_shop STRING, amount INT, p INT METADATA FROM 'partition',
+                  `offset` BIGINT METADATA VIRTUAL, ts TIMESTAMP_LTZ(3) METADATA FROM 'timestamp',
+                  WATERMARK FOR ts AS ts)
+                WITH ('connector' = 'kafka', 'value.format' = 'json', 'key.format' = 'json',
+                  'key.fields' = 'k_shop', 'key.fields-prefix' = 'k_',
+                  'value.fields-include' = 'EXCEPT_KEY');
+                SELECT * FROM t"""))
+        .containsExactly(
+            "[harbour, 5, 1, 0, 2026-03-02T09:00:01Z]", "[market, 7, 0, 1, 2026-03-02T09:00:02Z]");
+  }
+
+  @Test
+  void anUpsertTableKeepsEachKeysLastValueAndATombstoneDeletesIt() throws IOException {
+    add(0, 1, "a", "{\"shop\":\"a\",\"amount\":1}");
+    add(0, 2, "b", "{\"shop\":\"b\",\"amount\":2}");
+    add(0, 3, "a", "{\"shop\":\"a\",\"amount\":3}");
+    add(0, 4, "b".getBytes(UTF_8), null);
+
+    assertThat(
+            rows(
+                """
+                CREATE TABLE t (shop STRING, amount INT, PRIMARY KEY (shop) NOT ENFORCED)
+                WITH ('connector' = 'upsert-kafka', 'key.format' = 'raw', 'value.format' = 'json');
+                SELECT COUNT(*), SUM(amount) FROM t"""))
+        .containsExactly("[1, 3]");
+  }
+
+  @Test
+  void debeziumsChangesAreFolded() throws IOException {
+    add(0, 1, "", "{\"op\":\"c\",\"after\":{\"id\":1,\"n\":5}}");
+    add(0, 2, "", "{\"op\":\"c\",\"after\":{\"id\":2,\"n\":6}}");
+    add(0, 3, "", "{\"op\":\"u\",\"before\":{\"id\":1,\"n\":5},\"after\":{\"id\":1,\"n\":9}}");
+    add(0, 4, "", "{\"op\":\"d\",\"before\":{\"id\":2,\"n\":6}}");
+
+    assertThat(
+            rows(
+                """
+                CREATE TABLE t (id INT, n INT, PRIMARY KEY (id) NOT ENFORCED)
+                WITH ('connector' = 'kafka', 'format' = 'debezium-json');
+                SELECT * FROM t"""))
+        .containsExactly("[1, 9]");
+  }
+
+  @Test
+  void flinksCsvFormatReadsAMessageWithTheScriptsOptions() throws IOException {
+    add(0, 1, "", "harbour;n/a");
+
+    assertThat(
+            rows(
+                """
+                CREATE TABLE t (shop STRING, amount INT) WITH ('connector' = 'kafka',
+                  'format' = 'csv', 'csv.field-delimiter' = ';', 'csv.null-literal' = 'n/a');
+                SELECT * FROM t"""))
+        .containsExactly("[harbour, null]");
+  }
+
+  @Test
+  void flinksAvroFormatReadsAMessageByTheTablesColumns() throws IOException {
+    add(0, 1, null, avro());
+
+    assertThat(
+            rows(
+                """
+                CREATE TABLE t (shop STRING NOT NULL, amount INT NOT NULL)
+                WITH ('connector' = 'kafka', 'format' = 'avro');
+                SELECT * FROM t"""))
+        .containsExactly("[harbour, 12]");
+  }
+
+  @Test
+  void aFormatThatNeedsARegistryGetsItsFieldsByName() throws IOException {
+    add(0, 1, null, avro());
+    Path schema = Files.writeString(folder.resolve("order.avsc"), order().toString());
+    String script =
+        """
+        CREATE TABLE t (amount BIGINT, shop STRING) WITH ('connector' = 'kafka',
+          'format' = 'avro-confluent', 'avro-confluent.url' = 'http://registry.invalid');
+        SELECT * FROM t""";
+    Settings settings =
+        Settings.EMPTY.with(SqlKeys.TABLE, "t=" + tape()).with(Schemas.FILE, schema.toString());
+
+    try (SqlJob job = SqlJobs.of(script, settings)) {
+      assertThat(SqlJobs.rows(job.truth())).containsExactly("[12, harbour]");
+    }
+  }
+
+  @Test
+  void aTablesCellsAreMatchedToColumnsByNameWhateverTheFormat() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t.csv"), "Amount,placed at,shop\n3.0,2026-03-02 09:00:01,harbour\n");
+    String script =
+        """
+        CREATE TABLE t (shop STRING, placed_at TIMESTAMP(3), amount INT)
+        WITH ('connector' = 'kafka', 'format' = 'protobuf', 'protobuf.message-class-name' = 'a.B');
+        SELECT * FROM t""";
+
+    try (SqlJob job = SqlJobs.of(script, "t=" + tape)) {
+      assertThat(SqlJobs.rows(job.truth())).containsExactly("[harbour, 2026-03-02T09:00:01, 3]");
+    }
+  }
+
+  @Test
+  void theScriptsIdleTimeoutRunsOnTheTapesClock() throws IOException {
+    add(1, 0, "", at(0));
+    for (int second = 1; second <= 25; second++) {
+      add(0, second * 1000, "", at(second));
+    }
+    add(1, 26_000, "", at(2));
+    String table = "CREATE TABLE t (" + TIMED + ") WITH ('connector' = 'kafka', 'format' = 'json'";
+
+    assertThat(asWritten(table + ");" + COUNTS)).contains("[0, 11]");
+    assertThat(asWritten(table + ", 'scan.watermark.idle-timeout' = '5 s');" + COUNTS))
+        .contains("[0, 10]");
+    assertThat(asWritten("SET 'table.exec.source.idle-timeout' = '5s';" + table + ");" + COUNTS))
+        .contains("[0, 10]");
+  }
+
+  @Test
+  void processingTimeIsTheArrivalTime() throws IOException {
+    List.of(1, 2, 12).forEach(second -> add(0, second * 1000, "", "{}"));
+
+    assertThat(
+            rows(
+                "CREATE TABLE t (n INT, ts AS PROCTIME()) WITH ('connector' = 'kafka', 'format' = 'json');"
+                    + COUNTS))
+        .contains("[0, 2]");
+  }
+
+  @Test
+  void eachInsertOfAStatementSetFillsItsSinkThroughViewsAndCopiedTables() throws IOException {
+    List.of(1, 12, 3).forEach(second -> add(0, dump.size(), "", at(second)));
+    String script =
+        """
+        SET 'table.exec.mini-batch.enabled' = 'true';
+        SET 'table.exec.mini-batch.allow-latency' = '1 s';
+        SET 'table.exec.mini-batch.size' = '100';
+        CREATE TABLE base (%s);
+        CREATE TABLE t WITH ('connector' = 'kafka', 'format' = 'json') LIKE base;
+        CREATE VIEW counts (s, n) AS %s; /* a; b */
+        CREATE TABLE each_window (s BIGINT, n BIGINT) WITH ('connector' = 'print');
+        CREATE TABLE overall (label STRING, n BIGINT) WITH ('connector' = 'print');
+        EXECUTE STATEMENT SET BEGIN
+          INSERT INTO each_window SELECT * FROM counts;
+          INSERT INTO overall SELECT label, SUM(n) FROM counts, (VALUES ('a;'), ('b')) AS v(label)
+            GROUP BY label;
+        END;
+        CREATE TABLE copied WITH ('connector' = 'print') AS SELECT MAX(n) AS n FROM counts;"""
+            .formatted(TIMED, COUNTS);
+
+    try (SqlJob job = SqlJobs.of(script, "t=" + tape())) {
+      assertThat(job.truth())
+          .extracting(OutputRows::name)
+          .containsExactly("each_window", "overall", "copied");
+      assertThat(SqlJobs.rows(job.truth()))
+          .containsExactly("[0, 2]", "[10, 1]", "[2]", "[a;, 3]", "[b, 3]");
+      assertThat(SqlJobs.rows(job.run(Duration.ZERO)))
+          .containsExactly("[0, 1]", "[10, 1]", "[1]", "[a;, 2]", "[b, 2]");
+    }
+  }
+
+  private static String at(int second) {
+    return "{\"millis\":" + (START + second * 1000L) + "}";
+  }
+
+  private static Schema order() {
+    return SchemaBuilder.record("Order")
+        .fields()
+        .requiredString("shop")
+        .requiredInt("amount")
+        .endRecord();
+  }
+
+  private static byte[] avro() throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    new GenericDatumWriter<>(order())
+        .write(
+            new GenericRecordBuilder(order()).set("shop", "harbour").set("amount", 12).build(),
+            EncoderFactory.get().directBinaryEncoder(bytes, null));
+    return bytes.toByteArray();
+  }
+
+  private void add(int partition, long millis, String key, String value) {
+    add(partition, millis, key.getBytes(UTF_8), value.getBytes(UTF_8));
+  }
+
+  private void add(int partition, long millis, byte[] key, byte[] value) {
+    var line = new ObjectMapper().createObjectNode();
+    line.put("topic", "t").put("partition", partition).put("offset", dump.size());
+    line.put("tstype", "logappend").put("ts", START + millis);
+    if (key != null) {
+      line.put("key_base64", Base64.getEncoder().encodeToString(key));
+    }
+    if (value == null) {
+      line.putNull("payload");
+    } else {
+      line.put("payload_base64", Base64.getEncoder().encodeToString(value));
+    }
+    dump.add(line.toString());
+  }
+
+  private Path tape() throws IOException {
+    return Files.write(folder.resolve("t.jsonl"), dump);
+  }
+
+  private List<String> rows(String script) throws IOException {
+    try (SqlJob job = SqlJobs.of(script, "t=" + tape())) {
+      return SqlJobs.rows(job.truth());
+    }
+  }
+
+  private List<String> asWritten(String script) throws IOException {
+    try (SqlJob job = SqlJobs.of(script, "t=" + tape())) {
+      return SqlJobs.rows(job.run(null));
+    }
+  }
+}

@@ -101,7 +101,7 @@ public final class JobReplay {
         throw new IllegalArgumentException(
             "Several tapes interleave by arrival time, which one of these lacks. Name its field with the setting arrival-time.");
       }
-      var runner = new JobRunner(job, sources, Partitioning.DEFAULT);
+      var runner = new JobRunner(job, sources, Partitioning.DEFAULT, 0);
       Supplier<Rows<T>> rows =
           () -> new Rows<>(sink, type, sources.get(0).hasArrivals(), new ArrayList<>());
       return new JobOutput<>(

@@ -115,7 +115,7 @@ class SqlCommandsTest {
     Path source =
         Files.writeString(
             folder.resolve("Length.java"),
-            "public class Length extends org.apache.flink.table.functions.ScalarFunction { public int eval(String text) { return 2; } }");
+            "public class Length extends org.apache.flink.table.functions.ScalarFunction { int two = 2; public int eval(String text) { return two; } }");
     Path jar = folder.resolve("functions.jar");
     tool("javac", "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString());
     tool("jar", "cf", jar.toString(), "-C", folder.toString(), "Length.class");
@@ -143,6 +143,7 @@ class SqlCommandsTest {
         "SELECT shop,\\n\\nshpo FROM orders|5|Column 'shpo' not found",
         "SELECT shop\\nFORM orders|4|Encountered",
         "SELECT * FROM ordres|3|Object 'ordres' not found",
+        "SET 'table.exec.source.idle-timeout' = 'soon';\\nSELECT shop FROM orders|3|Could not parse value 'soon'",
         "SET 'execution.runtime-mode' = 'batch'|3|a batch job has no watermarks",
         "CREATE TABLE shops (shop STRING) WITH ('connector' = 'jdbc');\\nSELECT * FROM orders o JOIN shops\\nFOR SYSTEM_TIME AS OF PROCTIME() s ON o.shop = s.shop|5|a lookup join"
       })
@@ -154,6 +155,16 @@ class SqlCommandsTest {
     assertThat(run.err().replace('\n', ' '))
         .contains("job.sql:" + line + ": ", reason)
         .doesNotContain("\tat ");
+  }
+
+  @Test
+  void aScriptThatGivesNoRowsPassesNoBudget() throws IOException {
+    Path script = script(TABLE + "SELECT shop FROM orders WHERE shop = ''");
+
+    Cli run = Cli.run("compare", script, ORDERS, "--max-lost 1%");
+
+    assertThat(run.exit()).isOne();
+    assertThat(run.err()).contains("gives no rows");
   }
 
   @Test

@@ -88,11 +88,13 @@ public record RowComparison(
       Share most, List<PolicyRows> policies, List<TableSummary> tables) {
     boolean rejects =
         tables.stream().anyMatch(it -> it.rejected() > most.mostOf(it.records() + it.rejected()));
+    boolean isEmpty = policies.get(0).outputs().stream().allMatch(it -> it.rows().truth() == 0);
     List<PolicyRows> over =
         policies.stream()
             .filter(
                 policy ->
                     rejects
+                        || isEmpty
                         || policy.stalled()
                         || policy.outputs().stream()
                             .anyMatch(it -> it.rows().faults() > most.mostOf(it.rows().truth())))
@@ -103,9 +105,11 @@ public record RowComparison(
             ? Conclusion.of("Within the budget of " + most + " lost.")
             : Conclusion.of(
                 "Not within the budget of " + most + " lost: " + Notices.listed(failed) + ".",
-                over.get(0).stalled()
-                    ? "A silent partition stalled the watermark."
-                    : over.get(0).sentence());
+                isEmpty
+                    ? "The script gives no rows, so no lag was put to the test."
+                    : over.get(0).stalled()
+                        ? "A silent partition stalled the watermark."
+                        : over.get(0).sentence());
     return new RowBudget(most, failed, verdict.followedBy(rejected(tables)));
   }
 }

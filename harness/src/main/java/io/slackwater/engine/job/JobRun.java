@@ -70,9 +70,9 @@ final class JobRun {
       }
     } catch (BadInputException | RunFailedException notTheJobs) {
       throw notTheJobs;
-    } catch (Exception | LinkageError e) {
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
       throw new BadInputException(
-          "%s: the job fails here, as it would on a cluster: %s."
+          "%s: the job fails here: %s."
               .formatted(playing == null ? place : playing.place(), Printable.cause(e, 300)),
           e);
     } finally {
@@ -104,8 +104,12 @@ final class JobRun {
           (value, timestampMillis) -> {
             long nowMillis = timers.absoluteTimeMillis();
             // A window's timer is set for its last millisecond.
-            long dueMillis = graph.firingMillis() + 1;
-            boolean waited = hasArrivals && !ended && dueMillis >= startMillis;
+            long dueMillis = graph.firingMillis() + 1 - runner.zoneOffsetMillis;
+            boolean waited =
+                hasArrivals
+                    && !ended
+                    && graph.firingMillis() != Instants.NONE
+                    && dueMillis >= startMillis;
             sinks.accept(
                 sink,
                 new JobRunner.EmittedRow(

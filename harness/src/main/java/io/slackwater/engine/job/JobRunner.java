@@ -15,6 +15,7 @@ public final class JobRunner {
   final CapturedJob job;
   final List<SourceRecords<?>> sources;
   final Partitioning partitioning;
+  final long zoneOffsetMillis;
 
   /** Takes the rows of one run, in the order in which the job published them. */
   public interface Sinks {
@@ -36,8 +37,16 @@ public final class JobRunner {
       @Nullable Long waitMillis,
       boolean pending) {}
 
-  /** Of {@code partitioning}, only the count and the interval matter. */
-  public JobRunner(CapturedJob job, List<SourceRecords<?>> sources, Partitioning partitioning) {
+  /**
+   * Of {@code partitioning}, only the count and the interval matter. Event times are {@code
+   * zoneOffsetMillis} ahead of UTC.
+   */
+  public JobRunner(
+      CapturedJob job,
+      List<SourceRecords<?>> sources,
+      Partitioning partitioning,
+      long zoneOffsetMillis) {
+    this.zoneOffsetMillis = zoneOffsetMillis;
     this.job = job;
     this.sources = sources;
     this.partitioning = partitioning;

@@ -91,6 +91,11 @@ public final class SourceRecords<T> implements AutoCloseable {
     return startMillis;
   }
 
+  /** The last time on its clock. */
+  public long endMillis() {
+    return clockMillis;
+  }
+
   public boolean hasArrivals() {
     return hasArrivals;
   }

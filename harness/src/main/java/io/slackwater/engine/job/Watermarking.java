@@ -52,14 +52,16 @@ final class Watermarking<T> {
   }
 
   void send(T value, long timestampMillis, String partition) {
+    if (hindsight != null) {
+      // No sooner, so that every scan of a table has had the record before this one.
+      raise(hindsight.after(records));
+    }
     records++;
     newestMillis = Math.max(newestMillis, timestampMillis);
     emitter.record(value, timestampMillis);
-    if (hindsight != null) {
-      raise(hindsight.after(records));
-    } else if (ticks) {
+    if (hindsight == null && ticks) {
       partitions.show(value, timestampMillis, partition);
-    } else {
+    } else if (hindsight == null) {
       follow(partitions.showAndEmit(value, timestampMillis, partition));
     }
   }

@@ -8,6 +8,7 @@ import io.slackwater.message.RunFailedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -19,6 +20,9 @@ final class SqlErrors {
 
   private static final Pattern LINE =
       Pattern.compile("(?:At|at|From) line (\\d{1,9}), column \\d+");
+  private static final Pattern BAD_SETTING =
+      Pattern.compile("Could not parse value .* for key ('.*')\\.");
+  private static final Pattern METADATA = Pattern.compile("Invalid metadata key ('.*?') in column");
   private static final Pattern NOISE =
       Pattern.compile(
           "(?s)\\s*(?:Was expecting|Available factory identifiers|Supported (?:form|signature)).*|(?: at|^From|^At) line \\d+, column \\d+(?: to line \\d+, column \\d+)?(?:: )?");
@@ -56,6 +60,12 @@ final class SqlErrors {
             .filter(number -> number >= first && number <= last)
             .findFirst()
             .orElse(first);
+    for (Throwable cause : causes) {
+      Matcher setting = BAD_SETTING.matcher(String.valueOf(cause.getMessage()));
+      if (setting.matches()) {
+        return whereIs(setting.group(1), statement).problem(Printable.of(setting.group()));
+      }
+    }
     return script.problem(line, reason(causes));
   }
 
@@ -69,14 +79,17 @@ final class SqlErrors {
 
   /** The call may be in the query, or in a view or a column before it. */
   static BadInputException notRepeatable(String function, Statement query) {
-    Statement call =
-        Stream.concat(Stream.of(query), query.script().statements().stream())
-            .flatMap(statement -> statement.find(function).mapToObj(statement::from))
-            .findFirst()
-            .orElse(query);
-    return call.problem(
-        function
-            + " cannot be replayed, since it gives another value on each run. For the time of processing, use PROCTIME(), which follows the tape.");
+    return whereIs(function, query)
+        .problem(
+            function
+                + " cannot be replayed, since it gives another value on each run. For the time of processing, use PROCTIME(), which follows the tape.");
+  }
+
+  private static Statement whereIs(String word, Statement query) {
+    return Stream.concat(Stream.of(query), query.script().statements().stream())
+        .flatMap(statement -> statement.find(word).mapToObj(statement::from))
+        .findFirst()
+        .orElse(query);
   }
 
   private static String reason(List<Throwable> causes) {
@@ -97,6 +110,12 @@ final class SqlErrors {
             .orElse(root.toString());
     if (message.contains("Processing-time temporal join")) {
       return LOOKUP;
+    }
+    Matcher metadata = METADATA.matcher(message);
+    if (metadata.find()) {
+      return "a tape has no metadata "
+          + Printable.of(metadata.group(1))
+          + ", only what a Kafka table has. Leave that column out.";
     }
     return NOISE
         .matcher(message)

@@ -26,6 +26,8 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -58,7 +60,7 @@ public final class SqlJob implements RowReplay, AutoCloseable {
     this.settings = settings;
     this.listener = listener;
     this.partitioning = PolicySettings.base(settings).partitioning();
-    var connectors = new TapeConnectors(tapes::of);
+    var connectors = new TapeConnectors(new TableNames(script), tapes::of);
     var planner = new SqlPlanner(functions(settings), connectors, listener::notice);
     planner.plan(script);
     this.sinks = connectors.sinks;
@@ -84,7 +86,7 @@ public final class SqlJob implements RowReplay, AutoCloseable {
     if (varied() != null && !names.contains(varied())) {
       throw settings.problem(SqlKeys.VARY, TableTapes.noSuchTable(requireNonNull(varied()), names));
     }
-    this.runner = new JobRunner(job, decode(), partitioning);
+    this.runner = new JobRunner(job, decode(), partitioning, zoneOffsetMillis(planner.zone()));
   }
 
   @Override
@@ -157,6 +159,20 @@ public final class SqlJob implements RowReplay, AutoCloseable {
     }
     tables.values().forEach(table -> table.check(partitioning, this::notice));
     return decoded;
+  }
+
+  /** A TIMESTAMP has no zone. It is in the script's if that brings it nearer to its arrival. */
+  private long zoneOffsetMillis(ZoneId zone) {
+    for (SourceTable table : tables.values()) {
+      SourceRecords<RowData> records = table.records();
+      if (records.hasArrivals() && table.watermark != null) {
+        long lead = records.newestMillis() - records.endMillis();
+        Instant end = Instant.ofEpochMilli(records.endMillis());
+        long offset = zone.getRules().getOffset(end).getTotalSeconds() * 1000L;
+        return Math.abs(lead - offset) < Math.abs(lead) ? offset : 0;
+      }
+    }
+    return 0;
   }
 
   private List<SourceTable> varying() {

@@ -3,6 +3,7 @@ package io.slackwater.engine.sql;
 import io.slackwater.engine.job.seam.JobCapture;
 import io.slackwater.engine.sql.seam.Selects;
 import io.slackwater.message.BadInputException;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,14 +13,14 @@ import java.util.function.Consumer;
 import org.apache.flink.table.api.CompiledPlan;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.api.config.TableConfigOptions;
 
 /**
  * Takes a script through Flink's planner. Only statements known to touch nothing outside get there,
  * and each query is planned under the settings that stand before it.
  */
 final class SqlPlanner {
-  private static final String TABLE =
-      "CREATE (TEMPORARY )?TABLE( IF NOT EXISTS)?|ALTER TABLE( IF EXISTS)?";
+  private static final String TABLE = TableNames.CREATE + "|ALTER TABLE( IF EXISTS)?";
   private static final String FUNCTION = "CREATE (TEMPORARY )?(SYSTEM )?FUNCTION";
   private static final String IN_MEMORY =
       "(CREATE|ALTER|DROP) (TEMPORARY )?(SYSTEM )?(TABLE|VIEW|FUNCTION|DATABASE)|USE(?! MODULES)";
@@ -47,6 +48,12 @@ final class SqlPlanner {
     this.connectors = connectors;
     this.notices = notices;
     flink.loadModule("tapes", connectors);
+    // Otherwise a compiled plan refuses a function that has fields.
+    flink
+        .getConfig()
+        .set(
+            TableConfigOptions.PLAN_COMPILE_CATALOG_OBJECTS,
+            TableConfigOptions.CatalogPlanCompilation.IDENTIFIER);
   }
 
   void plan(SqlScript script) {
@@ -61,6 +68,10 @@ final class SqlPlanner {
       throw new BadInputException(
           script.name() + " has no INSERT or SELECT, so there is nothing to replay.");
     }
+  }
+
+  ZoneId zone() {
+    return flink.getConfig().getLocalTimeZone();
   }
 
   private void run(Statement statement) throws Exception {
@@ -87,16 +98,17 @@ final class SqlPlanner {
 
   private void declareTable(Statement statement) throws Exception {
     Statement named = statement.after(TABLE);
+    String name = connectors.names.of(named, flink);
     int query = named.outsideBrackets("AS");
     if (statement.opensWith("CREATE") && query + 1 < named.tokens().size()) {
-      select(named.from(query + 1), named.name());
+      select(named.from(query + 1), name);
       return;
     }
     flink.executeSql(statement.placedText());
-    declarations.put(named.name(), statement);
+    declarations.put(name, statement);
     int like = named.outsideBrackets("LIKE");
     if (statement.opensWith("CREATE") || named.find("DROP", "WATERMARK").findAny().isPresent()) {
-      watermarks.remove(named.name());
+      watermarks.remove(name);
     }
     boolean inherits =
         like < named.tokens().size()
@@ -106,8 +118,18 @@ final class SqlPlanner {
     WatermarkClause.in(named)
         .or(
             () ->
-                Optional.ofNullable(inherits ? watermarks.get(named.from(like + 1).name()) : null))
-        .ifPresent(clause -> watermarks.put(named.name(), clause));
+                Optional.ofNullable(
+                    inherits
+                        ? watermarks.get(connectors.names.of(named.from(like + 1), flink))
+                        : null))
+        .ifPresent(clause -> watermarks.put(name, clause));
+    named
+        .find("RENAME", "TO")
+        .filter(at -> watermarks.containsKey(name))
+        .forEach(
+            at ->
+                watermarks.put(
+                    connectors.names.of(named.from(at + 2), flink), watermarks.remove(name)));
   }
 
   private void declareFunction(Statement statement) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.message.BadInputException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -71,11 +72,14 @@ record Statement(SqlScript script, List<Token> tokens) {
 
   /** The last part of the dotted name with which it opens. */
   String name() {
-    int last = 0;
-    while (last + 2 < tokens.size() && tokens.get(last + 1).is(".")) {
-      last += 2;
-    }
-    return tokens.isEmpty() ? "" : tokens.get(last).unquoted();
+    return tokens.isEmpty() ? "" : tokens.get(endOfName()).unquoted();
+  }
+
+  /** The part before that. */
+  Optional<String> database() {
+    return endOfName() == 0
+        ? Optional.empty()
+        : Optional.of(tokens.get(endOfName() - 2).unquoted());
   }
 
   String text() {
@@ -107,5 +111,13 @@ record Statement(SqlScript script, List<Token> tokens) {
             .collect(joining());
     Matcher found = Pattern.compile("(?i)(?:" + pattern + ") ").matcher(words);
     return found.lookingAt() ? StringUtils.countMatches(found.group(), ' ') : 0;
+  }
+
+  private int endOfName() {
+    int last = 0;
+    while (last + 2 < tokens.size() && tokens.get(last + 1).is(".")) {
+      last += 2;
+    }
+    return last;
   }
 }

@@ -39,7 +39,8 @@ final class TableFormat implements MessageReader.Rewriter {
     this.hasKeys = tape != null && tape.areMessages();
     var row = (RowType) table.getResolvedSchema().toPhysicalRowDataType().getLogicalType();
     String prefix = written.containsKey("format") ? "" : "value.";
-    String format = written.getOrDefault(prefix + "format", "");
+    boolean capturesChanges = written.getOrDefault("connector", "").endsWith("-cdc");
+    String format = written.getOrDefault(prefix + "format", capturesChanges ? "debezium" : "");
     options.put("connector", isUpsert() ? "upsert-kafka" : "kafka");
     if (tape != null && reads(format, tape)) {
       keep(prefix + "format", prefix + format + ".");

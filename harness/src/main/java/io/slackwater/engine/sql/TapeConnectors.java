@@ -25,12 +25,14 @@ final class TapeConnectors implements Module, DynamicTableSourceFactory, Dynamic
   /** The property of a Kafka source that names its table. */
   static final String TABLE = "table";
 
+  final TableNames names;
   final Map<String, RowsSink> sinks = new HashMap<>();
   final Map<String, TableFormat> formats = new HashMap<>();
   private final Function<String, Optional<TapeMessages>> tapes;
   private String latestSink = "";
 
-  TapeConnectors(Function<String, Optional<TapeMessages>> tapes) {
+  TapeConnectors(TableNames names, Function<String, Optional<TapeMessages>> tapes) {
+    this.names = names;
     this.tapes = tapes;
   }
 
@@ -40,7 +42,7 @@ final class TapeConnectors implements Module, DynamicTableSourceFactory, Dynamic
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context context) {
-    String name = context.getObjectIdentifier().getObjectName();
+    String name = names.of(context.getObjectIdentifier());
     var format =
         new TableFormat(
             context.getCatalogTable(), tapes.apply(name).map(TapeMessages::values).orElse(null));
@@ -71,7 +73,7 @@ final class TapeConnectors implements Module, DynamicTableSourceFactory, Dynamic
 
   @Override
   public DynamicTableSink createDynamicTableSink(Context context) {
-    latestSink = context.getObjectIdentifier().getObjectName();
+    latestSink = names.of(context.getObjectIdentifier());
     var sink = new RowsSink(latestSink, context.getCatalogTable().getResolvedSchema());
     sinks.put(latestSink, sink);
     return sink;

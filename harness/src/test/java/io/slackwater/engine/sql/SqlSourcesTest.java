@@ -204,6 +204,37 @@ class SqlSourcesTest {
     }
   }
 
+  @Test
+  void tablesOfOneNameInTwoDatabasesHaveATapeEach() throws IOException {
+    add(0, 1, "", at(1));
+    Path other = Files.writeString(folder.resolve("other.jsonl"), at(2) + "\n" + at(3));
+    String table = " (" + TIMED + ") WITH ('connector' = 'kafka', 'format' = 'json');";
+    String script =
+        "CREATE DATABASE eu; CREATE DATABASE us; USE us; CREATE TABLE eu.t%1$s CREATE TABLE t%1$s SELECT COUNT(*) FROM (SELECT ts FROM eu.t UNION ALL SELECT ts FROM t)"
+            .formatted(table);
+
+    try (SqlJob job = SqlJobs.of(script, "eu.t=" + tape(), "us.t=" + other)) {
+      assertThat(SqlJobs.rows(job.run(Duration.ZERO))).containsExactly("[3]");
+    }
+  }
+
+  @Test
+  void aWaitIsRightWhenTimesAreInTheScriptsZone() throws IOException {
+    add(0, 1000, "", "{\"ts\":\"2026-03-02 17:00:01\"}");
+    add(0, 13_000, "", "{\"ts\":\"2026-03-02 17:00:12\"}");
+    String script =
+        """
+        SET 'table.local-time-zone' = 'Asia/Shanghai';
+        CREATE TABLE first (ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
+        WITH ('connector' = 'kafka', 'format' = 'json');
+        ALTER TABLE first RENAME TO t;
+        """;
+
+    try (SqlJob job = SqlJobs.of(script + COUNTS, "t=" + tape())) {
+      assertThat(job.run(Duration.ZERO).get(0).waitsMillis().toLongArray()).containsExactly(3000);
+    }
+  }
+
   private static String at(int second) {
     return "{\"millis\":" + (START + second * 1000L) + "}";
   }

@@ -14,6 +14,8 @@ import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.KeyContext;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.operators.asyncprocessing.AsyncKeyOrderedProcessingOperator;
+import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.apache.flink.streaming.runtime.tasks.StreamTaskCancellationContext;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +69,8 @@ final class EventTimers implements InternalTimeServiceManager.Provider {
               new Triggerable<>() {
                 @Override
                 public void onEventTime(InternalTimer<K, N> timer) throws Exception {
-                  if (timer.getTimestamp() <= lastMillis) {
+                  if (timer.getTimestamp() <= lastMillis
+                      || timer.getTimestamp() == Long.MAX_VALUE) {
                     long upstreamMillis = firingMillis;
                     firingMillis = timer.getTimestamp();
                     owner.onEventTime(timer);
@@ -80,17 +83,21 @@ final class EventTimers implements InternalTimeServiceManager.Provider {
                   owner.onProcessingTime(timer);
                 }
               });
-      ofFunction = name.equals(OF_FUNCTIONS) ? service : ofFunction;
+      boolean isUsers = name.equals(OF_FUNCTIONS) || owner instanceof WindowOperator;
+      // Timers with asynchronous state cannot be listed.
+      ofFunction =
+          isUsers && !(owner instanceof AsyncKeyOrderedProcessingOperator) ? service : ofFunction;
       return service;
     }
 
-    // A function that sets each timer from the one before would never get past the last watermark.
+    // A function or trigger that sets each timer from the one before would never finish.
     @Override
     public void advanceWatermark(Watermark watermark) throws Exception {
       if (watermark.getTimestamp() == Long.MAX_VALUE && ofFunction != null) {
         lastMillis = Long.MIN_VALUE;
         ofFunction.forEachEventTimeTimer(
-            (namespace, millis) -> lastMillis = Math.max(lastMillis, millis));
+            (namespace, millis) ->
+                lastMillis = millis == Long.MAX_VALUE ? lastMillis : Math.max(lastMillis, millis));
       }
       flink.advanceWatermark(watermark);
     }

@@ -18,6 +18,7 @@ import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactoryUtil;
+import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.apache.flink.streaming.api.operators.source.WatermarkToDataOutput;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -102,6 +103,7 @@ public final class OperatorGraph implements AutoCloseable {
         bounded.endInput();
       }
       operator.finish();
+      task.requireNotFailed();
     }
   }
 
@@ -114,6 +116,7 @@ public final class OperatorGraph implements AutoCloseable {
   @SuppressWarnings({"unchecked", "NullAway"}) // Only sources and sinks send operator events.
   private StreamOperator<Object> create(StreamNode node) {
     var factory = (StreamOperatorFactory<Object>) job.copy(node.getOperatorFactory());
+    task.usesRealTimers = node.getOperatorFactory() instanceof AsyncWaitOperatorFactory;
     return StreamOperatorFactoryUtil.<Object, StreamOperator<Object>>createOperator(
             factory, task, task.configOf(node), edgesOf(node.getId()), null)
         .f0;
@@ -140,7 +143,7 @@ public final class OperatorGraph implements AutoCloseable {
   private OperatorInput inputOf(StreamNode node, int number) {
     ObjLongConsumer<Object> receiver = receivers.get(node.getId());
     return receiver == null
-        ? OperatorInput.of(requireNonNull(operators.get(node.getId())), number)
+        ? OperatorInput.of(requireNonNull(operators.get(node.getId())), number, task)
         : new OperatorInput(
             record -> receiver.accept(record.getValue(), record.getTimestamp()),
             watermark -> {},

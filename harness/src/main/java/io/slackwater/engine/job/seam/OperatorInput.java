@@ -1,5 +1,6 @@
 package io.slackwater.engine.job.seam;
 
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.streaming.api.operators.Input;
 import org.apache.flink.streaming.api.operators.MultipleInputStreamOperator;
@@ -24,7 +25,7 @@ record OperatorInput(
 
   /** {@code number} counts from 1, and is 0 for an operator with one input. */
   @SuppressWarnings("unchecked") // The graph was checked when the job was built.
-  static OperatorInput of(StreamOperator<?> operator, int number) {
+  static OperatorInput of(StreamOperator<?> operator, int number, ReplayTask task) {
     if (operator instanceof TwoInputStreamOperator) {
       var two = (TwoInputStreamOperator<Object, Object, ?>) operator;
       return number == 1
@@ -44,19 +45,25 @@ record OperatorInput(
                 : operator);
     var records = RecordProcessorUtils.getRecordProcessor(input);
     if (operator instanceof AsyncWaitOperator<?, ?> async) {
-      // This waits for the calls in flight, so that how long they take changes nothing.
+
       return new OperatorInput(
           record -> {
             records.accept(record);
-            async.endInput();
+            awaitCalls(async, task);
           },
           watermark -> {
             input.processWatermark(watermark);
-            async.endInput();
+            awaitCalls(async, task);
           },
           input::processWatermarkStatus);
     }
     return new OperatorInput(records, input::processWatermark, input::processWatermarkStatus);
+  }
+
+  // So that how long a call takes changes nothing. The public endInput would also end retries.
+  private static void awaitCalls(AsyncWaitOperator<?, ?> async, ReplayTask task) throws Exception {
+    MethodUtils.invokeMethod(async, true, "waitInFlightInputsFinished");
+    task.requireNotFailed();
   }
 
   @Override

@@ -1,16 +1,22 @@
 package io.slackwater.engine.job.seam;
 
 import java.io.File;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobInfoImpl;
 import org.apache.flink.api.common.TaskInfoImpl;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.memory.ManagedMemoryUseCase;
 import org.apache.flink.runtime.accumulators.AccumulatorRegistry;
 import org.apache.flink.runtime.checkpoint.SubTaskInitializationMetricsBuilder;
@@ -41,6 +47,7 @@ import org.apache.flink.streaming.api.operators.StreamTaskStateInitializerImpl;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeServiceFactory;
 import org.apache.flink.streaming.runtime.tasks.StreamTask;
 import org.apache.flink.streaming.runtime.tasks.StreamTaskCancellationContext;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.SimpleUserCodeClassLoader;
 
 /** What operators expect around them: a task with state on the heap, and no cluster behind it. */
@@ -50,9 +57,19 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
 
   private final TapeTimers timers;
   private final int operators;
+  private final AtomicReference<Throwable> failure;
+
+  /** Set for an operator that calls the outside, whose timeouts and retries are in real time. */
+  boolean usesRealTimers;
 
   ReplayTask(CapturedJob job, TapeTimers timers) throws Exception {
-    super(environment(job));
+    this(job, timers, new AtomicReference<>());
+  }
+
+  private ReplayTask(CapturedJob job, TapeTimers timers, AtomicReference<Throwable> failure)
+      throws Exception {
+    super(environment(job, failure));
+    this.failure = failure;
     this.timers = timers;
     this.operators = job.graph.getStreamNodes().size();
   }
@@ -62,7 +79,18 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
 
   @Override
   public ProcessingTimeServiceFactory getProcessingTimeServiceFactory() {
-    return mailbox -> timers;
+    return usesRealTimers ? super.getProcessingTimeServiceFactory() : mailbox -> timers;
+  }
+
+  // Only timers call it, and on the task's own thread.
+  @Override
+  public void handleAsyncException(String message, Throwable exception) {
+    ExceptionUtils.rethrow(exception);
+  }
+
+  /** Throws what another thread has failed the task with. */
+  void requireNotFailed() throws Exception {
+    ExceptionUtils.tryRethrowException(failure.get() == null ? null : new Exception(failure.get()));
   }
 
   /** State expires by the tape's time too. */
@@ -102,12 +130,18 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
   }
 
   // Most of the interface is about networks and checkpoints, of which a replay has none.
-  private static Environment environment(CapturedJob job) {
+  private static Environment environment(CapturedJob job, AtomicReference<Throwable> failure) {
     var id = new JobID();
     var config = new StreamConfig(new Configuration());
     config.serializeAllConfigs();
     var vertex = new ExecutionVertexID(new JobVertexID(), 0);
     var attempt = new ExecutionAttemptID(new ExecutionGraphID(), vertex, 0);
+    var cachedFiles = new HashMap<String, Future<Path>>();
+    job.graph
+        .getUserArtifacts()
+        .forEach(
+            (name, file) ->
+                cachedFiles.put(name, CompletableFuture.completedFuture(new Path(file.filePath))));
     List<Object> parts =
         List.of(
             id,
@@ -127,10 +161,10 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
             new KvStateRegistry().createTaskRegistry(id, vertex.getJobVertexId()),
             emptyState(id, attempt),
             ExternalResourceInfoProvider.NO_EXTERNAL_RESOURCES,
-            Map.of(),
+            cachedFiles,
             new ResultPartitionWriter[0],
             new IndexedInputGate[0]);
-    return byReturnType(Environment.class, parts);
+    return byReturnType(Environment.class, parts, cause -> failure.compareAndSet(null, cause));
   }
 
   @SuppressWarnings("NullAway") // These serve checkpoints only.
@@ -139,7 +173,9 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
         id,
         attempt,
         byReturnType(
-            TaskLocalStateStore.class, List.of(LocalRecoveryConfig.BACKUP_AND_RECOVERY_DISABLED)),
+            TaskLocalStateStore.class,
+            List.of(LocalRecoveryConfig.BACKUP_AND_RECOVERY_DISABLED),
+            cause -> {}),
         null,
         null,
         null,
@@ -147,22 +183,25 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
         null);
   }
 
-  /** Each getter gives the part of its type, and setters do nothing. */
-  private static <T> T byReturnType(Class<T> type, List<Object> parts) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) ->
-                method.getName().startsWith("set")
-                    ? null
-                    : parts.stream()
-                        .filter(method.getReturnType()::isInstance)
-                        .findFirst()
-                        .orElseThrow(
-                            () ->
-                                new UnsupportedOperationException(
-                                    "A replay has no cluster to answer " + method.getName()))));
+  /** Each getter gives the part of its type, and other methods do nothing. */
+  private static <T> T byReturnType(
+      Class<T> type, List<Object> parts, Consumer<Throwable> failures) {
+    InvocationHandler handler =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("failExternally")) {
+            failures.accept((Throwable) arguments[0]);
+          }
+          return method.getReturnType() == void.class
+              ? null
+              : parts.stream()
+                  .filter(method.getReturnType()::isInstance)
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          new UnsupportedOperationException(
+                              "A replay has no cluster to answer " + method.getName()));
+        };
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 
   private static final class Host implements TaskManagerRuntimeInfo {

@@ -11,6 +11,7 @@
   <description>Chooses a Flink watermark lag from evidence, and runs it in production.</description>
 
   <modules>
+    <module>watermarks</module>
     <module>jobs</module>
     <module>harness</module>
   </modules>
@@ -20,6 +21,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>2.2.1</flink.version>
     <flink-kafka.version>5.0.0-2.2</flink-kafka.version>
+    <jmh.version>1.37</jmh.version>
     <kafka.version>4.2.0</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
     <integration.tags>!slow</integration.tags>

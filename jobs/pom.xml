@@ -46,6 +46,11 @@
     </dependency>
 
     <dependency>
+      <groupId>io.slackwater</groupId>
+      <artifactId>slackwater-watermarks</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-kafka</artifactId>
       <version>${flink-kafka.version}</version>

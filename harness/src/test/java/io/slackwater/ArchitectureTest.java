@@ -19,6 +19,7 @@ class ArchitectureTest {
   /** A package may use only those before it. */
   private static final List<String> ORDER =
       List.of(
+          "strategy",
           "message",
           "time",
           "settings",
@@ -26,8 +27,8 @@ class ArchitectureTest {
           "decode",
           "policy",
           "seam",
-          "watermark",
           "window",
+          "watermark",
           "ledger",
           "freshness",
           "input",

@@ -1,18 +1,26 @@
 package io.slackwater.analysis;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.scenario.NamedPolicy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A policy as documents show it. */
+/**
+ * A policy as documents show it.
+ *
+ * @param lagMs with {@code auto}, the mean
+ */
 public record PolicyView(
     String name,
     Clock clock,
     long lagMs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Auto auto,
     long allowedLatenessMs,
     OnLate onLate,
     long backfillForMs,
@@ -21,13 +29,24 @@ public record PolicyView(
     @Nullable Long idleTimeoutMs,
     @Nullable Long maxAheadMs,
     long watermarkIntervalMs) {
-  public static PolicyView of(NamedPolicy named) {
+  /** The bounds of a lag that tunes itself. */
+  public record Auto(Share target, long minLagMs, long maxLagMs) {
+    public static @Nullable Auto of(Policy policy) {
+      AutoLag auto = policy.auto();
+      return auto == null
+          ? null
+          : new Auto(auto.target(), policy.lag().toMillis(), auto.maxLag().toMillis());
+    }
+  }
+
+  public static PolicyView of(NamedPolicy named, long lagMillis) {
     Policy policy = named.policy();
     Partitioning partitioning = policy.partitioning();
     return new PolicyView(
         named.name(),
         policy.clock(),
-        policy.lag().toMillis(),
+        lagMillis,
+        Auto.of(policy),
         policy.allowedLateness().toMillis(),
         policy.onLate(),
         policy.backfillFor().toMillis(),

@@ -32,7 +32,7 @@ public record Replay(
         tape,
         experiment.windows().description(),
         experiment.rules(),
-        PolicyView.of(experiment.policies().get(0)),
+        PolicyView.of(experiment.policies().get(0), playback.lagMillis()),
         playback.totals(),
         playback.watermark(),
         Stall.find(tape, experiment, experiment.policy(), playback.totals(), playback.watermark()),

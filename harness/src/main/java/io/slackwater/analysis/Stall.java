@@ -71,7 +71,14 @@ public record Stall(List<String> partitions, long pending, long received) {
   /** Those that the frontier stands at, while the others went on far enough to close a window. */
   private static List<String> fellSilent(
       TapeSummary tape, WindowKind windows, Policy policy, Fates totals, long watermarkMillis) {
-    long frontierMillis = watermarkMillis + policy.lag().toMillis();
+    long frontierMillis =
+        policy.auto() == null
+            ? watermarkMillis + policy.lag().toMillis()
+            : tape.partitions().stream()
+                .mapToLong(TapeSummary.Partition::greatestEventTimeMillis)
+                .filter(millis -> millis >= watermarkMillis)
+                .min()
+                .orElse(watermarkMillis);
     long fastestMillis =
         tape.partitions().stream()
             .mapToLong(TapeSummary.Partition::greatestEventTimeMillis)

@@ -3,13 +3,13 @@ package io.slackwater.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.analysis.Repartitioning;
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.Baseline;
 import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.files.OutputFile;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;

@@ -2,7 +2,6 @@ package io.slackwater.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.rows.PolicyRows;
 import io.slackwater.analysis.rows.RowComparison;
@@ -15,6 +14,7 @@ import io.slackwater.engine.sql.TableTapes;
 import io.slackwater.file.FileInput;
 import io.slackwater.files.OutputFile;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.policy.Share;
 import io.slackwater.report.Format;
 import io.slackwater.report.Report;
 import io.slackwater.report.RowsReport;
@@ -49,6 +49,7 @@ final class SqlCommands implements AutoCloseable {
               ScenarioContext.FORMAT,
               Budget.MAX_LOST,
               Goal.TARGET,
+              PolicySettings.TARGET,
               TuneCommand.MAX_WAIT,
               TuneCommand.WRITE));
 
@@ -114,6 +115,10 @@ final class SqlCommands implements AutoCloseable {
   }
 
   private ExitCode compare() {
+    if (PolicySettings.hasAuto(settings)) {
+      throw settings.problem(
+          PolicySettings.LAG, "Flink SQL takes only a fixed lag. Let tune find one.");
+    }
     List<Duration> lags = PolicySettings.durations(settings, PolicySettings.LAG);
     if (lags.size() > RowComparison.MOST_POLICIES) {
       throw settings.problem(

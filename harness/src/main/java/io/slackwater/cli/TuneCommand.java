@@ -1,6 +1,5 @@
 package io.slackwater.cli;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.analysis.tuning.JobFile;
 import io.slackwater.analysis.tuning.Tuner;
@@ -10,6 +9,7 @@ import io.slackwater.files.OutputFile;
 import io.slackwater.job.JobTemplate;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
@@ -73,7 +73,7 @@ final class TuneCommand implements Command {
               settings.read(Goal.FINAL_TARGET, Share::parse).orElse(null),
               settings.read(MAX_WAIT, Durations::parse).map(Duration::toMillis).orElse(null),
               experiment.basis(),
-              settings.has(PolicySettings.LAG)
+              settings.has(PolicySettings.LAG) && !PolicySettings.hasAuto(settings)
                   ? Long.valueOf(PolicySettings.all(settings).get(0).lag().toMillis())
                   : null);
       Optional<OutputFile> jobFile = context.output(WRITE);

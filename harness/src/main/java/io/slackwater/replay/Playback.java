@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One policy's replay, step by step.
  *
+ * @param lagMillis the mean, if the lag tunes itself
  * @param watermark at the snapshot; null if there is none yet
  * @param results in order of publication, then end, then key
  * @param late in order of arrival
  */
 public record Playback(
+    long lagMillis,
     Fates totals,
     @Nullable Instant watermark,
     List<Publication> results,

@@ -99,6 +99,7 @@ public enum Rules {
     refuseIf(
         !policy.allowedLateness().isZero(),
         "--allowed-lateness: that engine has none, so its only wait is the lag");
+    refuseIf(policy.auto() != null, "--lag auto: that engine takes only a fixed lag");
     refuseIf(
         policy.onLate() == OnLate.BACKFILL, "--on-late backfill: that engine drops late events");
     refuseIf(

@@ -82,7 +82,8 @@ public interface Trace {
   /**
    * How things stand at the snapshot.
    *
+   * @param lagMillis the mean, if the lag tunes itself
    * @param holder the partition that the watermark waits for, if there is one
    */
-  record End(@Nullable Instant watermark, @Nullable String holder) {}
+  record End(long lagMillis, @Nullable Instant watermark, @Nullable String holder) {}
 }

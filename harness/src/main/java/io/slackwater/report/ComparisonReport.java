@@ -1,6 +1,7 @@
 package io.slackwater.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.compare.Comparison;
@@ -128,14 +129,25 @@ public record ComparisonReport(Comparison document) implements Report {
         document().tape().snapshot() == null
             ? " Waits need arrival times."
             : " Wait is from window end to result.";
-    return "With %s%s.%s Complete is accepted plus corrected%s%s.%s"
+    String meanLags =
+        document.policies().stream()
+            .map(Comparison.Entry::policy)
+            .filter(policy -> policy.auto() != null)
+            .limit(1)
+            .map(
+                policy ->
+                    " Under %s, the mean lag is %s."
+                        .formatted(policy.name(), Times.span(policy.lagMs())))
+            .collect(joining());
+    return "With %s%s.%s Complete is accepted plus corrected%s%s.%s%s"
         .formatted(
             document.window(),
             rules,
             pairs,
             backfills() ? " plus backfilled" : "",
             document().tape().rejected() > 0 ? ", out of all records, rejected ones too" : "",
-            experiment.totalsOnly() ? "" : waits);
+            experiment.totalsOnly() ? "" : waits,
+            meanLags);
   }
 
   private List<Block> changedWindows() {

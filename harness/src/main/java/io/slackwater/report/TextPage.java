@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** Sets a page for a terminal, 100 columns wide. */
 final class TextPage {
   private static final int WIDTH = 100;
+  private static final int NARROWEST_TEXT = 12;
   private static final String GAP = "  ";
   private static final String BOLD = "1";
   private static final String FAINT = "2";
@@ -75,12 +76,12 @@ final class TextPage {
                     i ->
                         Math.max(
                             widths[i], Math.min(WIDTH, Cells.width(Printable.of(row.get(i)))))));
-    // Text gives way, widest first; figures never do.
+    // Text gives way, widest first, while it can still be read. Figures never do.
     for (int over = Arrays.stream(widths).sum() + GAP.length() * (widths.length - 1) - WIDTH;
         over > 0;
         over--) {
       IntStream.range(0, widths.length)
-          .filter(i -> !table.columns().get(i).numeric() && widths[i] > 1)
+          .filter(i -> !table.columns().get(i).numeric() && widths[i] > NARROWEST_TEXT)
           .boxed()
           .max(Comparator.comparingInt(i -> widths[i]))
           .ifPresent(widest -> widths[widest]--);

@@ -43,6 +43,9 @@ public record TuningReport(Tuning document) implements Report {
       page.add(Style.HEADING.of("Ways to complete results"));
       page.add(alternatives());
     }
+    if (document.auto() != null) {
+      page.add(Style.PARAGRAPH.of(document.auto().text()));
+    }
     page.add(Style.HEADING.of("How far to trust it"));
     page.add(
         Style.PARAGRAPH.of(

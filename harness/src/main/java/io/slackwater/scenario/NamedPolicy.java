@@ -11,7 +11,7 @@ public record NamedPolicy(String name, Policy policy) {
   public static NamedPolicy of(Policy policy) {
     String lateness =
         policy.allowedLateness().isZero() ? "" : " + " + Durations.format(policy.allowedLateness());
-    return new NamedPolicy("lag " + Durations.format(policy.lag()) + lateness, policy);
+    return new NamedPolicy("lag " + policy.lagSetting() + lateness, policy);
   }
 
   /** Under the same name, with its partitioning changed. */

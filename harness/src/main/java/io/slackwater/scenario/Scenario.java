@@ -90,6 +90,16 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
       policies.addAll(variant.policies());
       PolicySettings.requireFewEnough(policies.size());
     }
+    if (policies.stream().allMatch(named -> named.policy().auto() == null)) {
+      PolicySettings.AUTO_KEYS.stream()
+          .filter(flags::has)
+          .findFirst()
+          .ifPresent(
+              key -> {
+                throw flags.problem(
+                    key, "goes with --lag auto. To find a fixed lag for a target, use tune.");
+              });
+    }
     return policies;
   }
 

@@ -2,9 +2,9 @@ package io.slackwater.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.rows.RowMatch;
 import io.slackwater.message.BadInputException;
+import io.slackwater.policy.Share;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

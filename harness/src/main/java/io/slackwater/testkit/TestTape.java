@@ -10,6 +10,7 @@ import io.slackwater.engine.job.SourceRecords;
 import io.slackwater.engine.job.seam.CapturedJob;
 import io.slackwater.engine.job.seam.PrivateFields;
 import io.slackwater.message.Printable;
+import io.slackwater.seam.NoMetrics;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
@@ -164,7 +165,7 @@ public final class TestTape {
   private static <T> SourceRecords<T> records(
       CapturedJob job, CapturedJob.Assigner<T> source, List<String> partitions, String prefix) {
     TimestampAssigner<T> timestamps =
-        job.copy(source.strategy()).createTimestampAssigner(() -> CapturedJob.NO_METRICS);
+        job.copy(source.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP);
     return new SourceRecords<>(job, source, timestamps, partitions, new Rejections(prefix, true));
   }
 

@@ -34,6 +34,7 @@ class SchemasTest {
         "compare|backfill|--engine sweep --max-late 1%",
         "compare|quiet-partition|--engine sweep --totals-only",
         "compare|six-events|--session-gap 2s",
+        "compare|calm|--engine sweep --lag auto --target 90% --max-lag 1m",
         "replay|retraction|--engine sweep",
         "replay|backfill|--engine sweep --slide 6s",
         "tune|backfill|--final-target 100%",

@@ -2,10 +2,12 @@ package io.slackwater.engine;
 
 import io.slackwater.event.Event;
 import io.slackwater.event.Filtered;
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.ListTape;
 import io.slackwater.replay.WorstHit;
@@ -124,6 +126,13 @@ final class Cases {
                 onLate,
                 millisBelow(20),
                 partitioning));
+      }
+      if (clock == Clock.EVENT && random.nextBoolean()) {
+        Policy last = policies.remove(policies.size() - 1);
+        Share target = Share.parse(50 + random.nextInt(50) + "%");
+        Duration least = random.nextBoolean() ? Duration.ZERO : last.lag();
+        policies.add(
+            last.withLag(least).withAuto(new AutoLag(target, least.plus(millisBelow(40)))));
       }
     }
     return policies.subList(0, count);

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.engine.flink.FlinkEngine;
 import io.slackwater.engine.sweep.SweepEngine;
+import io.slackwater.policy.AutoLag;
+import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Experiments;
@@ -64,7 +67,7 @@ class EnginesAgreeTest {
   }
 
   @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {101, 102, 103, 104, 105, 106, 107, 108})
+  @ValueSource(longs = {101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112})
   void onEveryPublicationAndItsOrder(long seed) {
     var cases = new Cases(seed);
     ListTape tape = seed % 3 == 0 ? Cases.filtered(cases.tape(-60)) : cases.tape(-60);
@@ -75,6 +78,12 @@ class EnginesAgreeTest {
             .withLag(Duration.ofMillis(1))
             .withOnLate(OnLate.BACKFILL)
             .withAllowedLateness(Duration.ofMillis(seed % 3 * 3));
+    if (seed > 108) {
+      policy =
+          policy
+              .withClock(Clock.EVENT)
+              .withAuto(new AutoLag(Share.parse("80%"), Duration.ofMillis(30)));
+    }
     Experiment experiment = Experiments.of(cases.windows(), List.of(policy));
 
     Playback fromFlink = Run.replay(FlinkEngine.embedded(1 + (int) (seed % 2)), tape, experiment);

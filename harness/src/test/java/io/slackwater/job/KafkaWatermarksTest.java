@@ -104,6 +104,20 @@ class KafkaWatermarksTest {
   }
 
   @Test
+  void underAnAutomaticLagTheNeededLagIsMeasuredFromTheSlowestPartition() {
+    var rig = new Rig(2);
+    rig.send(0, event("a", 10), event("a", 500));
+    rig.send(1, event("a", 20), event("a", 100));
+    try (var unused =
+        rig.start("window: 1m", "lag: auto", "target: 99%", "max-lag: 30s", "min-lag: 7s")) {
+      rig.await("results", 1);
+      rig.send(0, event("a", 30));
+
+      assertThat(columns(rig.await("late", 1), "id", "neededLagMs")).containsExactly("a30 40001");
+    }
+  }
+
+  @Test
   void readingCanStartAtATime() throws Exception {
     var rig = new Rig(1);
     Instant now = Instant.now();

@@ -59,6 +59,29 @@ class SavepointTest {
   }
 
   @Test
+  void theLagCanChangeToAutoAndBackAndNeededLagsAreStillFixedOnes() {
+    var rig = new Rig(1);
+    String savepoint = null;
+    List<String> lags = List.of("5s", "auto\ntarget: 99%\nmax-lag: 8s", "15s", "0");
+    for (int run = 0; run < lags.size(); run++) {
+      // Each run first meets an event of the minute that the run before it closed.
+      rig.send(
+          0, event("a", 60L * run - 1), event("a", 60L * run + 10), event("a", 60L * run + 80));
+      try (var job =
+          rig.resume(
+              savepoint, "window: 1m", "lag: " + lags.get(run), "checkpoint-dir: " + folder)) {
+        rig.await("results", run + 2);
+        savepoint = job.stopWithSavepoint();
+      }
+    }
+
+    assertThat(columns(rig.output("late"), "id", "neededLagMs"))
+        .containsExactly("a59 20001", "a119 20001", "a179 20001");
+    assertThat(columns(rig.output("results"), "revision", "count"))
+        .containsExactly("1 1", "1 1", "1 2", "1 2", "1 2");
+  }
+
+  @Test
   void aSavepointWithOtherWindowsIsRefused() {
     var rig = new Rig(1);
     String savepoint;

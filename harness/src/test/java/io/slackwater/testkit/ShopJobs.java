@@ -60,7 +60,7 @@ public final class ShopJobs {
       extends ProcessWindowFunction<Sale, Revenue, String, TimeWindow> {
     @Override
     public void process(
-        String shop, Context context, Iterable<Sale> sales, Collector<Revenue> out) {
+        String shop, Total.Context context, Iterable<Sale> sales, Collector<Revenue> out) {
       long total = 0;
       for (Sale sale : sales) {
         total += sale.amount();
@@ -71,7 +71,8 @@ public final class ShopJobs {
 
   private static final class Match extends ProcessJoinFunction<Sale, Sale, Paid> {
     @Override
-    public void processElement(Sale order, Sale payment, Context context, Collector<Paid> out) {
+    public void processElement(
+        Sale order, Sale payment, Match.Context context, Collector<Paid> out) {
       out.collect(new Paid(order.id()));
     }
   }

@@ -31,4 +31,24 @@ public record Event(
   public int weight() {
     return retraction ? -1 : 1;
   }
+
+  @Override
+  public boolean reachesWindows() {
+    return !Filtered.is(this);
+  }
+
+  public Event withRecordedWatermark(long millis) {
+    return new Event(
+        eventTimeMillis,
+        arrivalTimeMillis,
+        millis,
+        key,
+        partition,
+        source,
+        id,
+        value,
+        retraction,
+        position,
+        line);
+  }
 }

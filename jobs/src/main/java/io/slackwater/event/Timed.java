@@ -9,4 +9,9 @@ public interface Timed {
 
   /** The Flink watermark stored on the record; {@link Instants#NONE} if there is none yet. */
   long recordedWatermarkMillis();
+
+  /** False for a record that a filter takes out after it has moved the watermark. */
+  default boolean reachesWindows() {
+    return true;
+  }
 }

@@ -8,6 +8,7 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.JobLog;
 import io.slackwater.policy.Policy;
 import io.slackwater.settings.Key;
+import io.slackwater.window.WindowKind;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -36,7 +37,8 @@ public record FileInput(
   }
 
   @Override
-  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
+  public DataStream<Incoming> open(
+      StreamExecutionEnvironment flink, Policy policy, WindowKind windows, JobLog log) {
     FileSource<Incoming> source =
         FileSource.forRecordStreamFormat(format, new Path(locations.get(0))).build();
     DataStream<Incoming> records =
@@ -44,7 +46,7 @@ public record FileInput(
             .fromSource(source, WatermarkStrategy.noWatermarks(), "File", Incoming.TYPE)
             .uid("slackwater-file")
             .setParallelism(1);
-    return InOrder.withWatermarks(records, policy, partitions);
+    return InOrder.withWatermarks(records, policy, windows, partitions);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.slackwater.input;
 import io.slackwater.policy.Policy;
 import io.slackwater.seam.Operator;
 import io.slackwater.watermark.TapeWatermarks;
+import io.slackwater.window.WindowKind;
 import java.util.List;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
@@ -14,19 +15,22 @@ public final class InOrder extends Operator<Incoming, Incoming> {
   private static final long serialVersionUID = 1L;
 
   private final Policy policy;
+  private final WindowKind windows;
   private final List<String> partitions;
 
   private transient TapeWatermarks watermarks;
 
-  private InOrder(Policy policy, List<String> partitions) {
+  private InOrder(Policy policy, WindowKind windows, List<String> partitions) {
+    this.windows = windows;
     this.policy = policy;
     this.partitions = partitions;
   }
 
   public static DataStream<Incoming> withWatermarks(
-      DataStream<Incoming> records, Policy policy, List<String> partitions) {
+      DataStream<Incoming> records, Policy policy, WindowKind windows, List<String> partitions) {
     return records
-        .transform("Watermarks", Incoming.TYPE, new InOrder(policy, List.copyOf(partitions)))
+        .transform(
+            "Watermarks", Incoming.TYPE, new InOrder(policy, windows, List.copyOf(partitions)))
         .setParallelism(1);
   }
 
@@ -35,7 +39,11 @@ public final class InOrder extends Operator<Incoming, Incoming> {
     super.open();
     watermarks =
         new TapeWatermarks(
-            policy, partitions, getMetricGroup(), (millis, nowMillis) -> emitWatermark(millis));
+            policy,
+            windows,
+            partitions,
+            getMetricGroup(),
+            (millis, nowMillis) -> emitWatermark(millis));
   }
 
   @Override
@@ -45,6 +53,10 @@ public final class InOrder extends Operator<Incoming, Incoming> {
       return;
     }
     watermarks.before(incoming.event());
+    Long unlaggedMillis = watermarks.unlaggedMillis();
+    if (unlaggedMillis != null) {
+      incoming.recordWatermark(unlaggedMillis);
+    }
     emit(incoming, incoming.eventTimeMillis());
     watermarks.after(incoming.event());
   }

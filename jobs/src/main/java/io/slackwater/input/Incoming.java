@@ -21,7 +21,7 @@ public final class Incoming implements Timed {
 
   // After the shuffle it stays packed, since only a late event is ever asked for it.
   private final Supplier<KafkaMessage> message;
-  private final @Nullable Event event;
+  private @Nullable Event event;
   private final boolean lacksValue;
   private final @Nullable String rejection;
 
@@ -93,5 +93,17 @@ public final class Incoming implements Timed {
   @Override
   public long recordedWatermarkMillis() {
     return event().recordedWatermarkMillis();
+  }
+
+  @Override
+  public boolean reachesWindows() {
+    return isEvent();
+  }
+
+  /** Only before the record is sent on. */
+  void recordWatermark(long millis) {
+    if (event != null) {
+      event = event.withRecordedWatermark(millis);
+    }
   }
 }

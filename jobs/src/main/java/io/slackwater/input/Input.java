@@ -2,6 +2,7 @@ package io.slackwater.input;
 
 import io.slackwater.message.JobLog;
 import io.slackwater.policy.Policy;
+import io.slackwater.window.WindowKind;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Where the job's records come from. */
 public interface Input {
   /** The records, with the timestamps and watermarks of this policy. */
-  DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log);
+  DataStream<Incoming> open(
+      StreamExecutionEnvironment flink, Policy policy, WindowKind windows, JobLog log);
 
   /** What saved state has to agree with; null for an input that is never resumed with another. */
   default @Nullable InputIdentity identity() {

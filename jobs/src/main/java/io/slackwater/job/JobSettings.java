@@ -85,7 +85,7 @@ public record JobSettings(
       Stream.of(
               """
               generate description version expect policies policy engine at format totals-only
-              max-late max-lost by each baseline report cluster target final-target max-wait no-verify write now event line
+              max-late max-lost by each baseline report cluster final-target max-wait no-verify write now event line
               window-at window-key input-format order strict speed decimal-mark rejects
               table vary row-key jar
               """
@@ -214,7 +214,7 @@ public record JobSettings(
     }
     List<Policy> policies = PolicySettings.all(settings);
     if (policies.size() > 1) {
-      boolean lags = policies.stream().map(Policy::lag).distinct().count() > 1;
+      boolean lags = policies.stream().map(Policy::lagSetting).distinct().count() > 1;
       Key key = lags ? PolicySettings.LAG : PolicySettings.ALLOWED_LATENESS;
       throw settings.problem(
           key,

@@ -43,7 +43,7 @@ public final class ProductionJob {
     }
     Policy policy = job.policy();
 
-    DataStream<Incoming> records = job.input().open(flink, policy, job.log());
+    DataStream<Incoming> records = job.input().open(flink, policy, job.windows(), job.log());
     SingleOutputStreamOperator<Incoming> events =
         records
             .process(

@@ -7,6 +7,7 @@ import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.schema.Schemas;
 import io.slackwater.event.Role;
 import io.slackwater.input.EventsOnly;
+import io.slackwater.input.FrontierStamps;
 import io.slackwater.input.InOrder;
 import io.slackwater.input.Incoming;
 import io.slackwater.input.Input;
@@ -24,6 +25,7 @@ import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
 import io.slackwater.time.Durations;
 import io.slackwater.watermark.Watermarks;
+import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -94,9 +96,12 @@ public record KafkaInput(
   }
 
   @Override
-  public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
-    WatermarkStrategy<Incoming> watermarks =
-        EventsOnly.of(Watermarks.of(policy, System::currentTimeMillis));
+  public DataStream<Incoming> open(
+      StreamExecutionEnvironment flink, Policy policy, WindowKind windows, JobLog log) {
+    WatermarkStrategy<Incoming> watermarks = live(policy, windows);
+    if (policy.auto() != null) {
+      watermarks = new FrontierStamps(watermarks, live(policy.withLag(Duration.ZERO), windows));
+    }
     if (maxDrift != null) {
       watermarks = watermarks.withWatermarkAlignment(topic, maxDrift);
     }
@@ -110,11 +115,15 @@ public record KafkaInput(
             .uid("slackwater-source")
             .setParallelism(Math.min(flink.getParallelism(), mostReaders));
     if (policy.clock().leadsItsEvent()) {
-      return InOrder.withWatermarks(records, policy, List.of());
+      return InOrder.withWatermarks(records, policy, windows, List.of());
     }
     return perPartition(policy)
         ? records
         : records.assignTimestampsAndWatermarks(watermarks).setParallelism(1);
+  }
+
+  private static WatermarkStrategy<Incoming> live(Policy policy, WindowKind windows) {
+    return EventsOnly.of(Watermarks.of(policy, windows, System::currentTimeMillis));
   }
 
   @Override

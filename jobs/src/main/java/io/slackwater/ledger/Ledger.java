@@ -84,7 +84,7 @@ abstract sealed class Ledger<T, A>
               window.getStart(),
               window.getEnd(),
               arrival.watermarkMillis(),
-              arrival.neededLagMillis(window.getEnd(), policy.lag().toMillis()),
+              arrival.neededLagMillis(window.getEnd()),
               backfill(arrival, window, context, out),
               missed.size() < asked.size(),
               window.equals(missed.get(0))));

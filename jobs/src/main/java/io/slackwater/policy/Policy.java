@@ -4,12 +4,15 @@ import io.slackwater.time.Durations;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How long to wait, and what to do with what comes after. Both engines and production use this one
  * definition.
  *
+ * @param lag with {@code auto}, the least lag
  * @param backfillFor how long past its allowed lateness a window still takes backfill
+ * @param auto null for a fixed lag
  */
 public record Policy(
     Clock clock,
@@ -17,7 +20,8 @@ public record Policy(
     Duration allowedLateness,
     OnLate onLate,
     Duration backfillFor,
-    Partitioning partitioning)
+    Partitioning partitioning,
+    @Nullable AutoLag auto)
     implements Serializable {
   public static final Duration DEFAULT_BACKFILL_FOR = Duration.ofDays(7);
 
@@ -28,6 +32,17 @@ public record Policy(
             "A policy's durations are 0 to 10,000 years: " + duration);
       }
     }
+  }
+
+  /** With a fixed lag. */
+  public Policy(
+      Clock clock,
+      Duration lag,
+      Duration allowedLateness,
+      OnLate onLate,
+      Duration backfillFor,
+      Partitioning partitioning) {
+    this(clock, lag, allowedLateness, onLate, backfillFor, partitioning, null);
   }
 
   /** The event clock with this lag, no allowed lateness, and late events handed on. */
@@ -42,27 +57,41 @@ public record Policy(
   }
 
   public Policy withClock(Clock changed) {
-    return new Policy(changed, lag, allowedLateness, onLate, backfillFor, partitioning);
+    return new Policy(changed, lag, allowedLateness, onLate, backfillFor, partitioning, auto);
   }
 
+  /** With this fixed lag. */
   public Policy withLag(Duration changed) {
     return new Policy(clock, changed, allowedLateness, onLate, backfillFor, partitioning);
   }
 
   public Policy withAllowedLateness(Duration changed) {
-    return new Policy(clock, lag, changed, onLate, backfillFor, partitioning);
+    return new Policy(clock, lag, changed, onLate, backfillFor, partitioning, auto);
   }
 
   public Policy withOnLate(OnLate changed) {
-    return new Policy(clock, lag, allowedLateness, changed, backfillFor, partitioning);
+    return new Policy(clock, lag, allowedLateness, changed, backfillFor, partitioning, auto);
   }
 
   public Policy withBackfillFor(Duration changed) {
-    return new Policy(clock, lag, allowedLateness, onLate, changed, partitioning);
+    return new Policy(clock, lag, allowedLateness, onLate, changed, partitioning, auto);
   }
 
   public Policy withPartitioning(Partitioning changed) {
-    return new Policy(clock, lag, allowedLateness, onLate, backfillFor, changed);
+    return new Policy(clock, lag, allowedLateness, onLate, backfillFor, changed, auto);
+  }
+
+  public Policy withAuto(AutoLag changed) {
+    return new Policy(clock, lag, allowedLateness, onLate, backfillFor, partitioning, changed);
+  }
+
+  public Duration longestLag() {
+    return auto == null ? lag : auto.maxLag();
+  }
+
+  /** As the setting {@code lag} has it: {@code 5s}, or {@code auto}. */
+  public String lagSetting() {
+    return auto == null ? Durations.format(lag) : AutoLag.NAME;
   }
 
   /** How long after closing a window can still change, by a correction or a backfill. */

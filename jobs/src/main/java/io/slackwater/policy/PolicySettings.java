@@ -8,6 +8,7 @@ import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -19,7 +20,14 @@ public final class PolicySettings {
       new Key(
           "lag",
           "DURATIONS",
-          "How far the watermark trails the frontier: 5s, a list (5s,30s) or a range (0..2m:10s).");
+          "How far the watermark trails the frontier: 5s, auto, a list (5s,30s) or a range (0..2m:10s).");
+  public static final Key TARGET =
+      new Key("target", "PERCENT", "With --lag auto, the share to accept.");
+  public static final Key MAX_LAG =
+      new Key("max-lag", "DURATION", "With --lag auto, the most to wait.");
+  public static final Key MIN_LAG =
+      new Key("min-lag", "DURATION", "With --lag auto, the least to wait. Default: 0.");
+  public static final List<Key> AUTO_KEYS = List.of(TARGET, MAX_LAG, MIN_LAG);
   public static final Key ALLOWED_LATENESS =
       new Key(
           "allowed-lateness",
@@ -67,7 +75,8 @@ public final class PolicySettings {
           MAX_AHEAD,
           WATERMARK_INTERVAL);
 
-  public static final List<Key> KEYS = Key.all(List.of(LAG, ALLOWED_LATENESS), BASE_KEYS);
+  public static final List<Key> KEYS =
+      Key.all(List.of(LAG), AUTO_KEYS, List.of(ALLOWED_LATENESS), BASE_KEYS);
 
   public static final int MOST_POLICIES = 10_000;
   public static final int MOST_PARTITIONS = 10_000;
@@ -79,7 +88,17 @@ public final class PolicySettings {
 
   /** Every pair of lag and allowed lateness, lag varying slowest. */
   public static List<Policy> all(Settings settings) {
-    List<Duration> lags = durations(settings, LAG);
+    Policy base = base(settings);
+    List<Optional<Range>> written =
+        settings.readEach(LAG, text -> isAuto(text) ? Optional.empty() : Optional.of(range(text)));
+    requireFewEnough(written.stream().flatMap(Optional::stream).mapToLong(Range::size).sum());
+    List<Policy> lags =
+        written.stream()
+            .flatMap(
+                each ->
+                    each.map(range -> range.durations().map(base::withLag))
+                        .orElseGet(() -> Stream.of(auto(base, settings))))
+            .toList();
     if (lags.isEmpty()) {
       throw new BadInputException("No lag was given. Try --lag 5s, or \"lag: 5s\" in a file.");
     }
@@ -91,10 +110,40 @@ public final class PolicySettings {
       throw settings.problem(ALLOWED_LATENESS, "the list is empty. Try 0, or 0,1m.");
     }
     requireFewEnough((long) lags.size() * latenesses.size());
-    Policy base = base(settings);
-    return lags.stream()
-        .flatMap(lag -> latenesses.stream().map(base.withLag(lag)::withAllowedLateness))
-        .toList();
+    return lags.stream().flatMap(lag -> latenesses.stream().map(lag::withAllowedLateness)).toList();
+  }
+
+  /** Whether any of the lags is {@code auto}. */
+  public static boolean hasAuto(Settings settings) {
+    return settings.readEach(LAG, PolicySettings::isAuto).contains(true);
+  }
+
+  private static boolean isAuto(String lag) {
+    return lag.strip().equalsIgnoreCase(AutoLag.NAME);
+  }
+
+  private static Policy auto(Policy base, Settings settings) {
+    if (!settings.has(TARGET) || !settings.has(MAX_LAG)) {
+      throw settings.problem(
+          LAG,
+          "auto needs the share to accept and the most to wait. Try --target 99.9% --max-lag 5m.");
+    }
+    if (base.clock() != Clock.EVENT) {
+      throw settings.problem(
+          CLOCK, "a lag tunes itself only on the event clock. Give a fixed lag.");
+    }
+    Share target = settings.read(TARGET, Share::parse).orElseThrow();
+    if (!AutoLag.canAimFor(target)) {
+      throw settings.problem(
+          TARGET, "a lag that tunes itself needs a target above 0% and below 100%. Try 99.99%.");
+    }
+    Duration least = settings.read(MIN_LAG, Durations::parse).orElse(Duration.ZERO);
+    Duration most = settings.read(MAX_LAG, Durations::parse).orElseThrow();
+    if (least.compareTo(most) > 0) {
+      throw settings.problem(
+          MIN_LAG, "it is more than max-lag, " + Durations.format(most) + ". Lower it.");
+    }
+    return base.withLag(least).withAuto(new AutoLag(target, most));
   }
 
   /** The policy that {@link #BASE_KEYS} describe, with no lag and no allowed lateness. */

@@ -5,7 +5,9 @@ import io.slackwater.event.Timed;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.seam.NoMetrics;
 import io.slackwater.time.Instants;
+import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.metrics.MetricGroup;
@@ -29,24 +31,38 @@ public final class TapeWatermarks {
   private final PartitionWatermarks<Timed> partitions;
   private final @Nullable Ticks ticks;
   private final Listener listener;
+  private final @Nullable TapeWatermarks withNoLag;
 
   private long nowMillis = Instants.NONE;
   private long watermarkMillis = Long.MIN_VALUE;
 
   public TapeWatermarks(
-      Policy policy, List<String> partitionNames, MetricGroup metrics, Listener listener) {
+      Policy policy,
+      WindowKind windows,
+      List<String> partitionNames,
+      MetricGroup metrics,
+      Listener listener) {
     Partitioning partitioning =
         policy.clock().leadsItsEvent() ? ONE_CHANNEL : policy.partitioning();
     this.clock = policy.clock();
     this.idles = partitioning.idleTimeout() != null;
     this.partitions =
         new PartitionWatermarks<>(
-            Watermarks.of(policy.withPartitioning(partitioning)),
+            Watermarks.of(policy.withPartitioning(partitioning), windows, () -> Instants.LATEST),
             partitioning,
             partitionNames,
             metrics);
     this.ticks = partitioning.interval().isZero() ? null : new Ticks(partitioning);
     this.listener = listener;
+    this.withNoLag =
+        policy.auto() == null
+            ? null
+            : new TapeWatermarks(
+                policy.withLag(Duration.ZERO),
+                windows,
+                partitionNames,
+                NoMetrics.GROUP,
+                (millis, now) -> {});
   }
 
   /** Flink's watermark; {@link Long#MIN_VALUE} until it first moves. */
@@ -54,8 +70,16 @@ public final class TapeWatermarks {
     return watermarkMillis;
   }
 
+  /** What that would be with no lag; null if the lag is fixed, so that the watermark tells. */
+  public @Nullable Long unlaggedMillis() {
+    return withNoLag == null ? null : Long.valueOf(withNoLag.watermarkMillis);
+  }
+
   /** Makes the moves that come before this event meets its windows. */
   public void before(Event event) {
+    if (withNoLag != null) {
+      withNoLag.before(event);
+    }
     advance(Math.max(nowMillis, event.arrivalTimeMillis()));
     if (clock.leadsItsEvent()) {
       raise(partitions.showAndEmit(event, event.eventTimeMillis(), event.partition()));
@@ -64,6 +88,9 @@ public final class TapeWatermarks {
 
   /** Makes the moves that this event causes once it has gone on. */
   public void after(Event event) {
+    if (withNoLag != null) {
+      withNoLag.after(event);
+    }
     // Without arrival times there are no ticks to wait for.
     if (ticks != null && nowMillis != Instants.NONE) {
       partitions.show(event, event.eventTimeMillis(), event.partition());

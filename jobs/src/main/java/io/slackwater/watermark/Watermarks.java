@@ -1,13 +1,20 @@
 package io.slackwater.watermark;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.event.Timed;
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Policy;
+import io.slackwater.strategy.FutureGuard;
+import io.slackwater.strategy.SelfTuningWatermarks;
 import io.slackwater.time.Instants;
+import io.slackwater.window.WindowKind;
 import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a policy into Flink's own watermark strategy. */
 public final class Watermarks {
@@ -25,9 +32,15 @@ public final class Watermarks {
 
   /** As {@link #of(Policy)}, for a live stream: {@code max-ahead} also holds against this clock. */
   public static <T extends Timed> WatermarkStrategy<T> of(Policy policy, WallClock clock) {
+    return of(policy, null, clock);
+  }
+
+  /** As {@link #of(Policy, WallClock)}. A lag that tunes itself has to know the windows. */
+  public static <T extends Timed> WatermarkStrategy<T> of(
+      Policy policy, @Nullable WindowKind windows, WallClock clock) {
     WatermarkStrategy<T> strategy =
         switch (policy.clock()) {
-          case EVENT -> onEventClock(policy, clock);
+          case EVENT -> onEventClock(policy, windows, clock);
           // One more millisecond, since this clock closes a window only once it is past the end.
           case ARRIVAL -> following(policy.lag().plusMillis(1), Timed::arrivalTimeMillis);
           case RECORDED -> following(policy.lag(), Watermarks::afterRecordedWatermark);
@@ -36,23 +49,28 @@ public final class Watermarks {
   }
 
   private static <T extends Timed> WatermarkStrategy<T> onEventClock(
-      Policy policy, WallClock clock) {
+      Policy policy, @Nullable WindowKind windows, WallClock clock) {
+    AutoLag auto = policy.auto();
+    WatermarkStrategy<T> strategy =
+        auto == null
+            ? WatermarkStrategy.forBoundedOutOfOrderness(policy.lag())
+            : SelfTuningWatermarks.<T>forTarget(
+                    requireNonNull(windows, "windows").regular().orElseThrow(),
+                    auto.target().fraction().doubleValue(),
+                    auto.maxLag())
+                .withMinLag(policy.lag())
+                .withFilter(Timed::reachesWindows);
     Duration maxAhead = policy.partitioning().maxAhead();
-    WatermarkStrategy<T> strategy = WatermarkStrategy.forBoundedOutOfOrderness(policy.lag());
     if (maxAhead != null) {
-      long maxAheadMillis = maxAhead.toMillis();
-      strategy = following(policy.lag(), event -> plausibleEventTime(event, maxAheadMillis, clock));
+      strategy = FutureGuard.around(strategy, maxAhead, event -> presentMillis(event, clock));
     }
     Duration idleTimeout = policy.partitioning().idleTimeout();
     return idleTimeout == null ? strategy : strategy.withIdleness(idleTimeout);
   }
 
-  private static long plausibleEventTime(Timed event, long maxAheadMillis, WallClock clock) {
+  private static long presentMillis(Timed event, WallClock clock) {
     long arrival = event.arrivalTimeMillis();
-    long nowMillis = arrival == Instants.NONE ? clock.millis() : Math.min(arrival, clock.millis());
-    return event.eventTimeMillis() - nowMillis > maxAheadMillis
-        ? Instants.NONE
-        : event.eventTimeMillis();
+    return arrival == Instants.NONE ? clock.millis() : Math.min(arrival, clock.millis());
   }
 
   // A stored watermark is already Flink's, so this cancels the generator's own −1 ms.

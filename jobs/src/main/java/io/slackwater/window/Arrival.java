@@ -7,6 +7,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 /**
  * An event, with the Flink watermark that it met on reaching its windows.
  *
+ * @param unlaggedMillis what that watermark would have been with no lag
  * @param closedThroughMillis windows that end by this are closed, whatever the watermark is
  * @param forgottenThroughMillis windows that end by this take no backfill
  */
@@ -15,6 +16,7 @@ public record Arrival<T>(
     String key,
     long eventTimeMillis,
     long watermarkMillis,
+    long unlaggedMillis,
     long closedThroughMillis,
     long forgottenThroughMillis) {
   public static <T> TypeInformation<Arrival<T>> type(TypeInformation<T> event) {
@@ -32,11 +34,9 @@ public record Arrival<T>(
     return endMillis <= closedThroughMillis || cameAfter(endMillis, allowedLatenessMillis);
   }
 
-  /** The least lag under which a window with this end would still have been open. */
-  public long neededLagMillis(long endMillis, long lagMillis) {
-    return watermarkMillis == Long.MIN_VALUE
-        ? 0
-        : Math.max(0, watermarkMillis + lagMillis - endMillis + 2);
+  /** The least fixed lag under which a window with this end would still have been open. */
+  public long neededLagMillis(long endMillis) {
+    return unlaggedMillis == Long.MIN_VALUE ? 0 : Math.max(0, unlaggedMillis - endMillis + 2);
   }
 
   /** Ends a job in which Flink and the rule above disagree, since its counts would be wrong. */

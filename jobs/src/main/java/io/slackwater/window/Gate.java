@@ -31,7 +31,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   private transient Progress progress;
   private transient @Nullable WatermarkAlarm alarm;
   private transient Histogram neededLag;
-  private transient long lagMillis;
+  private transient Unlagged unlagged;
   private transient long revisableMillis;
   private transient long allowedLatenessMillis;
   private transient long events;
@@ -55,16 +55,19 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
     super.initializeState(context);
     progress = new Progress(context.getOperatorStateStore(), StateRules.of(windows, policy));
     emittedMillis = Long.MIN_VALUE;
+    long savedMillis = progress.watermarkMillis;
     if (supervision != null && supervision.reset() != null) {
       progress.reset(
           supervision.reset(), windows, isFirstTask() ? supervision.log()::warn : told -> {});
     }
+    unlagged = new Unlagged(context.getOperatorStateStore(), policy);
+    unlagged.restore(progress.watermarkMillis, progress.watermarkMillis < savedMillis);
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    lagMillis = policy.lag().toMillis();
+
     revisableMillis = policy.revisableFor().toMillis();
     allowedLatenessMillis = policy.allowedLateness().toMillis();
     MetricGroup metrics = getMetricGroup().addGroup("slackwater");
@@ -94,11 +97,12 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
             key.getKey(event),
             eventTimeMillis,
             progress.watermarkMillis,
+            unlagged.metBy(event, eventTimeMillis, progress.watermarkMillis),
             progress.closedThroughMillis,
             progress.forgottenThroughMillis);
     // Flink's histogram takes a lock, so once it is full it gets only a sample.
     if (events++ < HISTOGRAM_EVENTS || events % SAMPLED_ONE_IN == 0) {
-      neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis), lagMillis));
+      neededLag.update(arrival.neededLagMillis(windows.firstEndOf(eventTimeMillis)));
     }
     if (alarm != null) {
       supervise(arrival, alarm);
@@ -121,6 +125,8 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
     // The greatest long is how a bounded input ends.
     if (watermark.getTimestamp() == Long.MAX_VALUE) {
       alarm = null;
+    } else {
+      unlagged.onWatermark(watermark.getTimestamp());
     }
     emitProgress();
   }
@@ -136,6 +142,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
     progress.save();
+    unlagged.save(progress.watermarkMillis);
   }
 
   private void supervise(Arrival<T> arrival, WatermarkAlarm alarm) {

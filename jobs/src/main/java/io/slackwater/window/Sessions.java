@@ -50,6 +50,7 @@ public record Sessions(Duration gap) implements WindowKind {
 
   @Override
   public void requireSupport(Policy policy) {
+    WindowKind.super.requireSupport(policy);
     if (policy.onLate() == OnLate.BACKFILL) {
       throw new BadInputException(
           "Sessions cannot backfill: a late event could join sessions that Flink has already"

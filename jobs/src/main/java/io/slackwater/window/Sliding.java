@@ -2,9 +2,11 @@ package io.slackwater.window;
 
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Words;
+import io.slackwater.strategy.EventWindows;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
@@ -63,5 +65,10 @@ public record Sliding(Duration size, Duration slide, Duration offset) implements
   @Override
   public boolean overlaps() {
     return true;
+  }
+
+  @Override
+  public Optional<EventWindows> regular() {
+    return Optional.of(EventWindows.sliding(size, slide).withOffset(offset));
   }
 }

@@ -1,8 +1,10 @@
 package io.slackwater.window;
 
+import io.slackwater.strategy.EventWindows;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -35,5 +37,10 @@ public record Tumbling(Duration size, Duration offset) implements WindowKind {
     return Durations.format(size)
         + " windows"
         + (offset.isZero() ? "" : " shifted by " + Durations.format(offset));
+  }
+
+  @Override
+  public Optional<EventWindows> regular() {
+    return Optional.of(EventWindows.tumbling(size).withOffset(offset));
   }
 }

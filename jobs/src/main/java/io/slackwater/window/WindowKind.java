@@ -1,9 +1,12 @@
 package io.slackwater.window;
 
+import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Policy;
+import io.slackwater.strategy.EventWindows;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.triggers.Trigger;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
@@ -48,5 +51,17 @@ public sealed interface WindowKind extends Serializable
   }
 
   /** Refuses a policy that these windows cannot follow. */
-  default void requireSupport(Policy policy) {}
+  default void requireSupport(Policy policy) {
+    if (policy.auto() != null && regular().isEmpty()) {
+      throw new BadInputException(
+          "A lag tunes itself only for tumbling and sliding windows, and these are "
+              + description()
+              + ". Give a fixed lag.");
+    }
+  }
+
+  /** As the strategies take them; empty unless they all have one length. */
+  default Optional<EventWindows> regular() {
+    return Optional.empty();
+  }
 }

@@ -143,6 +143,6 @@ class FixedLedgerTest {
         new Event(
             5, Instants.NONE, Instants.NONE, "k", "", "", "e9", new BigDecimal("0.2"), false, 8, 9);
     ledger.processElement2(
-        new Arrival<>(event, "k", 5, watermark, Instants.NONE, Instants.NONE), 5);
+        new Arrival<>(event, "k", 5, watermark, watermark, Instants.NONE, Instants.NONE), 5);
   }
 }

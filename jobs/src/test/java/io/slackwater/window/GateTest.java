@@ -46,7 +46,7 @@ class GateTest {
           .containsExactly(
               new Watermark(50),
               new StreamRecord<>(
-                  new Arrival<>("old", "old", 5, 50, Instants.NONE, Instants.NONE), 5));
+                  new Arrival<>("old", "old", 5, 50, 50, Instants.NONE, Instants.NONE), 5));
     }
   }
 

@@ -46,6 +46,6 @@ class SlidingTriggerTest {
   }
 
   private static Arrival<String> arrival(long watermark) {
-    return new Arrival<>("e", "k", 25, watermark, Instants.NONE, Instants.NONE);
+    return new Arrival<>("e", "k", 25, watermark, watermark, Instants.NONE, Instants.NONE);
   }
 }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Losses;
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.Stall;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
@@ -86,7 +86,7 @@ public record Budget(
   // A rejected record has no known value or key, so it counts against the whole stream alone.
   private static boolean losesTooMuch(Share most, Outcome outcome, Basis basis, TapeSummary tape) {
     Fates totals = outcome.totals();
-    return most.isPassedBy(outcome, basis)
+    return outcome.losesMoreThan(most, basis)
         || (basis.byValue()
             ? tape.rejected() > most.mostOf(tape.events() + tape.rejected())
             : totals.lost() + tape.rejected() > most.mostOf(totals.received() + tape.rejected()));

@@ -110,7 +110,7 @@ public record Comparison(
 
   private static Entry entry(Experiment experiment, TapeSummary tape, Outcome outcome) {
     return new Entry(
-        PolicyView.of(outcome.named()),
+        PolicyView.of(outcome.named(), outcome.lagMillis()),
         new Totals(outcome.totals(), outcome.value()),
         outcome.watermark(),
         Waits.of(outcome.windows(), tape),

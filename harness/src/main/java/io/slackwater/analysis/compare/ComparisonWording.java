@@ -137,7 +137,8 @@ public final class ComparisonWording {
   private Optional<String> change(int other) {
     Policy from = policy(0);
     Policy to = policy(other);
-    if (!from.withLag(to.lag()).withAllowedLateness(to.allowedLateness()).equals(to)) {
+    if (from.auto() != null
+        || !from.withLag(to.lag()).withAllowedLateness(to.allowedLateness()).equals(to)) {
       return Optional.empty();
     }
     Duration longer = to.lag().minus(from.lag());
@@ -174,7 +175,7 @@ public final class ComparisonWording {
 
   private Comparator<Integer> bestFirst() {
     return byLoss()
-        .thenComparing(i -> policy(i).lag())
+        .thenComparingLong(i -> entries.get(i).policy().lagMs())
         .thenComparing(i -> policy(i).allowedLateness());
   }
 

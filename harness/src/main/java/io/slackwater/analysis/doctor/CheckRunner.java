@@ -32,7 +32,8 @@ final class CheckRunner implements Trace {
   private @Nullable Event lastFilteredMover;
 
   /** All that is kept of the checks, so that their memory is free for the next pass. */
-  record Checked(Check.Ending ending, List<DraftFinding> drafts, boolean fewWindows) {}
+  record Checked(
+      Check.Ending ending, List<DraftFinding> drafts, boolean fewWindows, long lagMillis) {}
 
   private record Case(Check check, FaultTally tally) {}
 
@@ -76,7 +77,8 @@ final class CheckRunner implements Trace {
     return windowEnds.size() <= MOST_TIMED_WINDOWS;
   }
 
-  Checked finish(@Nullable Instant watermark, DuplicateIdsCheck ids) {
+  Checked finish(Trace.End end, DuplicateIdsCheck ids) {
+    Instant watermark = end.watermark();
     neighbours.finish();
     Experiment experiment = profile.experiment();
     Fates totals = fates.totals();
@@ -106,7 +108,7 @@ final class CheckRunner implements Trace {
     file.missingValues().ifPresent(drafts::add);
     ids.conclude().ifPresent(drafts::add);
     new NoArrivalClockCheck(profile).conclude().ifPresent(drafts::add);
-    return new Checked(ending, drafts, hasFewWindows());
+    return new Checked(ending, drafts, hasFewWindows(), end.lagMillis());
   }
 
   private void showEstimated(Step step, long delayMillis) {

@@ -53,7 +53,7 @@ public final class Doctor {
     var checks = tracer.trace(layout -> new CheckRunner(profile, CHECKS));
     var ids = tracer.trace(layout -> new DuplicateIdsCheck(profile));
     return checks.thenCombine(
-        ids, (run, repeats) -> run.trace().finish(run.end().watermark(), repeats.trace()));
+        ids, (run, repeats) -> run.trace().finish(run.end(), repeats.trace()));
   }
 
   private static Diagnosis diagnosis(
@@ -63,7 +63,7 @@ public final class Doctor {
         tape,
         experiment.windows().description(),
         experiment.rules(),
-        PolicyView.of(experiment.policies().get(0)),
+        PolicyView.of(experiment.policies().get(0), checked.lagMillis()),
         checked.ending().totals(),
         checked.ending().watermark(),
         checked.ending().stall(),

@@ -175,12 +175,16 @@ final class Claims {
 
   /** Spelled out, since no record promises its toString. */
   private static String settings(Experiment experiment) {
-    PolicyView policy = PolicyView.of(experiment.policies().get(0));
+    PolicyView policy =
+        PolicyView.of(experiment.policies().get(0), experiment.policy().lag().toMillis());
     return Stream.of(
             experiment.windows().description(),
             experiment.rules(),
             policy.clock(),
-            policy.lagMs(),
+            policy.auto() == null
+                ? policy.lagMs()
+                : "auto %s %d %d"
+                    .formatted(policy.auto().target(), policy.lagMs(), policy.auto().maxLagMs()),
             policy.allowedLatenessMs(),
             policy.onLate(),
             policy.backfillForMs(),

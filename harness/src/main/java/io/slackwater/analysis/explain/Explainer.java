@@ -100,7 +100,7 @@ public final class Explainer {
         "slackwater.explain/1",
         tape.summary(),
         experiment.rules(),
-        PolicyView.of(experiment.policies().get(0)),
+        PolicyView.of(experiment.policies().get(0), run.end().lagMillis()),
         Stall.find(
             tape.summary(), experiment, experiment.policy(), trace.totals(), run.end().watermark()),
         Explanation.EventView.of(event),

@@ -115,6 +115,11 @@ public final class Story {
     if (mover == null) {
       return met + frontier + ".";
     }
+    if (policy.auto() != null) {
+      return met
+          + "%s. The lag tunes itself, and %s had moved it there."
+              .formatted(frontier, Wording.placed(mover));
+    }
     boolean itself = mover.position() == event.position();
     return met
         + switch (policy.clock()) {
@@ -196,8 +201,9 @@ public final class Story {
     if (needed == 0) {
       return "Any lag would have accepted it" + where + ".";
     }
-    return "A lag of %s or more %s it%s%s."
+    return "A %slag of %s or more %s it%s%s."
         .formatted(
+            policy.auto() == null ? "" : "fixed ",
             Durations.format(needed),
             earliest.fate() == Trace.Fate.ACCEPTED ? "accepts" : "would have accepted",
             where,

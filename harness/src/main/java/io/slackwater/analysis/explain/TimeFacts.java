@@ -98,7 +98,7 @@ public record TimeFacts(
                 Completeness.Status.SETTLED, "The watermark has reached the window's end.");
     String rule =
         "The %s clock's frontier less a lag of %s"
-            .formatted(Words.of(policy.clock()), Durations.format(policy.lag()));
+            .formatted(Words.of(policy.clock()), policy.lagSetting());
     return new TimeFacts(
         new EventTime(explained.tape().layout().eventTimeField(), happened, ZONE, GRANULARITY),
         happened,

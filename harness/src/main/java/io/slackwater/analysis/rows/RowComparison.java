@@ -1,8 +1,8 @@
 package io.slackwater.analysis.rows;
 
 import io.slackwater.analysis.Conclusion;
-import io.slackwater.analysis.Share;
 import io.slackwater.message.Words;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.rows.OutputRows;
 import io.slackwater.replay.rows.RowReplay;
 import io.slackwater.replay.rows.TableSummary;

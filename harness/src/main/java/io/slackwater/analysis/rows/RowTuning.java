@@ -3,7 +3,7 @@ package io.slackwater.analysis.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.analysis.Conclusion;
-import io.slackwater.analysis.Share;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.rows.OutputRows;
 import io.slackwater.replay.rows.RowReplay;
 import io.slackwater.replay.rows.TableSummary;

@@ -1,8 +1,10 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Share;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.slackwater.analysis.PolicyView;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
@@ -17,12 +19,14 @@ import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the three ways to complete results: waiting, allowed lateness or backfill.
+ * A way to complete results: a fixed lag, one that tunes itself, allowed lateness or backfill.
  *
+ * @param lagMs with {@code auto}, the mean
  * @param revisions how many results are published again
  */
 public record Alternative(
     long lagMs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) PolicyView.@Nullable Auto auto,
     long allowedLatenessMs,
     OnLate onLate,
     long backfillForMs,
@@ -39,7 +43,8 @@ public record Alternative(
     Policy policy = outcome.policy();
     Fates totals = outcome.totals();
     return new Alternative(
-        policy.lag().toMillis(),
+        outcome.lagMillis(),
+        PolicyView.Auto.of(policy),
         policy.allowedLateness().toMillis(),
         policy.onLate(),
         policy.backfillFor().toMillis(),
@@ -93,7 +98,10 @@ public record Alternative(
   public String setting() {
     boolean backfills = onLate == OnLate.BACKFILL;
     return "--lag "
-        + Durations.format(lagMs)
+        + (auto == null
+            ? Durations.format(lagMs)
+            : "auto --target %s --max-lag %s"
+                .formatted(auto.target(), Durations.format(auto.maxLagMs())))
         + (allowedLatenessMs == 0
             ? ""
             : " --allowed-lateness " + Durations.format(allowedLatenessMs))

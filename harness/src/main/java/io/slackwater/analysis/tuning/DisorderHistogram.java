@@ -1,8 +1,8 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.decode.EventDetail;
 import io.slackwater.event.Event;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Observer;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.time.Instants;

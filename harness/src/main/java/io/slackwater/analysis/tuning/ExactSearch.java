@@ -1,7 +1,7 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;

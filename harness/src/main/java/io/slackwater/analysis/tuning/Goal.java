@@ -2,7 +2,8 @@ package io.slackwater.analysis.tuning;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.slackwater.analysis.Share;
+import io.slackwater.policy.PolicySettings;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
@@ -24,7 +25,7 @@ public record Goal(
     @JsonUnwrapped Basis basis,
     @JsonIgnore @Nullable Long presentLagMillis) {
   public static final Key TARGET =
-      new Key("target", "PERCENT", "The share to accept. Default: 99.9%.");
+      new Key(PolicySettings.TARGET.name(), "PERCENT", "The share to accept. Default: 99.9%.");
   public static final Key FINAL_TARGET =
       new Key(
           "final-target",

@@ -1,5 +1,6 @@
 package io.slackwater.analysis.tuning;
 
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.WholeUnits;
@@ -19,7 +20,7 @@ final class JavaSnippets {
     Partitioning partitioning = policy.partitioning();
     var lines = new ArrayList<String>();
     if (partitioning.maxAhead() != null) {
-      lines.add("// Flink has no max-ahead guard. Slackwater's Watermarks.of(policy) adds one.");
+      lines.add("// Flink has no max-ahead guard. Slackwater's FutureGuard.around adds one.");
     }
     if (!partitioning.interval().isZero()) {
       lines.add(
@@ -29,9 +30,7 @@ final class JavaSnippets {
         partitioning.idleTimeout() == null
             ? ""
             : "\n    .withIdleness(" + duration(partitioning.idleTimeout()) + ")";
-    lines.add(
-        "WatermarkStrategy.<Event>forBoundedOutOfOrderness(%s)%s;"
-            .formatted(duration(policy.lag()), idleness));
+    lines.add(strategy(windows, policy) + idleness + ";");
     lines.add("keyed.window(" + assigner(windows) + ")");
     if (!policy.allowedLateness().isZero()) {
       lines.add("    .allowedLateness(" + duration(policy.allowedLateness()) + ")");
@@ -52,6 +51,26 @@ final class JavaSnippets {
         "java",
         "TimeWindows.ofSizeAndGrace(%s, %s)%s;"
             .formatted(duration(size), duration(policy.lag()), advance));
+  }
+
+  private static String strategy(WindowKind windows, Policy policy) {
+    AutoLag auto = policy.auto();
+    if (auto == null) {
+      return "WatermarkStrategy.<Event>forBoundedOutOfOrderness(" + duration(policy.lag()) + ")";
+    }
+    Sliding all =
+        windows instanceof Tumbling each
+            ? new Sliding(each.size(), each.size(), each.offset())
+            : (Sliding) windows;
+    return "SelfTuningWatermarks.<Event>forTarget(\n        EventWindows.%s%s, %s, %s)%s"
+        .formatted(
+            windows.overlaps()
+                ? "sliding(" + duration(all.size()) + ", " + duration(all.slide()) + ")"
+                : "tumbling(" + duration(all.size()) + ")",
+            all.offset().isZero() ? "" : ".withOffset(" + duration(all.offset()) + ")",
+            auto.target().fraction().toPlainString(),
+            duration(auto.maxLag()),
+            policy.lag().isZero() ? "" : "\n    .withMinLag(" + duration(policy.lag()) + ")");
   }
 
   private static String assigner(WindowKind windows) {

@@ -132,9 +132,15 @@ public final class JobFile {
     Settings keys =
         Settings.EMPTY
             .with(PolicySettings.CLOCK, Words.of(policy.clock()))
-            .with(PolicySettings.LAG, Durations.format(policy.lag()))
+            .with(PolicySettings.LAG, policy.lagSetting())
             .with(PolicySettings.ALLOWED_LATENESS, Durations.format(policy.allowedLateness()))
             .with(PolicySettings.ON_LATE, Words.of(policy.onLate()));
+    if (policy.auto() != null) {
+      keys =
+          keys.with(PolicySettings.TARGET, policy.auto().target().toString())
+              .with(PolicySettings.MAX_LAG, Durations.format(policy.longestLag()))
+              .with(PolicySettings.MIN_LAG, Durations.format(policy.lag()));
+    }
     if (policy.onLate() == OnLate.BACKFILL) {
       keys = keys.with(PolicySettings.BACKFILL_FOR, Durations.format(policy.backfillFor()));
     }

@@ -1,6 +1,6 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Share;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.Trace;

@@ -1,7 +1,7 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
@@ -116,7 +116,7 @@ final class SessionSearch implements Search {
       List<Outcome> outcomes = run(Arrays.stream(tries).mapToObj(policyOf).toList());
       for (int i = 0; i < tries.length && tries[i] < best; i++) {
         Outcome outcome = outcomes.get(i);
-        if (kept.complement().isPassedBy(outcome, basis)) {
+        if (outcome.losesMoreThan(kept.complement(), basis)) {
           tooShort = tries[i];
           noteWorst(outcome);
         } else {

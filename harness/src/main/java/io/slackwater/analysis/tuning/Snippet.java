@@ -24,6 +24,11 @@ public record Snippet(String title, String language, String text) {
       // No engine has a stock setting for these clocks; the production job does.
       return List.of(new Snippet("Job file", "yaml", JobFile.policyLines(policy)));
     }
+    if (policy.auto() != null) {
+      return List.of(
+          JavaSnippets.dataStream(windows, policy),
+          new Snippet("Job file", "yaml", JobFile.policyLines(policy)));
+    }
     return switch (experiment.rules()) {
       case FLINK -> {
         // SQL closes a window 1 ms sooner than a DataStream job with the same lag.

@@ -85,9 +85,11 @@ public final class Tuner {
                 List.of(
                     chosen.getOrDefault(
                         Tuning.Purpose.ROUNDED, policy(goal.longestLagMillis(), 0)))));
-    Search.Trial trial = search.tryOut(Stream.concat(policies.stream(), cures.stream()).toList());
-    List<Alternative> cured =
-        trial.outcomes().stream().skip(policies.size()).map(Alternative::of).toList();
+    List<Policy> tuned = AutoVerdict.policy(experiment, goal, neededLagMillis).stream().toList();
+    Search.Trial trial =
+        search.tryOut(Stream.of(policies, cures, tuned).flatMap(List::stream).toList());
+    List<Outcome> others = trial.outcomes().stream().skip(policies.size()).toList();
+    List<Alternative> cured = others.stream().limit(cures.size()).map(Alternative::of).toList();
     List<Finding> findings = tape.await(diagnosis).findings();
     Comparison comparison =
         Comparison.of(
@@ -136,8 +138,12 @@ public final class Tuner {
         findings,
         stall != null
             ? List.of()
-            : Stream.concat(Stream.ofNullable(rounded).map(Alternative::of), cured.stream())
+            : Stream.concat(Stream.ofNullable(rounded), others.stream())
+                .map(Alternative::of)
                 .toList(),
+        stall != null || tuned.isEmpty()
+            ? null
+            : AutoVerdict.of(others.get(cures.size()), goal, neededLagMillis),
         IntStream.range(0, policies.size())
             .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), stall == null))
             .toList(),

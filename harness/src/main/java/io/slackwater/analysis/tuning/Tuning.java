@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param percentileRule what the target percentile of the disorder would have given
  * @param shortfall null unless the longest wait allowed misses the target
  * @param findings what {@code doctor} finds with no lag
+ * @param auto null where no lag can tune itself
  * @param comparison the candidates side by side, in the order of {@code candidates}
  */
 public record Tuning(
@@ -57,6 +58,7 @@ public record Tuning(
     List<String> warnings,
     List<Finding> findings,
     List<Alternative> alternatives,
+    @Nullable AutoVerdict auto,
     List<Candidate> candidates,
     List<Snippet> settings,
     List<LagCurve.Point> curve,

@@ -1,11 +1,11 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Conclusion;
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.ComparisonWording;
 import io.slackwater.analysis.doctor.Finding;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;

@@ -33,8 +33,10 @@ public record JobReport(
           JobReport.class,
           Map.of("result", Result.type(Types.POJO(Totals.class)), "late", Late.type(EVENT)));
 
-  /** Flink's watermark reached a value at this time on the arrival clock. */
-  public record Rise(long watermarkMillis, long nowMillis) {}
+  /**
+   * Flink's watermark reached a value at this time on the arrival clock, with this mean lag so far.
+   */
+  public record Rise(long watermarkMillis, long nowMillis, long lagMillis) {}
 
   /** One of the worst hit. */
   public record Loss(WorstHit.Group group, String name, long late) {}

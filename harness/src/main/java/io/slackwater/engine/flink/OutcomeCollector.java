@@ -25,6 +25,7 @@ final class OutcomeCollector {
   private final Map<String, BigDecimal> lostByPart = new HashMap<>();
   private JobReport.@Nullable Values values;
   private Fates totals = Fates.NONE;
+  private long lagMillis;
   private long watermarkMillis = Long.MIN_VALUE;
 
   OutcomeCollector(NamedPolicy named, boolean totalsOnly) {
@@ -46,6 +47,7 @@ final class OutcomeCollector {
       lostByPart.put(report.part().name(), report.part().lost());
     } else if (report.rise() != null) {
       watermarkMillis = report.rise().watermarkMillis();
+      lagMillis = report.rise().lagMillis();
     }
   }
 
@@ -62,6 +64,7 @@ final class OutcomeCollector {
                     .toList());
     return new Outcome(
         named,
+        lagMillis,
         totals,
         played.layout.has(Role.VALUE)
             ? ValueFates.of(

@@ -37,6 +37,7 @@ final class PlaybackCollector {
   private final List<Publication> results = new ArrayList<>();
   private final List<LateEvent> late = new ArrayList<>();
   private final List<OpenWindow> open = new ArrayList<>();
+  private long lagMillis;
   private long watermarkMillis = Long.MIN_VALUE;
 
   PlaybackCollector(Clock clock, Layout layout) {
@@ -62,6 +63,7 @@ final class PlaybackCollector {
               refused.partly()));
     } else if (report.rise() != null) {
       watermarkMillis = report.rise().watermarkMillis();
+      lagMillis = report.rise().lagMillis();
     }
   }
 
@@ -70,7 +72,7 @@ final class PlaybackCollector {
     late.sort(Comparator.comparingLong(LateEvent::position).thenComparing(LateEvent::end));
     open.sort(OpenWindow.BY_END_THEN_KEY);
     Fates totals = windows.received().map(WindowCounts::fates).reduce(Fates.NONE, Fates::plus);
-    return new Playback(totals, clock.shown(watermarkMillis), results, late, open);
+    return new Playback(lagMillis, totals, clock.shown(watermarkMillis), results, late, open);
   }
 
   private void add(Result<Totals> result) {

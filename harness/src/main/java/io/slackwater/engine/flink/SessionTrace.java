@@ -116,7 +116,8 @@ final class SessionTrace implements Tracer {
           if (experiment.atMillis() != Instants.NONE) {
             frontier.runTo(experiment.atMillis());
           }
-          return new Traced<>(trace, new Trace.End(frontier.watermark(lag), frontier.holder()));
+          return new Traced<>(
+              trace, new Trace.End(lag.toMillis(), frontier.watermark(lag), frontier.holder()));
         });
   }
 

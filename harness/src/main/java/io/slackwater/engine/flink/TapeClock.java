@@ -3,6 +3,7 @@ package io.slackwater.engine.flink;
 import io.slackwater.event.Event;
 import io.slackwater.event.Filtered;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.MeanLag;
 import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
 import io.slackwater.watermark.TapeWatermarks;
@@ -30,6 +31,7 @@ final class TapeClock extends Operator<List<Event>, Event> implements BoundedOne
   private final long atMillis;
 
   private transient TapeWatermarks watermarks;
+  private transient MeanLag meanLag;
   private long sentMillis = Long.MIN_VALUE;
   private long nextDeadlineMillis = Long.MIN_VALUE;
 
@@ -44,7 +46,8 @@ final class TapeClock extends Operator<List<Event>, Event> implements BoundedOne
   @Override
   public void open() throws Exception {
     super.open();
-    watermarks = new TapeWatermarks(policy, partitions, getMetricGroup(), this::sendIfDue);
+    meanLag = new MeanLag();
+    watermarks = new TapeWatermarks(policy, windows, partitions, getMetricGroup(), this::sendIfDue);
   }
 
   @Override
@@ -58,9 +61,18 @@ final class TapeClock extends Operator<List<Event>, Event> implements BoundedOne
       if (event.eventTimeMillis() <= watermarks.watermarkMillis()) {
         send();
       }
-      emit(event, event.eventTimeMillis());
+      emit(withFrontier(event), event.eventTimeMillis());
     }
     watermarks.after(event);
+  }
+
+  private Event withFrontier(Event event) {
+    Long unlaggedMillis = watermarks.unlaggedMillis();
+    if (unlaggedMillis == null) {
+      return event;
+    }
+    meanLag.add(event.eventTimeMillis(), unlaggedMillis + 1, watermarks.watermarkMillis() + 1);
+    return event.withRecordedWatermark(unlaggedMillis);
   }
 
   // The source's last watermark would close everything before the snapshot is taken.
@@ -75,14 +87,19 @@ final class TapeClock extends Operator<List<Event>, Event> implements BoundedOne
     send();
     emitAside(
         RISES,
-        JobReport.of(index, new JobReport.Rise(watermarks.watermarkMillis(), Instants.NONE)));
+        JobReport.of(
+            index,
+            new JobReport.Rise(
+                watermarks.watermarkMillis(), Instants.NONE, meanLag.millis(policy))));
     // What fires from here on was still open at the snapshot.
     emitWatermark(Long.MAX_VALUE);
   }
 
   private void sendIfDue(long millis, long nowMillis) {
     if (millis >= nextDeadlineMillis) {
-      emitAside(RISES, JobReport.of(index, new JobReport.Rise(millis, nowMillis)));
+      emitAside(
+          RISES,
+          JobReport.of(index, new JobReport.Rise(millis, nowMillis, meanLag.millis(policy))));
       send();
       long latenessMillis = policy.allowedLateness().toMillis();
       long closing = windows.nextEndAfter(millis + 1) - 1;

@@ -11,6 +11,7 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.replay.HeapGuard;
+import io.slackwater.seam.NoMetrics;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
@@ -133,7 +134,7 @@ final class JobRun {
     Partitioning whole = Partitioning.DEFAULT.withInterval(runner.partitioning.interval());
     Watermarking<T> watermarking = watermarking(assigner, graph, whole, ONE_PARTITION);
     TimestampAssigner<T> timestamps =
-        runner.job.copy(assigner.strategy()).createTimestampAssigner(() -> CapturedJob.NO_METRICS);
+        runner.job.copy(assigner.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP);
     var seen = new LongArrayList();
     if (!hindsights.isEmpty()) {
       assigned.put(assigner.node(), seen);

@@ -7,6 +7,7 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.UnreadableException;
+import io.slackwater.seam.NoMetrics;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.time.Instants;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class MessageReader<T> {
         new DeserializationSchema.InitializationContext() {
           @Override
           public MetricGroup getMetricGroup() {
-            return CapturedJob.NO_METRICS;
+            return NoMetrics.GROUP;
           }
 
           @Override

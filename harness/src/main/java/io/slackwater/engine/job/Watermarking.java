@@ -1,8 +1,8 @@
 package io.slackwater.engine.job;
 
-import io.slackwater.engine.job.seam.CapturedJob;
 import io.slackwater.engine.job.seam.OperatorGraph;
 import io.slackwater.policy.Partitioning;
+import io.slackwater.seam.NoMetrics;
 import io.slackwater.time.Instants;
 import io.slackwater.watermark.PartitionWatermarks;
 import java.time.Duration;
@@ -42,10 +42,7 @@ final class Watermarking<T> {
     this.emitter = emitter;
     this.partitions =
         new PartitionWatermarks<>(
-            strategy,
-            partitioning.withIdleTimeout(ANY_TIMEOUT),
-            partitionNames,
-            CapturedJob.NO_METRICS);
+            strategy, partitioning.withIdleTimeout(ANY_TIMEOUT), partitionNames, NoMetrics.GROUP);
     this.ticks = !partitioning.interval().isZero();
     this.shiftMillis = shiftMillis;
     this.hindsight = hindsight;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Event;
 import io.slackwater.policy.Partitioning;
+import io.slackwater.strategy.LagTuner;
 import io.slackwater.time.Instants;
 import java.time.Duration;
 import java.util.HashMap;
@@ -28,16 +29,31 @@ final class Channels {
     @Nullable Event greatest;
     long idleFromMillis = Long.MAX_VALUE;
 
-    Channel(String name) {
+    final LagTuner.@Nullable Partition tuned;
+
+    Channel(String name, @Nullable LagTuner tuner) {
       this.name = name;
+      this.tuned = tuner == null ? null : tuner.newPartition();
+    }
+
+    long timeOf(Event event) {
+      if (tuned == null) {
+        return event.eventTimeMillis();
+      }
+      tuned.onEvent(event.eventTimeMillis(), event.reachesWindows());
+      return tuned.closedMillis();
     }
   }
 
-  Channels(Partitioning partitioning, List<String> partitions) {
+  /** With a tuner, each partition's time is its own watermark. */
+  Channels(Partitioning partitioning, List<String> partitions, @Nullable LagTuner tuner) {
     this.partitioning = partitioning;
     Duration maxAhead = partitioning.maxAhead();
     this.maxAheadMillis = maxAhead == null ? Long.MAX_VALUE : maxAhead.toMillis();
-    this.all = partitioning.channels(partitions).stream().map(Channel::new).toArray(Channel[]::new);
+    this.all =
+        partitioning.channels(partitions).stream()
+            .map(name -> new Channel(name, tuner))
+            .toArray(Channel[]::new);
     for (Channel channel : all) {
       byName.put(channel.name, channel);
     }
@@ -60,9 +76,10 @@ final class Channels {
             : requireNonNull(byName.get(partitioning.channelOf(event.partition())));
     boolean wasIdle = nowMillis >= channel.idleFromMillis;
     channel.idleFromMillis = idleFromMillis;
-    boolean rises = event.eventTimeMillis() > channel.greatestMillis && isPlausible(event);
+    long millis = isPlausible(event) ? channel.timeOf(event) : Instants.NONE;
+    boolean rises = millis > channel.greatestMillis;
     if (rises) {
-      channel.greatestMillis = event.eventTimeMillis();
+      channel.greatestMillis = millis;
       channel.greatest = event;
     }
     return wasIdle || (rises && channel == deciding);

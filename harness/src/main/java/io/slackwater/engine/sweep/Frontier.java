@@ -1,8 +1,13 @@
 package io.slackwater.engine.sweep;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.event.Event;
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Policy;
+import io.slackwater.strategy.LagTuner;
 import io.slackwater.time.Instants;
+import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +32,23 @@ public abstract sealed class Frontier permits LeadingFrontier, SteadyFrontier, T
     if (policy.clock().leadsItsEvent()) {
       return new LeadingFrontier(policy.clock(), listener);
     }
-    var channels = new Channels(policy.partitioning(), partitions);
+    return onEventClock(policy, new Channels(policy.partitioning(), partitions, null), listener);
+  }
+
+  /** The watermark of a lag that tunes itself, as a frontier that is followed with no more lag. */
+  static Frontier tuned(
+      Policy policy, WindowKind windows, List<String> partitions, Listener listener) {
+    AutoLag auto = requireNonNull(policy.auto());
+    var tuner =
+        new LagTuner(
+            windows.regular().orElseThrow(),
+            auto.target().fraction().doubleValue(),
+            policy.lag(),
+            auto.maxLag());
+    return onEventClock(policy, new Channels(policy.partitioning(), partitions, tuner), listener);
+  }
+
+  private static Frontier onEventClock(Policy policy, Channels channels, Listener listener) {
     return policy.partitioning().interval().isZero()
         ? new SteadyFrontier(channels, policy.partitioning(), listener)
         : new TickingFrontier(channels, policy.partitioning(), listener);

@@ -5,18 +5,25 @@ import io.slackwater.event.Filtered;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
+import io.slackwater.replay.MeanLag;
 import io.slackwater.time.Instants;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One frontier and the windows that it closes. It gives each event and window their needed lag. */
 final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
   /** Takes what the calculator works out. */
   interface Sink {
-    /** An event met one of its windows. An event's windows come earliest first. */
-    void met(Event event, long startMillis, long endMillis, long neededLagMillis);
+    /**
+     * An event met one of its windows. An event's windows come earliest first.
+     *
+     * @param tunedMillis the lag that a policy has chosen by itself; else 0
+     */
+    void met(Event event, long startMillis, long endMillis, long neededLagMillis, long tunedMillis);
 
     /** The event has met all its windows, at this frontier. */
-    void placed(Event event, Frontier frontier, long nowMillis);
+    void placed(Event event, Frontier frontier, long tunedMillis, long nowMillis);
 
     /**
      * The frontier rose.
@@ -28,6 +35,8 @@ final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
 
   private final Grid grid;
   private final Frontier frontier;
+  private final @Nullable Frontier untuned;
+  private final MeanLag meanLag = new MeanLag();
   private final long earliestStartMillis;
   private final S sink;
   private long reachMillis = Instants.NONE;
@@ -37,14 +46,26 @@ final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
     this.earliestStartMillis = experiment.rules().earliestStartMillis();
     this.sink = sink;
     int trailMillis = experiment.rules().trailMillis(policy.clock());
+    Frontier.Listener listener =
+        (risen, nowMillis) -> {
+          reachMillis = risen.millis() - trailMillis + 1;
+          sink.rose(risen, reachMillis, nowMillis);
+        };
+    boolean tunes = policy.auto() != null;
     this.frontier =
-        Frontier.of(
-            policy,
-            partitions,
-            (risen, nowMillis) -> {
-              reachMillis = risen.millis() - trailMillis + 1;
-              sink.rose(risen, reachMillis, nowMillis);
-            });
+        tunes
+            ? Frontier.tuned(policy, experiment.windows(), partitions, listener)
+            : Frontier.of(policy, partitions, listener);
+    this.untuned = tunes ? Frontier.of(policy, partitions, (risen, nowMillis) -> {}) : null;
+  }
+
+  /** What a policy waits behind the calculator's frontier. */
+  static Policy fixedPartOf(Policy policy) {
+    return policy.auto() == null ? policy : policy.withLag(Duration.ZERO);
+  }
+
+  MeanLag meanLag() {
+    return meanLag;
   }
 
   S sink() {
@@ -56,25 +77,38 @@ final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
   }
 
   void feed(Event event, long nowMillis) {
-    if (Filtered.is(event)) {
-      frontier.before(event, nowMillis);
-      frontier.after(event, nowMillis);
-      return;
+    frontier.before(event, nowMillis);
+    if (untuned != null) {
+      untuned.before(event, nowMillis);
     }
+    if (!Filtered.is(event)) {
+      place(event, nowMillis);
+    }
+    frontier.after(event, nowMillis);
+    if (untuned != null) {
+      untuned.after(event, nowMillis);
+    }
+  }
+
+  private void place(Event event, long nowMillis) {
     long millis = event.eventTimeMillis();
     if (millis < earliestStartMillis) {
       throw new BadInputException(
           "Line %d: %s is before 1970, and these rules have no such time. Use --rules flink."
               .formatted(event.line(), Instants.iso(millis)));
     }
-    frontier.before(event, nowMillis);
+    long tunedMillis = 0;
+    if (untuned != null) {
+      tunedMillis = untuned.millis() - frontier.millis();
+      meanLag.add(millis, untuned.millis(), frontier.millis());
+    }
+    long reach = reachMillis + tunedMillis;
     for (long start = grid.firstStart(millis); start <= millis; start = grid.nextStart(start)) {
       if (start >= earliestStartMillis) {
         long end = grid.end(start);
-        sink.met(event, start, end, reachMillis < end ? 0 : reachMillis - end + 1);
+        sink.met(event, start, end, reach < end ? 0 : reach - end + 1, tunedMillis);
       }
     }
-    sink.placed(event, frontier, nowMillis);
-    frontier.after(event, nowMillis);
+    sink.placed(event, frontier, tunedMillis, nowMillis);
   }
 }

@@ -41,7 +41,8 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
   private final @Nullable BucketValues values;
   private final @Nullable PartAmounts parts;
 
-  Sweep(Experiment experiment, List<Policy> policies, Layout layout) {
+  Sweep(Experiment experiment, List<Policy> given, Layout layout) {
+    List<Policy> policies = given.stream().map(NeededLagCalculator::fixedPartOf).toList();
     thresholds = new Thresholds(policies);
     pairs = new long[thresholds.buckets()];
     partlyLateSteps = new long[thresholds.buckets()];
@@ -49,7 +50,7 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     parts = experiment.basis().each() == null ? null : new PartAmounts(experiment.basis());
     Function<String, Counting> sinks =
         task -> new Counting(new WindowTallies(experiment, policies));
-    tasks = new Tasks<>(experiment, policies.get(0), layout, sinks);
+    tasks = new Tasks<>(experiment, given.get(0), layout, sinks);
     for (WorstHit.Group group : WorstHit.Group.values()) {
       losses.put(group, new LateCounts());
     }
@@ -88,8 +89,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
             WorstHit.Group.class);
     losses.forEach((group, counts) -> worst.put(group, counts.worstFromEachBucket()));
     return named -> {
-      Duration lag = named.policy().lag();
-      Thresholds.Bounds bounds = thresholds.boundsOf(named.policy());
+      Policy fixed = NeededLagCalculator.fixedPartOf(named.policy());
+      Duration lag = fixed.lag();
+      Thresholds.Bounds bounds = thresholds.boundsOf(fixed);
       WorstHit worstHit =
           WorstHit.of(
               group -> {
@@ -98,6 +100,7 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
               });
       return new Outcome(
           named,
+          tasks.lagMillis(named.policy()),
           totals(bounds, lag),
           values == null ? null : values.fates(bounds),
           tasks.watermark(lag),
@@ -158,7 +161,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     }
 
     @Override
-    public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
+    public void met(
+        Event event, long startMillis, long endMillis, long wholeLagMillis, long tunedMillis) {
+      long neededLagMillis = Math.max(0, wholeLagMillis - tunedMillis);
       int bucket = thresholds.bucketOf(neededLagMillis);
       pairs[bucket]++;
       if (values != null) {
@@ -176,7 +181,7 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
     }
 
     @Override
-    public void placed(Event event, Frontier frontier, long nowMillis) {
+    public void placed(Event event, Frontier frontier, long tunedMillis, long nowMillis) {
       if (firstBucket > lastBucket) {
         partlyLateSteps[lastBucket]++;
         partlyLateSteps[firstBucket]--;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.EventDetail;
 import io.slackwater.event.Event;
+import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
@@ -19,6 +20,7 @@ import io.slackwater.replay.TraceLedger;
 import io.slackwater.replay.Tracer;
 import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.tape.Layout;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,13 +28,19 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Every policy in one pass, from each event's needed lag. It starts no Flink. */
 public final class SweepEngine implements Engine {
   /** What a frontier depends on. */
-  private record ClockSettings(Clock clock, Partitioning partitioning) {
+  private record ClockSettings(
+      Clock clock, Partitioning partitioning, @Nullable AutoLag auto, Duration leastTuned) {
     static ClockSettings of(Policy policy) {
-      return new ClockSettings(policy.clock(), policy.partitioning());
+      return new ClockSettings(
+          policy.clock(),
+          policy.partitioning(),
+          policy.auto(),
+          policy.auto() == null ? Duration.ZERO : policy.lag());
     }
   }
 
@@ -90,7 +98,14 @@ public final class SweepEngine implements Engine {
               experiment,
               layout,
               ledger,
-              end -> new Playback(ledger.totals(), end.watermark(), results, late, ledger.open()));
+              end ->
+                  new Playback(
+                      end.lagMillis(),
+                      ledger.totals(),
+                      end.watermark(),
+                      results,
+                      late,
+                      ledger.open()));
         });
   }
 

@@ -41,8 +41,8 @@ final class SweepTrace implements NeededLagCalculator.Sink {
   static <R> Observer<R> of(
       Experiment experiment, Layout layout, Trace trace, Function<Trace.End, R> result) {
     Policy policy = experiment.policy();
-    var tasks =
-        new Tasks<>(experiment, policy, layout, task -> new SweepTrace(policy, task, trace));
+    Policy fixed = NeededLagCalculator.fixedPartOf(policy);
+    var tasks = new Tasks<>(experiment, policy, layout, task -> new SweepTrace(fixed, task, trace));
     return Observer.withFiltered(
         tasks::feed,
         () -> {
@@ -52,15 +52,27 @@ final class SweepTrace implements NeededLagCalculator.Sink {
                   .map(NeededLagCalculator::frontier)
                   .min(Comparator.comparingLong(Frontier::millis))
                   .orElseThrow();
-          return result.apply(new Trace.End(tasks.watermark(policy.lag()), slowest.holder()));
+          return result.apply(
+              new Trace.End(
+                  tasks.lagMillis(policy), tasks.watermark(fixed.lag()), slowest.holder()));
         });
   }
 
   @Override
-  public void met(Event event, long startMillis, long endMillis, long neededLagMillis) {
+  public void met(
+      Event event, long startMillis, long endMillis, long neededLagMillis, long tunedMillis) {
+    long beyondMillis = neededLagMillis - tunedMillis;
+    Trace.Fate fate =
+        beyondMillis <= lagMillis
+            ? Trace.Fate.ACCEPTED
+            : beyondMillis <= takenMillis ? Trace.Fate.CORRECTED : Trace.Fate.LATE;
+    boolean backfilled = fate == Trace.Fate.LATE && beyondMillis <= revisableMillis;
     if (met < placements.size()) {
       Trace.Placement before = placements.get(met);
-      if (before.startMillis() == startMillis && before.neededLagMillis() == neededLagMillis) {
+      if (before.startMillis() == startMillis
+          && before.neededLagMillis() == neededLagMillis
+          && before.fate() == fate
+          && before.backfilled() == backfilled) {
         met++;
         return;
       }
@@ -68,27 +80,23 @@ final class SweepTrace implements NeededLagCalculator.Sink {
     }
     met++;
     latest = List.of();
-    Trace.Fate fate =
-        neededLagMillis <= lagMillis
-            ? Trace.Fate.ACCEPTED
-            : neededLagMillis <= takenMillis ? Trace.Fate.CORRECTED : Trace.Fate.LATE;
-    placements.add(
-        new Trace.Placement(
-            startMillis,
-            endMillis,
-            neededLagMillis,
-            fate,
-            fate == Trace.Fate.LATE && neededLagMillis <= revisableMillis));
+    placements.add(new Trace.Placement(startMillis, endMillis, neededLagMillis, fate, backfilled));
   }
 
   @Override
-  public void placed(Event event, Frontier frontier, long nowMillis) {
+  public void placed(Event event, Frontier frontier, long tunedMillis, long nowMillis) {
     if (latest.size() != met) {
       latest = List.copyOf(placements.subList(0, met));
     }
     trace.met(
         new Trace.Step(
-            event, task, nowMillis, frontier.millis(), lagMillis, frontier.mover(), latest));
+            event,
+            task,
+            nowMillis,
+            frontier.millis() + tunedMillis,
+            lagMillis + tunedMillis,
+            frontier.mover(),
+            latest));
     met = 0;
   }
 

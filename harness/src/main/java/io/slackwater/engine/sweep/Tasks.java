@@ -75,4 +75,8 @@ final class Tasks<S extends NeededLagCalculator.Sink> {
         .min(Comparator.naturalOrder())
         .orElse(null);
   }
+
+  long lagMillis(Policy policy) {
+    return all().iterator().next().meanLag().millis(policy);
+  }
 }

@@ -2,7 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.analysis.Share;
+import io.slackwater.policy.Share;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;

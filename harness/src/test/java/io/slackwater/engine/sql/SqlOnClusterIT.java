@@ -174,7 +174,7 @@ class SqlOnClusterIT {
     var rows = new ArrayList<Row>();
     for (int id = 0; id < 400; id++) {
       long arrival = 1_772_442_000_000L + id * 400L;
-      long delay = random.nextInt(4) == 0 ? 400L * random.nextInt(20) + 1 + id % 199 * 2 : 0;
+      long delay = random.nextInt(4) == 0 ? 400L * random.nextInt(20) + 1 + id % 199 * 2L : 0;
       String shop = "shop " + random.nextInt(3);
       rows.add(Row.of(id, shop, random.nextInt(100), arrival - delay, arrival));
     }

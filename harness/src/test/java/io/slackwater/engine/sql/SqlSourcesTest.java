@@ -149,7 +149,7 @@ class SqlSourcesTest {
   void theScriptsIdleTimeoutRunsOnTheTapesClock() throws IOException {
     add(1, 0, "", at(0));
     for (int second = 1; second <= 25; second++) {
-      add(0, second * 1000, "", at(second));
+      add(0, second * 1000L, "", at(second));
     }
     add(1, 26_000, "", at(2));
     String table = "CREATE TABLE t (" + TIMED + ") WITH ('connector' = 'kafka', 'format' = 'json'";

@@ -9,6 +9,7 @@ import io.slackwater.output.Output;
 import io.slackwater.output.OutputKind;
 import io.slackwater.output.OutputRecord;
 import io.slackwater.policy.Policy;
+import io.slackwater.window.WindowKind;
 import java.io.Serializable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -67,8 +68,9 @@ final class Faults {
 
   private record FailingInput(Input input) implements Input {
     @Override
-    public DataStream<Incoming> open(StreamExecutionEnvironment flink, Policy policy, JobLog log) {
-      DataStream<Incoming> records = input.open(flink, policy, log);
+    public DataStream<Incoming> open(
+        StreamExecutionEnvironment flink, Policy policy, WindowKind windows, JobLog log) {
+      DataStream<Incoming> records = input.open(flink, policy, windows, log);
       return records
           .map(new Failing(), Incoming.TYPE)
           .uid("faults")

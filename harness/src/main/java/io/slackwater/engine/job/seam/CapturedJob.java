@@ -6,17 +6,12 @@ import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A user's job as Flink would run it, before anything of it has started. */
 public final class CapturedJob {
-  /** Takes the metrics of a job's own code, which no replay reads. */
-  public static final MetricGroup NO_METRICS = new UnregisteredMetricsGroup();
-
   final StreamGraph graph;
   final ClassLoader loader;
   private final List<Assigner<?>> assigners;

@@ -1,12 +1,12 @@
 package io.slackwater.report.html.model;
 
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.analysis.tuning.Snippet;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.policy.Policy;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;

@@ -28,13 +28,14 @@ record PolicyRow(
     return new PolicyRow(
         listed.name(),
         listed.roles(),
-        policy.lag().toMillis(),
+        listed.entry().policy().lagMs(),
         policy.allowedLateness().toMillis(),
         listed.totals(),
         Diff.Change.between(baseline.totals(), listed.totals()),
         listed.entry().waits(),
         listed.stalled(),
-        policy.clock() == baseline.policy().clock()
+        policy.auto() == null
+            && policy.clock() == baseline.policy().clock()
             && policy.partitioning().equals(baseline.policy().partitioning()));
   }
 }

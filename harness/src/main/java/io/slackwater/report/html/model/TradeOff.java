@@ -1,8 +1,8 @@
 package io.slackwater.report.html.model;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import io.slackwater.analysis.Share;
 import io.slackwater.analysis.tuning.LagCurve;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Experiment;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -1,11 +1,9 @@
-package io.slackwater.analysis;
+package io.slackwater.policy;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
-import io.slackwater.replay.Basis;
-import io.slackwater.replay.Outcome;
-import io.slackwater.replay.ValueFates;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Objects;
@@ -13,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An exact share of a whole, such as 99.9%. */
-public record Share(@JsonValue BigDecimal fraction) {
+public record Share(@JsonValue BigDecimal fraction) implements Serializable {
   public static Share parse(String text) {
     Matcher percent =
         Pattern.compile("(\\d{1,3}(?:\\.\\d{1,12})?|\\.\\d{1,12}) ?%|0").matcher(text.strip());
@@ -47,17 +45,6 @@ public record Share(@JsonValue BigDecimal fraction) {
   /** Whether {@code part} is more than this share of {@code whole}. */
   public boolean isPassedBy(BigDecimal part, BigDecimal whole) {
     return part.compareTo(fraction.multiply(whole)) > 0;
-  }
-
-  /** Whether the stream, or any one part of it that the basis names, loses more than this share. */
-  public boolean isPassedBy(Outcome outcome, Basis basis) {
-    ValueFates value = outcome.value();
-    if (basis.each() != null) {
-      return outcome.each().stream().anyMatch(part -> isPassedBy(part.lost(), part.received()));
-    }
-    return (basis.byValue() && value != null)
-        ? isPassedBy(value.absoluteLost(), value.absoluteReceived())
-        : outcome.totals().lost() > mostOf(outcome.totals().received());
   }
 
   @Override

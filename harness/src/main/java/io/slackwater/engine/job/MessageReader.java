@@ -71,11 +71,12 @@ public final class MessageReader<T> {
 
   public void readAll(TapeMessages tape, Rewriter rewriter, DoubleConsumer progress) {
     long[] count = {0};
+    boolean byLine = tape.isOneFile();
     tape.forEachWhile(
         record -> {
           if (record.isEvent()) {
             Event event = record.event();
-            long place = tape.isOneFile() ? event.line() : count[0] + 1;
+            long place = byLine ? event.line() : count[0] + 1;
             read(record.message(), rewriter, event.arrivalTimeMillis(), event.partition(), place);
             if (++count[0] % 4096 == 0) {
               progress.accept((double) count[0] / tape.events());

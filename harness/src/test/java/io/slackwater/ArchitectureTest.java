@@ -33,6 +33,7 @@ class ArchitectureTest {
           "freshness",
           "input",
           "output",
+          "profile",
           "kafka",
           "file",
           "job",

@@ -68,6 +68,11 @@ public record Extent(
         settings.number(COUNT, 1, Long.MAX_VALUE).orElse(Long.MAX_VALUE));
   }
 
+  /** What was written in so much time before now; with none, all that the topic holds. */
+  public static Extent last(Optional<Duration> duration) {
+    return new Extent(false, null, null, duration.orElse(null), Long.MAX_VALUE);
+  }
+
   /** The first time wanted; null for the oldest message. */
   @Nullable Instant start(Instant now) {
     return from != null || duration == null

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -85,13 +86,23 @@ public final class Recorder implements AutoCloseable {
       if (extent.follow()) {
         follow(consumer, lines, wanted);
       } else {
-        readPast(consumer, lines, wanted);
+        readPast(consumer, record -> lines.message(record, Instants.NONE), wanted);
       }
       lines.finish();
     } catch (KafkaException e) {
       failure = Brokers.failure(clients, e);
     } catch (RunFailedException e) {
       failure = e;
+    }
+  }
+
+  /** Reads the extent, which lies in the past, and makes no tape. */
+  public void forEachValue(Consumer<byte @Nullable []> values) {
+    try (var consumer = new KafkaConsumer<byte[], byte[]>(consumerProperties())) {
+      consumer.assign(partitions);
+      readPast(consumer, record -> values.accept(record.value()), () -> true);
+    } catch (KafkaException | IOException e) {
+      throw Brokers.failure(clients, e);
     }
   }
 
@@ -137,7 +148,8 @@ public final class Recorder implements AutoCloseable {
       arrivalMillis = Math.max(arrivalMillis, clock.millis());
       for (ConsumerRecord<byte[], byte[]> record : records) {
         if (messages < extent.count()) {
-          write(lines, record, arrivalMillis);
+          lines.message(record, arrivalMillis);
+          count(record);
         }
       }
       lines.flush();
@@ -146,7 +158,7 @@ public final class Recorder implements AutoCloseable {
   }
 
   private void readPast(
-      KafkaConsumer<byte[], byte[]> consumer, TapeLines lines, BooleanSupplier wanted)
+      KafkaConsumer<byte[], byte[]> consumer, Destination destination, BooleanSupplier wanted)
       throws IOException {
     Instant now = clock.instant();
     Instant start = extent.start(now);
@@ -164,7 +176,8 @@ public final class Recorder implements AutoCloseable {
     while (!backlog.isDone() && wanted.getAsBoolean()) {
       ConsumerRecord<byte[], byte[]> record = backlog.next();
       if (record != null) {
-        write(lines, record, Instants.NONE);
+        destination.accept(record);
+        count(record);
       } else {
         listener.progress((double) messages / Math.min(offsets, extent.count()));
         backlog.fetch(POLL);
@@ -187,9 +200,7 @@ public final class Recorder implements AutoCloseable {
     return offsets;
   }
 
-  private void write(TapeLines lines, ConsumerRecord<byte[], byte[]> record, long arrivalMillis)
-      throws IOException {
-    lines.message(record, arrivalMillis);
+  private void count(ConsumerRecord<byte[], byte[]> record) {
     messages++;
     silentPolls = 0;
     heard.add(record.partition());
@@ -212,5 +223,9 @@ public final class Recorder implements AutoCloseable {
     // rest.
     properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, "50");
     return properties;
+  }
+
+  private interface Destination {
+    void accept(ConsumerRecord<byte[], byte[]> record) throws IOException;
   }
 }

@@ -76,7 +76,9 @@ final class FollowingRun {
           console.notice("Saved " + savepoint + ".");
         }
       }
-      invocation.print(RunSummary.of(running.outcome(), job, job.output()::placeOf));
+      invocation.print(
+          RunSummary.scope(saved.isPresent(), running.hasRestarted())
+              + RunSummary.of(running.outcome(), job, job.output()::placeOf));
     }
   }
 

@@ -28,21 +28,11 @@ final class FreshnessCommand implements Command {
           "now",
           "TIME",
           "Measure ages at this time, or at the tape's end. Default: the wall clock.");
-  private static final Key FORMAT =
-      new Key("format", "FORMAT", "text (default), json, csv, markdown or prometheus.");
   private static final Key MAX_AHEAD =
       new Key(
           PolicySettings.MAX_AHEAD.name(),
           "DURATION",
           "An event further ahead of its arrival refreshes nothing. Default: 1m.");
-
-  private enum Output {
-    TEXT,
-    JSON,
-    CSV,
-    MARKDOWN,
-    PROMETHEUS
-  }
 
   @Override
   public Usage usage() {
@@ -52,7 +42,7 @@ final class FreshnessCommand implements Command {
         ScenarioContext.ARGUMENT,
         List.of(
             new Section("Freshness", Key.all(List.of(NOW), FreshnessRule.KEYS, List.of(MAX_AHEAD))),
-            new Section("Output", List.of(FORMAT)),
+            new Section("Output", List.of(MonitoringFormat.KEY)),
             ScenarioContext.TAPE_FLAGS),
         List.of(
             "slackwater freshness scenarios/partial-death.yaml",
@@ -89,7 +79,7 @@ final class FreshnessCommand implements Command {
   }
 
   private static Consumer<Freshness> printer(ScenarioContext context, Invocation invocation) {
-    if (context.settings().choice(FORMAT, Output.class).equals(Optional.of(Output.PROMETHEUS))) {
+    if (MonitoringFormat.from(context.settings()) == MonitoringFormat.PROMETHEUS) {
       return freshness -> invocation.print(out -> PrometheusText.write(freshness, out));
     }
     Consumer<Report> printer = context.printer();

@@ -31,7 +31,8 @@ public final class Main {
           new GenerateCommand(),
           new RecordCommand(),
           new ProduceCommand(),
-          new RunCommand());
+          new RunCommand(),
+          new StatusCommand());
 
   private Main() {}
 

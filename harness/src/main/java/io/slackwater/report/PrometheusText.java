@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.freshness.Freshness;
+import io.slackwater.analysis.status.Status;
 import io.slackwater.freshness.FeedStatus;
 import io.slackwater.message.Printable;
+import io.slackwater.profile.LagProfile;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,13 +17,19 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes freshness in Prometheus's text format. A figure that is not known has no sample. */
+/**
+ * Writes freshness and status in Prometheus's text format. A figure that is not known has no
+ * sample.
+ */
 public final class PrometheusText {
   private record Gauge(String name, String help, Function<FeedStatus, Optional<String>> value) {}
+
+  private record Sample(String name, String help, Optional<String> value) {}
 
   private static final List<Gauge> GAUGES =
       List.of(
@@ -67,6 +75,54 @@ public final class PrometheusText {
         "The tape's greatest event time.",
         freshness.tape().lastEventTime());
     out.flush();
+  }
+
+  public static void write(Status status, OutputStream stream) throws IOException {
+    Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+    // Prometheus keeps "job" for its own use.
+    String job = "name=\"" + label(Objects.requireNonNullElse(status.job(), "")) + "\"";
+    LagProfile.Counts totals = status.totals();
+    Long neededMillis = status.recommended() == null ? null : status.recommended().lagMs();
+    for (Sample sample :
+        List.of(
+            new Sample(
+                "received", "Events, once for each of their windows.", count(totals.received())),
+            new Sample(
+                "accepted",
+                "Those that came before their window closed.",
+                count(totals.accepted())),
+            new Sample("corrected", "Those that corrected it.", count(totals.corrected())),
+            new Sample("late", "Those that it refused.", count(totals.late())),
+            new Sample("lost", "The late ones that were not backfilled.", count(totals.lost())),
+            new Sample("target_met", "1 if enough were accepted.", flag(status.targetMet())),
+            new Sample("lag_seconds", "The job's fixed lag.", seconds(status.lagMs())),
+            new Sample(
+                "needed_lag_seconds",
+                "The least lag that meets the target.",
+                seconds(neededMillis)),
+            new Sample(
+                "profile_age_seconds",
+                "Time since the newest profile.",
+                seconds(status.newestProfileAgeMs())),
+            new Sample("silent", "1 if the job's profiles are overdue.", flag(status.silent())),
+            new Sample("stale_feeds", "Feeds in alarm.", count(status.staleFeeds().size())))) {
+      String name = "slackwater_status_" + sample.name();
+      header(out, name, sample.help());
+      if (sample.value().isPresent()) {
+        out.write(name + "{" + job + "} " + sample.value().get() + "\n");
+      }
+    }
+    String name = "slackwater_status_source_late";
+    header(out, name, "Late events of the sources that have most, at least.");
+    for (LagProfile.LateSource source : status.sources()) {
+      out.write(
+          "%s{%s,source=\"%s\"} %s\n".formatted(name, job, label(source.name()), source.late()));
+    }
+    out.flush();
+  }
+
+  private static Optional<String> count(long number) {
+    return Optional.of(Long.toString(number));
   }
 
   private static void moment(Writer out, String what, String help, Instant instant)

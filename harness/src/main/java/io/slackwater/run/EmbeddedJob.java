@@ -63,6 +63,7 @@ public final class EmbeddedJob implements AutoCloseable {
   private final MiniCluster cluster;
   private final CompletableFuture<JobResult> ending = new CompletableFuture<>();
   private boolean wasRestarting;
+  private boolean hasRestarted;
   private Duration notRunningFor = Duration.ZERO;
 
   private EmbeddedJob(
@@ -147,6 +148,11 @@ public final class EmbeddedJob implements AutoCloseable {
     }
   }
 
+  /** A restart sets the counts of {@link #outcome} back to zero. */
+  public boolean hasRestarted() {
+    return hasRestarted;
+  }
+
   /** As {@link #outcome}, while it runs. Tasks report with their heartbeat, every ten seconds. */
   Map<String, Long> tallySoFar() {
     return Arrays.stream(graph().getAccumulatorResultsStringified())
@@ -204,6 +210,7 @@ public final class EmbeddedJob implements AutoCloseable {
                     .orElse("Run it with --verbose to see why."));
       }
       wasRestarting = restarting;
+      hasRestarted |= restarting;
       notRunningFor = isRunning(graph) ? Duration.ZERO : notRunningFor.plus(LOOK_EVERY);
       if (notRunningFor.compareTo(TO_START) > 0) {
         throw withoutSavepoint(

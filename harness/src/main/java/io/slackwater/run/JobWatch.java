@@ -12,14 +12,19 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Tells of the troubles that fail no task, and that a running job would never mention. */
+/** Tells of a running job's progress, and of the troubles that fail no task. */
 public final class JobWatch implements AutoCloseable {
   private static final long LOOK_EVERY_SECONDS = 5;
+  private static final int LOOKS_TO_PROGRESS = 12;
+  // By then every task has reported.
+  private static final int FIRST_PROGRESS = 3;
 
   private final EmbeddedJob running;
   private final JobSettings job;
   private final Consumer<String> notices;
   private final ScheduledExecutorService looks = Executors.newSingleThreadScheduledExecutor();
+  private int looked;
+  private String lastProgress = "";
   private boolean kafkaIsAway;
   private boolean toldOfDeadLetters;
 
@@ -42,9 +47,20 @@ public final class JobWatch implements AutoCloseable {
     if (job.checksBrokers() && job.input() instanceof KafkaInput input) {
       lookAtKafka(input);
     }
+    if (++looked % LOOKS_TO_PROGRESS == FIRST_PROGRESS) {
+      tellProgress();
+    }
     if (!toldOfDeadLetters) {
       lookAtDeadLetters();
     }
+  }
+
+  void tellProgress() {
+    String line = RunSummary.progress(running.tallySoFar());
+    if (!line.equals(lastProgress)) {
+      notices.accept(line);
+    }
+    lastProgress = line;
   }
 
   private void lookAtDeadLetters() {

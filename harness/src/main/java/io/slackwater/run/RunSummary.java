@@ -36,6 +36,23 @@ public final class RunSummary {
             placeOf.apply(OutputKind.DEAD_LETTERS));
   }
 
+  /** What opens the summary of a run that did not count from the job's beginning. */
+  public static String scope(boolean resumed, boolean restarted) {
+    return resumed || restarted
+        ? "Counted since %s. What was read and written before is left out, but a window that\nclosed since then counts all its events, so more can be accepted than were read.\n"
+            .formatted(restarted ? "the last restart" : "this run resumed")
+        : "";
+  }
+
+  static String progress(Map<String, Long> tally) {
+    return "Read %s so far: %s, %s late, %s."
+        .formatted(
+            Words.count(RunCounter.READ.among(tally), "event"),
+            Words.count(RunCounter.RESULTS.among(tally), "result"),
+            Words.number(RunCounter.LATE.among(tally)),
+            Words.count(RunCounter.REJECTED.among(tally), "dead letter"));
+  }
+
   private static String aside(String what, long records) {
     return records == 0 ? "" : "%s: %s.%n".formatted(what, Words.count(records, "record"));
   }

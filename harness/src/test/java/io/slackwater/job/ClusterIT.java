@@ -158,6 +158,21 @@ class ClusterIT {
   }
 
   @Test
+  void aPlatformThatRefusesAJobsOwnOptionsTakesItWithPlatformCheckpoints() throws Exception {
+    Files.write(folder.resolve("one.jsonl"), List.of(Rig.event("a", 10)));
+    String run =
+        ("run -Dexecution.program-config.enabled=false"
+                + " -Dexecution.program-config.wildcards=pipeline.name;pipeline.auto-watermark-interval"
+                + " %s --window 1m --lag 5s --tape %s --output %s")
+            .formatted(
+                StandaloneCluster.JOB_JAR, folder.resolve("one.jsonl"), folder.resolve("managed"));
+
+    assertThat(cluster.flink(Map.of(), run.split(" ", -1))).contains("Not allowed configuration");
+    assertThat(cluster.flink(Map.of(), (run + " --platform-checkpoints").split(" ", -1)))
+        .contains("shows no checkpoint interval", "Program execution finished");
+  }
+
+  @Test
   void aMistypedKeyIsRefusedBeforeAnythingIsSubmitted() throws Exception {
     Path file = Files.writeString(folder.resolve("typo.yaml"), "window: 1m\nlag: 5s\non-lat: drop");
 

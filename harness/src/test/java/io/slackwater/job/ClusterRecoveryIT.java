@@ -1,11 +1,13 @@
 package io.slackwater.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Broker;
 import io.slackwater.testbed.LocalBroker;
+import io.slackwater.testbed.LocalZooKeeper;
 import io.slackwater.testbed.Rig;
 import io.slackwater.testbed.StandaloneCluster;
 import io.slackwater.time.Instants;
@@ -34,7 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * The packaged jar on a two-JVM cluster, through two SIGKILLs of its TaskManager and one of the
- * broker. That is always a local one, since a restarted container comes back on another port.
+ * broker, or one of its JobManager. That is always a local one, since a restarted container comes
+ * back on another port.
  */
 @Tag("slow")
 class ClusterRecoveryIT {
@@ -84,6 +87,37 @@ class ClusterRecoveryIT {
           .contains("Savepoint completed");
 
       assertThat(events).isGreaterThan(100_000);
+      assertAccounts(events);
+    }
+  }
+
+  @Test
+  void aJobManagerThatFailsOverWhileKafkaIsAwayRecoversTheJob() throws Exception {
+    server = LocalBroker.inOwnProcess("broker.session.timeout.ms=10000");
+    broker = server.plain();
+    topic = broker.newTopic(PARTITIONS);
+    Path secrets = Files.writeString(folder.resolve("secrets"), "password=" + LocalBroker.PASSWORD);
+    List<String> arguments =
+        List.of(jobFile("${file:" + secrets + ":password}").toString(), "--parallelism", "2");
+    try (var zooKeeper = new LocalZooKeeper(folder.resolve("zookeeper"));
+        var cluster = new StandaloneCluster(folder, 2, zooKeeper.flinkConfig(), arguments)) {
+      Await.until("there is a job", () -> cluster.get("/jobs").at("/jobs/0/id").isTextual());
+      String job = cluster.get("/jobs").at("/jobs/0/id").asText();
+      sendBatch();
+      awaitCheckpoint(cluster, job);
+      sendBatch();
+      server.restartAfter(
+          () -> {
+            assertThatCode(cluster::killJobManager).doesNotThrowAnyException();
+            Await.until("main has run again", () -> cluster.logs().contains("goes on unchecked"));
+          });
+      sendBatch();
+      closeEveryWindow();
+      long events = batchCounts.values().stream().mapToLong(count -> count).sum();
+      Await.until("every event is in a result", () -> total(lastRevisions(), "count") >= events);
+
+      assertThat(cluster.get("/jobs/" + job + "/checkpoints").at("/counts/restored").asInt())
+          .isPositive();
       assertAccounts(events);
     }
   }
@@ -144,10 +178,9 @@ class ClusterRecoveryIT {
     return last;
   }
 
-  private String submit(StandaloneCluster cluster) throws IOException, InterruptedException {
-    Path file = folder.resolve("job.yaml");
-    Files.writeString(
-        file,
+  private Path jobFile(String password) throws IOException {
+    return Files.writeString(
+        folder.resolve("job.yaml"),
         """
         window: 1m
         lag: 5s
@@ -156,6 +189,8 @@ class ClusterRecoveryIT {
         topic: %s
         bootstrap-servers: %s
         kafka:
+          config.providers: file
+          config.providers.file.class: org.apache.kafka.common.config.provider.FileConfigProvider
           security.protocol: SASL_SSL
           ssl.truststore.location: %s
           ssl.truststore.password: ${SECRET}
@@ -164,7 +199,12 @@ class ClusterRecoveryIT {
         checkpoint-interval: 2s
         checkpoint-dir: checkpoints
         """
-            .formatted(topic, server.guardedAddress(), server.keyStore(), LocalBroker.USER));
+            .formatted(topic, server.guardedAddress(), server.keyStore(), LocalBroker.USER)
+            .replace("${SECRET}", password));
+  }
+
+  private String submit(StandaloneCluster cluster) throws IOException, InterruptedException {
+    Path file = jobFile("${SECRET}");
     return StandaloneCluster.jobIdIn(
         cluster.flink(
             Map.of("SECRET", LocalBroker.PASSWORD),

@@ -34,6 +34,7 @@ class JobWatchTest {
             watch.look();
             return told.toString().contains("cannot be read");
           });
+      watch.tellProgress();
       LocalBroker.shared().restartAfter(watch::look);
       Await.until(
           "it has seen the broker come back",
@@ -44,6 +45,7 @@ class JobWatchTest {
     }
 
     assertThat(told).filteredOn(notice -> notice.contains(rig.topic + ".dead-letters")).hasSize(1);
+    assertThat(told).containsOnlyOnce("Read 1 event so far: 0 results, 0 late, 2 dead letters.");
     assertThat(told).anyMatch(notice -> notice.contains("Is the broker running there?"));
   }
 }

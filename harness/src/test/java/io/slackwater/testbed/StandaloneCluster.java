@@ -42,12 +42,20 @@ public final class StandaloneCluster implements AutoCloseable {
   private final int port = Ports.free();
   private final HttpClient http =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
-  private final Process jobManager;
+  private final List<String> application;
+  private Process jobManager;
   private Process taskManager;
   private int started;
 
   public StandaloneCluster(Path folder, int slots) throws IOException {
+    this(folder, slots, "", List.of());
+  }
+
+  /** With {@code application}, the arguments of the job jar, it runs that in application mode. */
+  public StandaloneCluster(Path folder, int slots, String moreConfig, List<String> application)
+      throws IOException {
     this.folder = folder;
+    this.application = application;
     Files.writeString(
         folder.resolve("config.yaml"),
         """
@@ -80,8 +88,9 @@ public final class StandaloneCluster implements AutoCloseable {
         restart-strategy.fixed-delay.attempts: 200
         restart-strategy.fixed-delay.delay: 1s
         """
-            .formatted(Ports.free(), port, slots));
-    jobManager = daemon("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+                .formatted(Ports.free(), port, slots)
+            + moreConfig);
+    jobManager = startJobManager();
     taskManager = daemon("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
     try {
       Await.until(
@@ -131,6 +140,12 @@ public final class StandaloneCluster implements AutoCloseable {
     taskManager = daemon("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");
   }
 
+  /** SIGKILL, then a new JobManager. */
+  public void killJobManager() throws IOException, InterruptedException {
+    jobManager.destroyForcibly().waitFor();
+    jobManager = startJobManager();
+  }
+
   /** The answer of the REST interface; empty while it is not up. */
   public JsonNode get(String path) throws InterruptedException {
     var request =
@@ -166,6 +181,19 @@ public final class StandaloneCluster implements AutoCloseable {
     for (Process process : List.of(taskManager, jobManager)) {
       process.destroyForcibly().onExit().join();
     }
+  }
+
+  private Process startJobManager() throws IOException {
+    if (application.isEmpty()) {
+      return daemon("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+    }
+    var arguments =
+        new ArrayList<>(List.of("--jars", "local://" + JOB_JAR, "--configDir", folder.toString()));
+    arguments.addAll(application);
+    return java(
+            "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
+            arguments)
+        .start();
   }
 
   private Process daemon(String mainClass) throws IOException {

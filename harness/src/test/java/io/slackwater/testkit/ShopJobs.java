@@ -60,7 +60,10 @@ public final class ShopJobs {
       extends ProcessWindowFunction<Sale, Revenue, String, TimeWindow> {
     @Override
     public void process(
-        String shop, Total.Context context, Iterable<Sale> sales, Collector<Revenue> out) {
+        String shop,
+        ProcessWindowFunction<Sale, Revenue, String, TimeWindow>.Context context,
+        Iterable<Sale> sales,
+        Collector<Revenue> out) {
       long total = 0;
       for (Sale sale : sales) {
         total += sale.amount();
@@ -72,7 +75,10 @@ public final class ShopJobs {
   private static final class Match extends ProcessJoinFunction<Sale, Sale, Paid> {
     @Override
     public void processElement(
-        Sale order, Sale payment, Match.Context context, Collector<Paid> out) {
+        Sale order,
+        Sale payment,
+        ProcessJoinFunction<Sale, Sale, Paid>.Context context,
+        Collector<Paid> out) {
       out.collect(new Paid(order.id()));
     }
   }

@@ -3,9 +3,7 @@ package io.slackwater.job;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.settings.Settings;
-import io.slackwater.settings.SettingsFile;
-import java.nio.file.Path;
-import org.apache.flink.configuration.CheckpointingOptions;
+import java.util.List;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,28 +17,48 @@ public final class JobMain {
   public static void main(String[] args) throws Exception {
     var flink = StreamExecutionEnvironment.getExecutionEnvironment();
     try {
-      if (args.length != 1) {
-        throw new BadInputException("Name one job file: flink run slackwater-job.jar job.yaml");
+      Settings settings =
+          JobArguments.read(
+              args.length > 0
+                  ? List.of(args)
+                  : JobArguments.fromRuntimeProperties(JobArguments.RUNTIME_PROPERTIES));
+      settings.monthWarnings().forEach(JobMain::notice);
+      var platform = new Platform(flink.getConfiguration());
+      JobSettings job;
+      if (settings.isOn(Platform.OWNS_CHECKPOINTS)) {
+        job = prepared(platform.withItsCheckpoints(settings, JobMain::notice), platform);
+        ProductionJob.addOperatorsTo(flink, job);
+      } else {
+        job = prepared(settings, platform);
+        if (job.checkpoints().folder() == null && !platform.hasCheckpointFolder()) {
+          notice(
+              "Neither the job nor the cluster has a checkpoint folder, so state is kept in the JobManager's memory and may not pass 5 MB. Set checkpoint-dir.");
+        }
+        ProductionJob.addTo(flink, job);
       }
-      Settings file = SettingsFile.read(Path.of(args[0]));
-      file.requireKnown(JobSettings.FILE_KEYS);
-      file.monthWarnings().forEach(JobMain::notice);
-      JobSettings job = JobSettings.from(file).prepared(JobMain::notice);
-      if (job.checkpoints().folder() == null
-          && flink
-              .getConfiguration()
-              .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-              .isEmpty()) {
-        notice(
-            "Neither the job nor the cluster has a checkpoint folder, so state is kept in the JobManager's memory and may not pass 5 MB. Set checkpoint-dir.");
-      }
-      ProductionJob.addTo(flink, job);
       flink.execute(job.name());
     } catch (BadInputException | RunFailedException e) {
       // Flink prints what main throws, and exiting here could stop a JobManager.
       var refusal = new IllegalArgumentException(e.getMessage());
       refusal.setStackTrace(new StackTraceElement[0]);
       throw refusal;
+    }
+  }
+
+  private static JobSettings prepared(Settings settings, Platform platform) {
+    JobSettings job = JobSettings.from(settings);
+    try {
+      return job.prepared(JobMain::notice);
+    } catch (BadInputException | RunFailedException e) {
+      if (!platform.runsMainAtFailover()) {
+        throw e;
+      }
+      // Failing here would end a job that only needs to recover, and to wait for Kafka.
+      notice(
+          "Warning: "
+              + e.getMessage()
+              + "\nThe job goes on unchecked, since this may be a failover. No output topic was created.");
+      return job;
     }
   }
 

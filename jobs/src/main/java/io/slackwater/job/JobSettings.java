@@ -21,6 +21,7 @@ import io.slackwater.output.Output;
 import io.slackwater.output.OutputKind;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.profile.ProfileSettings;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Locations;
 import io.slackwater.settings.Settings;
@@ -30,6 +31,7 @@ import io.slackwater.window.WatermarkReset;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.WindowSettings;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,7 @@ public record JobSettings(
     Resuming resuming,
     FreshnessRule freshness,
     Duration freshnessBeat,
+    @Nullable ProfileSettings profile,
     @Nullable Integer parallelism,
     boolean checksBrokers) {
   public static final Key NAME =
@@ -76,7 +79,7 @@ public record JobSettings(
           List.of(KafkaOutput.DELIVERY, KafkaOutput.TRANSACTION_TIMEOUT),
           Checkpoints.KEYS,
           List.of(InputIdentity.RESUME_ANYWAY, WatermarkReset.KEY),
-          List.of(FeedWatch.BEAT, PARALLELISM, NO_BROKER_CHECK));
+          List.of(FeedWatch.BEAT, ProfileSettings.INTERVAL, PARALLELISM, NO_BROKER_CHECK));
 
   private static final Key RULES = new Key("rules", "ENGINE", "");
 
@@ -87,7 +90,7 @@ public record JobSettings(
               generate description version expect policies policy engine at format totals-only
               max-late max-lost by each baseline report cluster final-target max-wait no-verify write now event line
               window-at window-key input-format order strict speed decimal-mark rejects
-              table vary row-key jar
+              table vary row-key jar since period
               """
                   .split("\\s"))
           .map(name -> new Key(name, "", ""))
@@ -103,7 +106,7 @@ public record JobSettings(
           WindowSettings.KEYS,
           PolicySettings.KEYS,
           FreshnessRule.KEYS,
-          List.of(FileInput.TAPE, RULES),
+          List.of(FileInput.TAPE, RULES, Platform.OWNS_CHECKPOINTS),
           HARNESS_KEYS);
 
   public static final Duration DEFAULT_WATERMARK_INTERVAL = Duration.ofMillis(200);
@@ -125,12 +128,8 @@ public record JobSettings(
     Policy policy = policy(settings);
     windows.requireSupport(policy);
     Optional<String> topic = settings.read(KafkaInput.TOPIC, Topics::legal);
-    Optional<String> resultsTopic =
-        settings
-            .read(OutputKind.RESULTS.topicKey(), Topics::legal)
-            .or(() -> topic.map(stem -> stem + ".results"));
-    String name =
-        settings.read(NAME, JobSettings::name).or(() -> resultsTopic).orElse("slackwater");
+    Optional<String> resultsTopic = resultsTopicIn(settings);
+    String name = nameIn(settings).orElse("slackwater");
     Checkpoints checkpoints = Checkpoints.from(settings, name);
 
     Output output;
@@ -164,8 +163,20 @@ public record JobSettings(
         Resuming.from(settings),
         FreshnessRule.from(settings),
         settings.read(FeedWatch.BEAT, Durations::parsePositive).orElse(DEFAULT_BEAT),
+        output instanceof KafkaOutput kafka ? profile(settings, kafka, windows, checkpoints) : null,
         settings.number(PARALLELISM, 1, MOST_TASKS).map(Long::intValue).orElse(null),
         !settings.isOn(NO_BROKER_CHECK));
+  }
+
+  /** The job's name, if the settings give one or a topic to make it from. */
+  public static Optional<String> nameIn(Settings settings) {
+    return settings.read(NAME, JobSettings::name).or(() -> resultsTopicIn(settings));
+  }
+
+  private static Optional<String> resultsTopicIn(Settings settings) {
+    return settings
+        .read(OutputKind.RESULTS.topicKey(), Topics::legal)
+        .or(() -> settings.read(KafkaInput.TOPIC, Topics::legal).map(stem -> stem + ".results"));
   }
 
   /** The job, once its input has been checked and its missing output topics created. */
@@ -190,6 +201,7 @@ public record JobSettings(
         resuming,
         freshness,
         freshnessBeat,
+        profile,
         parallelism,
         checksBrokers);
   }
@@ -232,6 +244,28 @@ public record JobSettings(
           "to Flink, 0 means never, and no window would close. Try 200ms.");
     }
     return policy;
+  }
+
+  private static @Nullable ProfileSettings profile(
+      Settings settings, KafkaOutput output, WindowKind windows, Checkpoints checkpoints) {
+    if (output.profileTopic() == null) {
+      return null;
+    }
+    if (windows.merges()) {
+      throw settings.problem(
+          ProfileSettings.TOPIC,
+          "sessions depend on the lag, so an event has no one needed lag. Remove the key, and tune on a tape.");
+    }
+    Duration interval =
+        settings
+            .read(ProfileSettings.INTERVAL, Durations::parsePositive)
+            .orElse(ProfileSettings.DEFAULT_INTERVAL);
+    return new ProfileSettings(
+        output.jobName(),
+        output.profileTopic(),
+        output.topicOf(OutputKind.FRESHNESS),
+        interval,
+        Collections.max(List.of(interval, checkpoints.interval())));
   }
 
   private static Input jsonLines(Settings settings) {

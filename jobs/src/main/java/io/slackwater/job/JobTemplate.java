@@ -13,6 +13,8 @@ public final class JobTemplate {
       # bootstrap-servers: localhost:9092
       # topic: orders
       # start-from: earliest
+      # With this, "slackwater status" can tell from the running job whether the lag still fits.
+      # profile-topic: orders.profile
       # kafka:
       #   security.protocol: SASL_SSL
       #   sasl.mechanism: PLAIN

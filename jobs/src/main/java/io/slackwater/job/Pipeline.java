@@ -6,6 +6,7 @@ import io.slackwater.window.Measure;
 import io.slackwater.window.Supervision;
 import io.slackwater.window.WindowKind;
 import io.slackwater.window.Windowed;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,14 @@ public record Pipeline<T, A>(WindowKind windows, Policy policy, Measure<T, A> me
    * @param name opens each operator's uid, so keep it from one deployment to the next
    */
   public Published<T, A> attachTo(DataStream<T> events, String name) {
-    return attachTo(events, name, null);
+    return published(windowed(events, name, null), events.getType(), name);
   }
 
-  Published<T, A> attachTo(DataStream<T> events, String name, @Nullable Supervision supervision) {
-    String scope = name + "-";
-    Windowed<T, A> windowed = Windowed.of(events, windows, policy, measure, scope, supervision);
-    return Published.of(windowed, events.getType(), windows, policy, measure, scope);
+  Windowed<T, A> windowed(DataStream<T> events, String name, @Nullable Supervision supervision) {
+    return Windowed.of(events, windows, policy, measure, name + "-", supervision);
+  }
+
+  Published<T, A> published(Windowed<T, A> windowed, TypeInformation<T> eventType, String name) {
+    return Published.of(windowed, eventType, windows, policy, measure, name + "-");
   }
 }

@@ -11,9 +11,11 @@ import io.slackwater.output.OutputKind;
 import io.slackwater.output.OutputRecord;
 import io.slackwater.output.ResultRecords;
 import io.slackwater.policy.Policy;
+import io.slackwater.profile.Profiler;
 import io.slackwater.window.Measure;
 import io.slackwater.window.Supervision;
 import io.slackwater.window.Totals;
+import io.slackwater.window.Windowed;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -41,6 +43,15 @@ public final class ProductionJob {
         .isEmpty()) {
       flink.configure(new Configuration().set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true));
     }
+    addOperatorsTo(flink, job);
+  }
+
+  /** Sets only the two options that Amazon's managed Flink lets a job of any release set. */
+  static void addOperatorsTo(StreamExecutionEnvironment flink, JobSettings job) {
+    flink.configure(
+        new Configuration()
+            .set(PipelineOptions.NAME, job.name())
+            .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, job.policy().partitioning().interval()));
     Policy policy = job.policy();
 
     DataStream<Incoming> records = job.input().open(flink, policy, job.windows(), job.log());
@@ -52,12 +63,19 @@ public final class ProductionJob {
             .name("Intake")
             .uid("slackwater-intake")
             .setParallelism(records.getParallelism());
+    var pipeline = new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event));
+    Windowed<Incoming, Totals> windowed =
+        pipeline.windowed(
+            events,
+            Pipeline.DEFAULT_NAME,
+            job.input().isLive() ? new Supervision(job.log(), job.resuming().reset()) : null);
     Published<Incoming, Totals> published =
-        new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event))
-            .attachTo(
-                events,
-                Pipeline.DEFAULT_NAME,
-                job.input().isLive() ? new Supervision(job.log(), job.resuming().reset()) : null);
+        pipeline.published(windowed, Incoming.TYPE, Pipeline.DEFAULT_NAME);
+    DataStream<OutputRecord> profiles =
+        windowed
+            .arrivals()
+            .transform("Profile", RECORDS, new Profiler(job.windows(), policy, job.profile()))
+            .uid("slackwater-profile");
 
     write(
         published
@@ -67,10 +85,10 @@ public final class ProductionJob {
         OutputKind.RESULTS,
         job);
     // Also under on-late: drop, so that a savepoint fits whichever mode comes next.
-    write(
-        published.late().flatMap(new LateRecords(policy), RECORDS).name("Late records"),
-        OutputKind.LATE,
-        job);
+    DataStream<OutputRecord> late =
+        published.late().flatMap(new LateRecords(policy), RECORDS).name("Late records");
+    // With a sink of their own, a savepoint would no longer fit once profile-topic is removed.
+    write(job.profile() == null ? late : late.union(profiles), OutputKind.LATE, job);
     write(events.getSideOutput(Intake.DEAD_LETTERS), OutputKind.DEAD_LETTERS, job);
     if (job.outputKinds().contains(OutputKind.FRESHNESS)) {
       DataStream<FeedReport> reports =
@@ -94,11 +112,10 @@ public final class ProductionJob {
   private static Configuration configuration(JobSettings job) {
     var flink =
         new Configuration()
-            .set(PipelineOptions.NAME, job.name())
             .set(PipelineOptions.GENERIC_TYPES, false)
             // Everything that the job passes on is immutable.
             .set(PipelineOptions.OBJECT_REUSE, true)
-            .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, job.policy().partitioning().interval())
+
             // In batch mode no event is ever late.
             .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
     if (job.parallelism() != null) {

@@ -10,14 +10,17 @@ import io.slackwater.message.Words;
 import io.slackwater.output.Output;
 import io.slackwater.output.OutputKind;
 import io.slackwater.output.OutputRecord;
+import io.slackwater.profile.ProfileSettings;
 import io.slackwater.seam.TransactionalSink;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -30,6 +33,7 @@ import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic for each kind of output.
@@ -40,6 +44,7 @@ import org.apache.kafka.common.config.TopicConfig;
 public record KafkaOutput(
     KafkaClients clients,
     Map<OutputKind, String> topics,
+    @Nullable String profileTopic,
     String jobName,
     Delivery delivery,
     Duration transactionTimeout,
@@ -53,10 +58,13 @@ public record KafkaOutput(
           "DURATION",
           "How long Kafka keeps a transaction open. Default: 15m.");
   public static final List<Key> TOPIC_KEYS =
-      Stream.of(OutputKind.values()).map(OutputKind::topicKey).toList();
+      Key.all(
+          Stream.of(OutputKind.values()).map(OutputKind::topicKey).toList(),
+          List.of(ProfileSettings.TOPIC));
 
   // The brokers' default transaction.max.timeout.ms. The connector's default, 1 h, is above it.
   private static final Duration DEFAULT_TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+  private static final Duration PROFILE_RETENTION = Duration.ofDays(90);
   private static final long LONGEST_TIMEOUT_MILLIS = Integer.MAX_VALUE;
 
   /** Reads the output's keys. A topic that is not named is {@code stem}, a dot and its kind. */
@@ -69,15 +77,12 @@ public record KafkaOutput(
           settings
               .read(key, Topics::legal)
               .orElseGet(() -> Topics.legal(stem + "." + Words.of(kind)));
-      if (topics.containsValue(topic)
-          || settings.text(KafkaInput.TOPIC).equals(Optional.of(topic))) {
-        throw settings.problem(
-            key,
-            "the job already reads or writes %s. Give each stream a topic of its own."
-                .formatted(Printable.quoted(topic)));
-      }
+      requireUnused(topic, key, topics.values(), settings);
       topics.put(kind, topic);
     }
+    Optional<String> profileTopic = settings.read(ProfileSettings.TOPIC, Topics::legal);
+    profileTopic.ifPresent(
+        topic -> requireUnused(topic, ProfileSettings.TOPIC, topics.values(), settings));
     Duration timeout =
         settings
             .read(TRANSACTION_TIMEOUT, Durations::parsePositive)
@@ -86,13 +91,25 @@ public record KafkaOutput(
       throw settings.problem(TRANSACTION_TIMEOUT, "Kafka's limit is 24d. Try 15m.");
     }
     Delivery delivery = settings.choice(DELIVERY, Delivery.class).orElse(Delivery.EXACTLY_ONCE);
-    var output = new KafkaOutput(clients, topics, jobName, delivery, timeout, 0);
+    var output =
+        new KafkaOutput(clients, topics, profileTopic.orElse(null), jobName, delivery, timeout, 0);
     output.requireSafeProducer();
     return output;
   }
 
+  private static void requireUnused(
+      String topic, Key key, Collection<String> written, Settings settings) {
+    if (written.contains(topic) || settings.text(KafkaInput.TOPIC).equals(Optional.of(topic))) {
+      throw settings.problem(
+          key,
+          "the job already reads or writes %s. Give each stream a topic of its own."
+              .formatted(Printable.quoted(topic)));
+    }
+  }
+
   public KafkaOutput withCommittedThrough(long checkpointId) {
-    return new KafkaOutput(clients, topics, jobName, delivery, transactionTimeout, checkpointId);
+    return new KafkaOutput(
+        clients, topics, profileTopic, jobName, delivery, transactionTimeout, checkpointId);
   }
 
   @Override
@@ -137,10 +154,18 @@ public record KafkaOutput(
         brokers.create(topicOf(kind), Optional.empty(), settings);
         notices.accept("Created " + placeOf(kind) + (kind.latestWins() ? ", compacted." : "."));
       }
+      if (profileTopic != null && brokers.partitions(profileTopic).isEmpty()) {
+        String millis = Long.toString(PROFILE_RETENTION.toMillis());
+        brokers.create(
+            profileTopic, Optional.of(1), Map.of(TopicConfig.RETENTION_MS_CONFIG, millis));
+        notices.accept(
+            "Created topic %s, which keeps %s."
+                .formatted(profileTopic, Durations.format(PROFILE_RETENTION)));
+      }
     }
   }
 
-  private String topicOf(OutputKind kind) {
+  public String topicOf(OutputKind kind) {
     return requireNonNull(topics.get(kind));
   }
 
@@ -199,7 +224,9 @@ public record KafkaOutput(
         OutputRecord record, KafkaSinkContext context, Long eventTimeMillis) {
       String value = record.value();
       return new ProducerRecord<>(
-          topic, record.key().getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8));
+          Objects.requireNonNullElse(record.topic(), topic),
+          record.key().getBytes(UTF_8),
+          value == null ? null : value.getBytes(UTF_8));
     }
   }
 }

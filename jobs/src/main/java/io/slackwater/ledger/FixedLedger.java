@@ -70,8 +70,7 @@ final class FixedLedger<T, A> extends Ledger<T, A> {
   @Override
   boolean backfill(Arrival<T> arrival, TimeWindow window, Context context, Collector<Result<A>> out)
       throws Exception {
-    if (window.getEnd() <= arrival.forgottenThroughMillis()
-        || arrival.cameAfter(window.getEnd(), revisableMillis)) {
+    if (!arrival.canBackfill(window.getEnd(), revisableMillis)) {
       return false;
     }
     A share = measure.aggregate().add(arrival.event(), measure.aggregate().createAccumulator());

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -27,6 +28,7 @@ public final class SettingsFile {
   public static final Key VERSION = new Key("version", "N", "The file format's version: 1.");
   public static final Key DESCRIPTION = new Key("description", "TEXT", "What the file is about.");
 
+  private static final String CLASS_PATH = "classpath:";
   private static final int FORMAT_VERSION = 1;
   private static final int MOST_BYTES = 1 << 20;
   private static final int MOST_VALUES = 100_000;
@@ -47,6 +49,36 @@ public final class SettingsFile {
     } catch (IOException e) {
       throw new BadInputException(file + ": cannot be read (" + e.getMessage() + ").", e);
     }
+  }
+
+  /** From a path, a URI of one of Flink's file systems, or {@code classpath:NAME}. */
+  public static Settings read(String location) {
+    boolean isResource = location.startsWith(CLASS_PATH);
+    Optional<Path> local = isResource ? Optional.empty() : Locations.local(location);
+    if (local.isPresent()) {
+      return read(local.get());
+    }
+    try (InputStream in = isResource ? resource(location) : remote(location)) {
+      return parse(in.readNBytes(MOST_BYTES + 1), Path.of(location.replaceFirst(".*[/:]", "")));
+    } catch (IOException | IllegalArgumentException e) {
+      throw new BadInputException(location + ": cannot be read (" + e.getMessage() + ").", e);
+    }
+  }
+
+  private static InputStream resource(String location) throws IOException {
+    InputStream in =
+        Thread.currentThread()
+            .getContextClassLoader()
+            .getResourceAsStream(location.replaceFirst(CLASS_PATH + "/*", ""));
+    if (in == null) {
+      throw new IOException("the jar has no such file");
+    }
+    return in;
+  }
+
+  private static InputStream remote(String location) throws IOException {
+    var path = new org.apache.flink.core.fs.Path(location);
+    return path.getFileSystem().open(path);
   }
 
   /** Parses YAML. {@code file} names it in messages, and anchors its relative paths. */

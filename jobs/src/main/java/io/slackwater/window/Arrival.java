@@ -34,6 +34,11 @@ public record Arrival<T>(
     return endMillis <= closedThroughMillis || cameAfter(endMillis, allowedLatenessMillis);
   }
 
+  /** Whether a window with this end, which it missed, can still have it folded in. */
+  public boolean canBackfill(long endMillis, long revisableMillis) {
+    return endMillis > forgottenThroughMillis && !cameAfter(endMillis, revisableMillis);
+  }
+
   /** The least fixed lag under which a window with this end would still have been open. */
   public long neededLagMillis(long endMillis) {
     return unlaggedMillis == Long.MIN_VALUE ? 0 : Math.max(0, unlaggedMillis - endMillis + 2);

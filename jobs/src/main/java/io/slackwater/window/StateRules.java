@@ -15,12 +15,13 @@ import java.util.regex.Pattern;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /**
- * The settings that saved windows and their timers depend on. Savepoints hold them as JSON.
+ * The settings that saved windows and their timers depend on. Savepoints and profiles hold them as
+ * JSON.
  *
  * @param sizeMs the size, the gap of sessions, or the length of calendar days
  * @param zone empty but for calendar days
  */
-record StateRules(
+public record StateRules(
     int version,
     String kind,
     long sizeMs,
@@ -48,7 +49,7 @@ record StateRules(
         policy.revisableFor().toMillis());
   }
 
-  static StateRules of(WindowKind windows, Policy policy) {
+  public static StateRules of(WindowKind windows, Policy policy) {
     if (windows instanceof Tumbling each) {
       return new StateRules("tumbling", each.size(), ZERO, each.offset(), "", policy);
     }
@@ -91,7 +92,7 @@ record StateRules(
     }
   }
 
-  private WindowKind windows() {
+  public WindowKind windows() {
     Duration size = Duration.ofMillis(sizeMs);
     return switch (kind) {
       case "tumbling" -> new Tumbling(size, Duration.ofMillis(offsetMs));

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param late events that were too late for at least one of their windows
  */
-public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T>> late) {
+public record Windowed<T, A>(
+    DataStream<Arrival<T>> arrivals, DataStream<Firing<A>> firings, DataStream<Arrival<T>> late) {
   /** Adds the operators. {@code scope} opens each uid. */
   public static <T, A> Windowed<T, A> of(
       DataStream<T> events,
@@ -55,12 +56,12 @@ public record Windowed<T, A>(DataStream<Firing<A>> firings, DataStream<Arrival<T
             .uid(scope + "windows");
     DataStream<Arrival<T>> refused = firings.getSideOutput(lateTag);
     if (sliding == null) {
-      return new Windowed<>(firings, refused);
+      return new Windowed<>(arrivals, firings, refused);
     }
     refused
         .flatMap((arrival, nothing) -> sliding.checkRefused(arrival), Types.VOID)
         .name("Check refusals")
         .uid(scope + "refusals");
-    return new Windowed<>(firings, arrivals.getSideOutput(lateTag));
+    return new Windowed<>(arrivals, firings, arrivals.getSideOutput(lateTag));
   }
 }

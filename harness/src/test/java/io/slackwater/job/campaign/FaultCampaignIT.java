@@ -12,6 +12,7 @@ import io.slackwater.seam.JobGraphs;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Json;
 import io.slackwater.testbed.Rig;
+import io.slackwater.window.WindowKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -129,6 +130,8 @@ class FaultCampaignIT {
                 setup.backend(),
                 folder,
                 setup.onLate() == OnLate.BACKFILL ? "\nbackfill-for: 10000d" : "");
+    boolean profiled = setup.backend().equals("heap") && shape != Shape.SESSIONS;
+    yaml += profiled ? "\nprofile-interval: 700ms\nprofile-topic: " + rig.topic + ".profile" : "";
     tasks = 1 + random.nextInt(MOST_TASKS);
     submit();
     sendBatch();
@@ -154,7 +157,10 @@ class FaultCampaignIT {
                   .isPresent());
     }
     closeEveryWindow();
-
+    if (profiled) {
+      checkProfiles(setup.onLate());
+    }
+    stop(true);
     eventsChecked += batchCount.check(rig.output("results"), rig.output("late"), setup.onLate());
     assertThat(Json.columns(rig.output("dead-letters"), "partition", "offset"))
         .hasSize(1 + faults)
@@ -265,6 +271,27 @@ class FaultCampaignIT {
     Await.until(
         "the last window has closed",
         () -> Json.columns(rig.output("results"), "key").contains("last"));
-    stop(true);
+  }
+
+  private void checkProfiles(OnLate onLate) {
+    WindowKind windows = rig.job(yaml).windows();
+    long pairs =
+        rig.broker.read(rig.topic).stream()
+            .filter(record -> record.value().endsWith("}"))
+            .map(record -> Instant.parse(Json.parse(record.value()).path("event_time").asText()))
+            .mapToLong(time -> windows.windowsOf(time.toEpochMilli()).size())
+            .sum();
+    Await.until("every event is in a profile", () -> profiled("received") >= pairs);
+    assertThat(profiled("received")).isEqualTo(pairs);
+    if (onLate != OnLate.DROP) {
+      assertThat(profiled("late")).isEqualTo(rig.output("late").size());
+    }
+    assertThat(profiled("lost")).isEqualTo(onLate == OnLate.BACKFILL ? 0 : profiled("late"));
+  }
+
+  private long profiled(String count) {
+    return rig.output("profile").stream()
+        .mapToLong(each -> each.at("/totals/" + count).asLong())
+        .sum();
   }
 }

@@ -1,0 +1,2 @@
+topic: packed
+lag: 1s

@@ -28,6 +28,9 @@
       <source>${project.basedir}/../jobs/target/slackwater-job.jar</source>
     </file>
     <file>
+      <source>${project.basedir}/../jobs-flink-1.20/target/slackwater-job-flink-1.20.jar</source>
+    </file>
+    <file>
       <source>${project.build.directory}/slackwater.bash</source>
       <outputDirectory>completion</outputDirectory>
     </file>

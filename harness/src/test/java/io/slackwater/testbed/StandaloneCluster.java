@@ -39,6 +39,7 @@ public final class StandaloneCluster implements AutoCloseable {
   private static final Pattern JOB_ID = Pattern.compile("(?<=JobID )[0-9a-f]{32}");
 
   private final Path folder;
+  private final String classPath;
   private final int port = Ports.free();
   private final HttpClient http =
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
@@ -54,6 +55,18 @@ public final class StandaloneCluster implements AutoCloseable {
   /** With {@code application}, the arguments of the job jar, it runs that in application mode. */
   public StandaloneCluster(Path folder, int slots, String moreConfig, List<String> application)
       throws IOException {
+    this(folder, slots, moreConfig, application, ownFlink());
+  }
+
+  /** Of the release whose jars are in this folder, and not of the one that the tests run on. */
+  public static StandaloneCluster ofRelease(Path folder, int slots, Path jars) throws IOException {
+    return new StandaloneCluster(folder, slots, "", List.of(), jars + File.separator + "*");
+  }
+
+  private StandaloneCluster(
+      Path folder, int slots, String moreConfig, List<String> application, String classPath)
+      throws IOException {
+    this.classPath = classPath;
     this.folder = folder;
     this.application = application;
     Files.writeString(
@@ -200,11 +213,13 @@ public final class StandaloneCluster implements AutoCloseable {
     return java(mainClass, List.of("--configDir", folder.toString())).start();
   }
 
+  private static String ownFlink() {
+    return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(entry -> FLINK_OWN.matcher(new File(entry).getName()).matches())
+        .collect(joining(File.pathSeparator));
+  }
+
   private ProcessBuilder java(String mainClass, List<String> arguments) {
-    String classPath =
-        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-            .filter(entry -> FLINK_OWN.matcher(new File(entry).getName()).matches())
-            .collect(joining(File.pathSeparator));
     var command =
         new ArrayList<>(
             List.of(

@@ -1,5 +1,6 @@
 package io.slackwater.input;
 
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
@@ -14,6 +15,11 @@ final class IncomingType extends GenericTypeInfo<Incoming> {
 
   @Override
   public TypeSerializer<Incoming> createSerializer(SerializerConfig config) {
+    return new IncomingSerializer();
+  }
+
+  /** Flink 1.20 also calls this one. */
+  public TypeSerializer<Incoming> createSerializer(ExecutionConfig unused) {
     return new IncomingSerializer();
   }
 }

@@ -11,6 +11,7 @@ import io.slackwater.output.Output;
 import io.slackwater.output.OutputKind;
 import io.slackwater.output.OutputRecord;
 import io.slackwater.profile.ProfileSettings;
+import io.slackwater.seam.KafkaConnector;
 import io.slackwater.seam.TransactionalSink;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
@@ -128,7 +129,7 @@ public record KafkaOutput(
             .setRecordSerializer(new ToTopic(topicOf(kind)))
             .build();
     return transactional
-        ? new TransactionalSink<>(
+        ? KafkaConnector.transactional(
             sink, transactionTimeout, new Commits(clients, committedThrough), new JobLog(jobName))
         : sink;
   }

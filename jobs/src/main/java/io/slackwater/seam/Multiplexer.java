@@ -12,7 +12,7 @@ public final class Multiplexer {
 
   /** Adds a partition. What its generator writes here counts from the next {@link #combine}. */
   public WatermarkOutput add(String partition) {
-    flink.registerNewOutput(partition);
+    flink.registerNewOutput(partition, new Unheard());
     return flink.getDeferredOutput(partition);
   }
 
@@ -43,5 +43,14 @@ public final class Multiplexer {
     public void markActive() {
       idle = false;
     }
+  }
+
+  /** Flink 1.20 demands a listener. */
+  private static final class Unheard implements WatermarkOutputMultiplexer.WatermarkUpdateListener {
+    @Override
+    public void onWatermarkUpdate(long millis) {}
+
+    @Override
+    public void onIdleUpdate(boolean isIdle) {}
   }
 }

@@ -2,8 +2,6 @@ package io.slackwater.seam;
 
 import io.slackwater.message.JobLog;
 import java.io.IOException;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -13,7 +11,6 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
-import org.apache.flink.connector.kafka.source.enumerator.SplitAndAssignmentStatus;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
@@ -57,12 +54,7 @@ public final class TopicSource<T>
   public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
       SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState saved)
       throws IOException {
-    Set<SplitAndAssignmentStatus> own =
-        saved.splits().stream()
-            .filter(each -> each.split().getTopic().equals(topic))
-            .collect(Collectors.toSet());
-    partitions.expect(own.size());
-    var state = new KafkaSourceEnumState(own, saved.initialDiscoveryFinished() && !own.isEmpty());
+    KafkaSourceEnumState state = KafkaConnector.onlyOf(topic, saved, partitions::expect);
     return new TopicEnumerator(kafka.restoreEnumerator(context, state), context);
   }
 

@@ -2,12 +2,13 @@ package io.slackwater.seam;
 
 import io.slackwater.message.JobLog;
 import io.slackwater.message.RunFailedException;
+import io.slackwater.seam.TransactionalSink.Transaction;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.flink.api.connector.sink2.Committer;
-import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 
@@ -15,23 +16,23 @@ import org.apache.kafka.common.errors.InvalidPidMappingException;
  * Commits restored transactions only if they need it. Flink commits them all again, which Kafka 4
  * answers as it does a lost one, and which fails for ever once Kafka has forgotten them.
  */
-record TransactionCommitter(
-    Committer<KafkaCommittable> kafka, TransactionalSink.History history, JobLog log)
-    implements Committer<KafkaCommittable> {
+record TransactionCommitter<C>(
+    Committer<C> kafka,
+    Function<C, Transaction> transactionOf,
+    TransactionalSink.History history,
+    JobLog log)
+    implements Committer<C> {
   @Override
-  public void commit(Collection<CommitRequest<KafkaCommittable>> requests)
+  public void commit(Collection<CommitRequest<C>> requests)
       throws IOException, InterruptedException {
-    for (CommitRequest<KafkaCommittable> request : requests) {
-      KafkaCommittable transaction = request.getCommittable();
-      boolean restored = transaction.getProducer().isEmpty();
-      if (restored
+    for (CommitRequest<C> request : requests) {
+      Transaction transaction = transactionOf.apply(request.getCommittable());
+      if (transaction.restored()
           && history.wasCommitted(
-              transaction.getTransactionalId(),
-              transaction.getProducerId(),
-              transaction.getEpoch())) {
+              transaction.id(), transaction.producerId(), transaction.epoch())) {
         request.signalAlreadyCommitted();
       } else {
-        kafka.commit(List.of(new Explained(request, log)));
+        kafka.commit(List.of(new Explained<>(request, transaction, log)));
       }
     }
   }
@@ -42,21 +43,21 @@ record TransactionCommitter(
   }
 
   /** Says what a failed commit means for the job's output. */
-  private record Explained(CommitRequest<KafkaCommittable> request, JobLog log)
-      implements CommitRequest<KafkaCommittable> {
+  private record Explained<C>(CommitRequest<C> request, Transaction transaction, JobLog log)
+      implements CommitRequest<C> {
     @Override
     public void signalFailedWithKnownReason(Throwable cause) {
       log.warn(
           """
           Warning: Kafka refused transaction %s, so the records in it may be lost.
           It outlived transaction-timeout, or another job has the same name. See "Lost transactions" in docs/operating.md."""
-              .formatted(getCommittable().getTransactionalId()));
+              .formatted(transaction.id()));
       request.signalFailedWithKnownReason(cause);
     }
 
     @Override
     public void signalFailedWithUnknownReason(Throwable cause) {
-      if (getCommittable().getProducer().isEmpty()
+      if (transaction.restored()
           && ExceptionUtils.indexOfType(cause, InvalidPidMappingException.class) >= 0) {
         throw new SuppressRestartsException(
             new RunFailedException(
@@ -67,14 +68,14 @@ record TransactionCommitter(
                   2. Stop with a savepoint.
                   3. Resume from that with "delivery: exactly-once".\
                 """
-                    .formatted(getCommittable().getTransactionalId()),
+                    .formatted(transaction.id()),
                 cause));
       }
       request.signalFailedWithUnknownReason(cause);
     }
 
     @Override
-    public KafkaCommittable getCommittable() {
+    public C getCommittable() {
       return request.getCommittable();
     }
 
@@ -89,8 +90,8 @@ record TransactionCommitter(
     }
 
     @Override
-    public void updateAndRetryLater(KafkaCommittable transaction) {
-      request.updateAndRetryLater(transaction);
+    public void updateAndRetryLater(C committable) {
+      request.updateAndRetryLater(committable);
     }
 
     @Override

@@ -7,9 +7,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.LongSupplier;
-import org.apache.flink.connector.kafka.sink.KafkaCommittable;
-import org.apache.flink.connector.kafka.sink.KafkaWriterState;
-import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,19 +17,16 @@ import org.slf4j.LoggerFactory;
  * Keeps a transaction that Kafka may have aborted out of a checkpoint. Once in one, its records
  * would be lost; failing before that has them written again.
  */
-final class TransactionWriter<T>
-    implements PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> {
+final class TransactionWriter<T, S, C>
+    implements StatefulSinkWriter<T, S>, CommittingSinkWriter<T, C> {
   private static final Logger LOG = LoggerFactory.getLogger(TransactionWriter.class);
 
-  private final PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> kafka;
+  private final StatefulSinkWriter<T, S> kafka;
   private final Duration timeout;
   private final LongSupplier wallClock;
   private long begunMillis = Instants.NONE;
 
-  TransactionWriter(
-      PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> kafka,
-      Duration timeout,
-      LongSupplier wallClock) {
+  TransactionWriter(StatefulSinkWriter<T, S> kafka, Duration timeout, LongSupplier wallClock) {
     this.kafka = kafka;
     this.timeout = timeout;
     this.wallClock = wallClock;
@@ -45,7 +41,8 @@ final class TransactionWriter<T>
   }
 
   @Override
-  public Collection<KafkaCommittable> prepareCommit() throws IOException, InterruptedException {
+  @SuppressWarnings("unchecked") // Each release gives the union of the two its own name.
+  public Collection<C> prepareCommit() throws IOException, InterruptedException {
     long ageMillis = begunMillis == Instants.NONE ? 0 : wallClock.getAsLong() - begunMillis;
     // The last tenth is left for the checkpoint to complete.
     if (ageMillis >= timeout.toMillis() * 9 / 10) {
@@ -54,7 +51,7 @@ final class TransactionWriter<T>
               .formatted(Durations.roughly(ageMillis), Durations.format(timeout)));
     }
     begunMillis = Instants.NONE;
-    return kafka.prepareCommit();
+    return ((CommittingSinkWriter<T, C>) kafka).prepareCommit();
   }
 
   @Override
@@ -63,7 +60,7 @@ final class TransactionWriter<T>
   }
 
   @Override
-  public List<KafkaWriterState> snapshotState(long checkpointId) throws IOException {
+  public List<S> snapshotState(long checkpointId) throws IOException {
     return kafka.snapshotState(checkpointId);
   }
 

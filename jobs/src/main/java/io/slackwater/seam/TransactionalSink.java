@@ -1,38 +1,46 @@
 package io.slackwater.seam;
 
 import io.slackwater.message.JobLog;
+import java.io.IOException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsCommitter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.connector.kafka.sink.KafkaCommittable;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
-import org.apache.flink.connector.kafka.sink.KafkaWriterState;
-import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
-import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
-import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * Flink's exactly-once Kafka sink, mended for transactions that have grown old: see {@link
  * TransactionWriter} and {@link TransactionCommitter}. Its state is that of Flink's own.
+ *
+ * @param <S> the connector's writer state
+ * @param <C> the connector's committable
  */
-public final class TransactionalSink<T>
-    implements TwoPhaseCommittingStatefulSink<T, KafkaWriterState, KafkaCommittable>,
-        SupportsPostCommitTopology<KafkaCommittable> {
+public abstract class TransactionalSink<T, S, C>
+    implements Sink<T>, SupportsWriterState<T, S>, SupportsCommitter<C> {
   private static final long serialVersionUID = 1L;
 
-  private final KafkaSink<T> kafka;
+  private final SupportsWriterState<T, S> writers;
+  private final SupportsCommitter<C> committers;
   private final Duration timeout;
   private final History history;
   private final JobLog log;
 
-  public TransactionalSink(KafkaSink<T> kafka, Duration timeout, History history, JobLog log) {
-    this.kafka = kafka;
+  TransactionalSink(
+      SupportsWriterState<T, S> writers,
+      SupportsCommitter<C> committers,
+      Duration timeout,
+      History history,
+      JobLog log) {
+    this.writers = writers;
+    this.committers = committers;
     this.timeout = timeout;
     this.history = history;
     this.log = log;
@@ -44,38 +52,37 @@ public final class TransactionalSink<T>
     boolean wasCommitted(String transactionalId, long producerId, int epoch);
   }
 
+  record Transaction(String id, long producerId, int epoch, boolean restored) {}
+
+  abstract Transaction transactionOf(C committable);
+
   @Override
-  public PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> createWriter(
-      WriterInitContext context) {
+  public SinkWriter<T> createWriter(WriterInitContext context) throws IOException {
     return restoreWriter(context, List.of());
   }
 
   @Override
-  public PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> restoreWriter(
-      WriterInitContext context, Collection<KafkaWriterState> saved) {
-    return new TransactionWriter<>(
-        kafka.restoreWriter(context, saved),
+  public StatefulSinkWriter<T, S> restoreWriter(WriterInitContext context, Collection<S> saved)
+      throws IOException {
+    return new TransactionWriter<T, S, C>(
+        writers.restoreWriter(context, saved),
         timeout,
         context.getProcessingTimeService()::getCurrentProcessingTime);
   }
 
   @Override
-  public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) {
-    return new TransactionCommitter(kafka.createCommitter(context), history, log);
+  public Committer<C> createCommitter(CommitterInitContext context) throws IOException {
+    return new TransactionCommitter<>(
+        committers.createCommitter(context), this::transactionOf, history, log);
   }
 
   @Override
-  public SimpleVersionedSerializer<KafkaCommittable> getCommittableSerializer() {
-    return kafka.getCommittableSerializer();
+  public SimpleVersionedSerializer<C> getCommittableSerializer() {
+    return committers.getCommittableSerializer();
   }
 
   @Override
-  public SimpleVersionedSerializer<KafkaWriterState> getWriterStateSerializer() {
-    return kafka.getWriterStateSerializer();
-  }
-
-  @Override
-  public void addPostCommitTopology(DataStream<CommittableMessage<KafkaCommittable>> committed) {
-    kafka.addPostCommitTopology(committed);
+  public SimpleVersionedSerializer<S> getWriterStateSerializer() {
+    return writers.getWriterStateSerializer();
   }
 }

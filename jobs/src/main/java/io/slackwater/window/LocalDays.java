@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.triggers.EventTimeTrigger;
 import org.apache.flink.streaming.api.windowing.triggers.Trigger;
@@ -67,6 +68,12 @@ public record LocalDays(int days, ZoneId zone) implements WindowKind {
     @Override
     public Trigger<Object, TimeWindow> getDefaultTrigger() {
       return EventTimeTrigger.create();
+    }
+
+    /** Flink 1.20 calls this one. */
+    @SuppressWarnings({"unused", "EffectivelyPrivate"})
+    public Trigger<Object, TimeWindow> getDefaultTrigger(StreamExecutionEnvironment flink) {
+      return getDefaultTrigger();
     }
 
     @Override

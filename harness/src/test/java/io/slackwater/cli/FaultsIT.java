@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the packaged command does when the world around it goes wrong. */
 @EnabledOnOs(OS.LINUX)
+@Tag("slow")
 class FaultsIT {
   private static final String BACKFILL = " '" + Cli.scenario("backfill") + "' ";
 

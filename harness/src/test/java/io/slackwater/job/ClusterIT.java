@@ -25,11 +25,13 @@ import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.yaml.snakeyaml.Yaml;
 
 /** What else has to work on a cluster whose class path holds only Flink. */
+@Tag("slow")
 class ClusterIT {
   @TempDir static Path folder;
   private static StandaloneCluster cluster;

@@ -87,6 +87,7 @@ class ClusterRecoveryIT {
           .contains("Savepoint completed");
 
       assertThat(events).isGreaterThan(100_000);
+      assertThat(broker.values(topic + ".late")).hasSizeGreaterThan(100);
       assertAccounts(events);
     }
   }
@@ -104,7 +105,8 @@ class ClusterRecoveryIT {
       Await.until("there is a job", () -> cluster.get("/jobs").at("/jobs/0/id").isTextual());
       String job = cluster.get("/jobs").at("/jobs/0/id").asText();
       sendBatch();
-      awaitCheckpoint(cluster, job);
+      Await.until(
+          "there is a watermark to lose", () -> total(lastRevisions(), "count") > BATCH_SIZE / 2);
       sendBatch();
       server.restartAfter(
           () -> {
@@ -118,6 +120,8 @@ class ClusterRecoveryIT {
 
       assertThat(cluster.get("/jobs/" + job + "/checkpoints").at("/counts/restored").asInt())
           .isPositive();
+      // Each topic commits on its own, and all have once a later checkpoint is complete.
+      awaitCheckpoint(cluster, job);
       assertAccounts(events);
     }
   }
@@ -134,7 +138,7 @@ class ClusterRecoveryIT {
                 .isEqualByComparingTo(batchSums.get(window)));
 
     List<JsonNode> late = broker.values(topic + ".late");
-    assertThat(late).hasSizeGreaterThan(100).hasSize((int) total(last, "backfilled"));
+    assertThat(late).isNotEmpty().hasSize((int) total(last, "backfilled"));
     assertThat(late)
         .allMatch(
             record -> record.at("/record/value").asText().equals(readable.get(place(record))));

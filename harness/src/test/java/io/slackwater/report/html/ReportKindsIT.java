@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * Every kind of window, tape and outcome makes a whole page, which says what is special about it.
  */
+@Tag("slow")
 class ReportKindsIT {
   @RegisterExtension static final Chromium CHROMIUM = new Chromium();
 

@@ -11,6 +11,6 @@ final class Completion {
 
   public static void main(String[] args) throws IOException {
     Files.writeString(
-        Path.of(args[0]), AutoComplete.bash("slackwater", CommandLines.of(Main.COMMANDS)));
+        Path.of(args[0]), AutoComplete.bash("slackwater", CommandLines.of(Main.commands())));
   }
 }

@@ -19,22 +19,26 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command: it parses, runs, and turns each failure into a message and an exit code. */
 public final class Main {
-  /** In the order that help lists them. */
-  static final List<Command> COMMANDS =
-      List.of(
-          new CompareCommand(),
-          new ReplayCommand(),
-          new TuneCommand(),
-          new ExplainCommand(),
-          new DoctorCommand(),
-          new FreshnessCommand(),
-          new GenerateCommand(),
-          new RecordCommand(),
-          new ProduceCommand(),
-          new RunCommand(),
-          new StatusCommand());
-
   private Main() {}
+
+  /**
+   * In the order that help lists them. Not a constant, which could make a logger before {@link
+   * #main} has set the level.
+   */
+  static List<Command> commands() {
+    return List.of(
+        new CompareCommand(),
+        new ReplayCommand(),
+        new TuneCommand(),
+        new ExplainCommand(),
+        new DoctorCommand(),
+        new FreshnessCommand(),
+        new GenerateCommand(),
+        new RecordCommand(),
+        new ProduceCommand(),
+        new RunCommand(),
+        new StatusCommand());
+  }
 
   public static void main(String[] args) {
     // Before any logger exists, since each reads its level once.
@@ -73,9 +77,10 @@ public final class Main {
 
   private static ExitCode dispatch(List<String> args, Host host, Console console) {
     // Building every command's flags would add a tenth of a second.
+    List<Command> all = commands();
     List<Command> named =
-        COMMANDS.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
-    CommandLine commandLine = CommandLines.of(named.isEmpty() ? COMMANDS : named);
+        all.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
+    CommandLine commandLine = CommandLines.of(named.isEmpty() ? all : named);
     commandLine.setOut(new PrintWriter(new OutputStreamWriter(host.out(), UTF_8), true));
     commandLine.setColorScheme(
         CommandLine.Help.defaultColorScheme(host.colour() ? Ansi.ON : Ansi.OFF));

@@ -147,7 +147,7 @@ class RunCommandTest {
   void theJobJarTakesEveryKeyThatAScenarioMayHold() {
     assertThat(JobSettings.FILE_KEYS.stream().map(Key::name))
         .containsAll(
-            Main.COMMANDS.stream()
+            Main.commands().stream()
                 .map(Command::usage)
                 .filter(usage -> usage.argument().contains("SCENARIO"))
                 .flatMap(usage -> usage.keys().stream())

@@ -22,16 +22,23 @@ final class CurveChart {
   private final long longestMillis;
   private final long mostMissed;
 
-  /** The curve must have at least two points. */
-  CurveChart(List<LagCurve.Point> curve, long received) {
+  private CurveChart(List<LagCurve.Point> curve, long received) {
     this.curve = curve;
     this.received = received;
     this.longestMillis = curve.get(curve.size() - 1).lagMs();
     this.mostMissed = Math.max(1, received - curve.get(0).accepted());
   }
 
-  /** The chart, with a caret under {@code markedMillis} if that is not null. */
-  String draw(@Nullable Long markedMillis) {
+  /** The chart under its heading, with a caret at {@code markedMillis}. One point makes none. */
+  static List<Block> of(List<LagCurve.Point> curve, long received, @Nullable Long markedMillis) {
+    return curve.size() < 2
+        ? List.of()
+        : List.of(
+            Block.Style.HEADING.of("Share that misses its window (log scale), by lag"),
+            new Block.Code("text", new CurveChart(curve, received).draw(markedMillis)));
+  }
+
+  private String draw(@Nullable Long markedMillis) {
     var lines = new ArrayList<String>();
     for (int row = ROWS - 1; row >= 0; row--) {
       var bars = new StringBuilder();

@@ -57,13 +57,8 @@ public record StatusReport(Status document) implements Report {
   }
 
   private List<Block> tradeOff(long leastMillis) {
-    var blocks = new ArrayList<Block>();
     long received = document.totals().received();
-    if (document.curve().size() > 1) {
-      blocks.add(Style.HEADING.of("Share that misses its window (log scale), by lag"));
-      blocks.add(
-          new Block.Code("text", new CurveChart(document.curve(), received).draw(leastMillis)));
-    }
+    var blocks = new ArrayList<>(CurveChart.of(document.curve(), received, leastMillis));
     blocks.add(
         Table.of(document.candidates())
             .figure("Lag", it -> Durations.format(it.lagMs()))

@@ -27,13 +27,8 @@ public record TuningReport(Tuning document) implements Report {
     if (document.shortfall() != null) {
       page.addAll(inTheWay(document.shortfall()));
     }
-    if (document.curve().size() > 1) {
-      Long marked = document.recommended() == null ? null : document.recommended().lagMs();
-      page.add(Style.HEADING.of("Share that misses its window (log scale), by lag"));
-      page.add(
-          new Block.Code(
-              "text", new CurveChart(document.curve(), document.received()).draw(marked)));
-    }
+    Long marked = document.recommended() == null ? null : document.recommended().lagMs();
+    page.addAll(CurveChart.of(document.curve(), document.received(), marked));
     page.add(candidates());
     page.add(
         Style.FOOTNOTE.of(

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,8 @@ final class ProfileHistory {
     boolean silent =
         newest == null
             || newestAt.plusMillis(INTERVALS_UNTIL_SILENT * newest.intervalMs()).isBefore(now);
-    Long leastMillis = all.leastLagFor(target);
+    Optional<LagCurve> curve = all.curve();
+    Long leastMillis = curve.map(it -> it.leastLagFor(target)).orElse(null);
     return new Status(
         "slackwater.status/1",
         conclusion(target, leastMillis, silent, ageMillis),
@@ -84,8 +86,8 @@ final class ProfileHistory {
         ageMillis,
         all.totals(),
         leastMillis == null ? null : new Status.Recommended(leastMillis),
-        candidates(target),
-        all.curve(),
+        curve.map(it -> candidates(it, target)).orElse(List.of()),
+        curve.map(it -> it.points(it.steps(), List.of())).orElse(List.of()),
         periods.entrySet().stream().map(it -> period(it.getKey(), it.getValue(), target)).toList(),
         sources.worst(MOST_SOURCES),
         stale,
@@ -99,29 +101,18 @@ final class ProfileHistory {
         start.plusMillis(periodMillis),
         sum.totals(),
         sum.meets(target),
-        sum.leastLagFor(target));
+        sum.curve().map(curve -> curve.leastLagFor(target)).orElse(null));
   }
 
-  private List<Status.Candidate> candidates(Share target) {
-    List<LagCurve.Point> curve = all.curve();
-    Stream<@Nullable Long> aimed =
-        Stream.concat(Stream.of(target), USUAL_TARGETS.stream()).map(all::leastLagFor);
-    return curve.isEmpty() || newest == null
-        ? List.of()
-        : Stream.concat(Stream.of(0L, newest.lagMs()), aimed)
-            .filter(Objects::nonNull)
-            .distinct()
-            .sorted()
-            .map(lag -> new Status.Candidate(lag, acceptedAt(lag, curve)))
-            .toList();
-  }
-
-  private static long acceptedAt(long lagMillis, List<LagCurve.Point> curve) {
-    return curve.stream()
-        .filter(point -> point.lagMs() <= lagMillis)
-        .mapToLong(LagCurve.Point::accepted)
-        .max()
-        .orElse(0);
+  private List<LagCurve.Point> candidates(LagCurve curve, Share target) {
+    return Stream.concat(
+            Stream.of(0L, newest == null ? null : newest.lagMs()),
+            Stream.concat(Stream.of(target), USUAL_TARGETS.stream()).map(curve::leastLagFor))
+        .filter(Objects::nonNull)
+        .distinct()
+        .sorted()
+        .map(lag -> new LagCurve.Point(lag, curve.acceptedAt(lag)))
+        .toList();
   }
 
   private Conclusion conclusion(

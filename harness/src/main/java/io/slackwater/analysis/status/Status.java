@@ -29,7 +29,7 @@ public record Status(
     @Nullable Long newestProfileAgeMs,
     Counts totals,
     @Nullable Recommended recommended,
-    List<Candidate> candidates,
+    List<LagCurve.Point> candidates,
     List<LagCurve.Point> curve,
     List<Period> periods,
     List<LateSource> sources,
@@ -38,9 +38,6 @@ public record Status(
 
   /** The least fixed lag that meets the target, rounded up by at most 1%. */
   public record Recommended(long lagMs) {}
-
-  /** A lag worth a row, and how many it is sure to accept. */
-  public record Candidate(long lagMs, long accepted) {}
 
   /**
    * The profiles that were published from {@code start} until {@code end}.

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.policy.Share;
+import io.slackwater.profile.LagProfile;
 import io.slackwater.replay.Tracer;
 import java.util.Arrays;
 import java.util.Collection;
@@ -26,6 +27,19 @@ public final class LagCurve {
   /** Under the clock and partition settings of the traced policy. */
   public static CompletableFuture<LagCurve> measure(Tracer tracer) {
     return tracer.trace(layout -> new LagHistogram()).thenApply(traced -> traced.trace().curve());
+  }
+
+  /** Of a histogram, in rising order. The curve rounds its lags no further. */
+  public static LagCurve of(List<LagProfile.Bucket> buckets) {
+    int first = !buckets.isEmpty() && buckets.get(0).lagMs() == 0 ? 0 : 1;
+    long[] lags = new long[first + buckets.size()];
+    long[] accepted = new long[lags.length];
+    for (int i = 0; i < buckets.size(); i++) {
+      lags[first + i] = buckets.get(i).lagMs();
+      accepted[first + i] = buckets.get(i).count();
+    }
+    Arrays.parallelPrefix(accepted, Long::sum);
+    return new LagCurve(lags, accepted, Long.SIZE);
   }
 
   public long received() {

@@ -33,10 +33,10 @@ class GoldenFilesTest {
 
     assertShown(
         name + ".txt",
-        Cli.run(command, Cli.scenario(scenario), (flags + " --format text").strip()).out());
+        Cli.run(command, scenario(scenario + ".yaml"), (flags + " --format text").strip()).out());
     assertShown(
         name + ".json",
-        Cli.run(command, Cli.scenario(scenario), (flags + " --format json").strip()).out());
+        Cli.run(command, scenario(scenario + ".yaml"), (flags + " --format json").strip()).out());
   }
 
   @ParameterizedTest
@@ -49,8 +49,8 @@ class GoldenFilesTest {
   })
   void aReportOnAScriptIsAsItsFileShows(String command, String flags, String format, String ending)
       throws IOException {
-    Path script = Cli.ROOT.resolve("scenarios/revenue.sql");
-    Path tape = Cli.ROOT.resolve("scenarios/tapes/revenue.csv");
+    Path script = scenario("revenue.sql");
+    Path tape = scenario("tapes/revenue.csv");
 
     assertShown(
         command + "-rows." + ending,
@@ -66,17 +66,21 @@ class GoldenFilesTest {
 
   @Test
   void aRunsSummaryAndLateEventsAreAsTheirFilesShow(@TempDir Path folder) throws IOException {
-    Cli run = Cli.run("run", Cli.scenario("backfill"), "--lag 18s --output", folder);
+    Cli run = Cli.run("run", scenario("backfill.yaml"), "--lag 18s --output", folder);
 
     assertShown("run-backfill.txt", run.out().replace(folder.toString(), "OUTPUT"));
     assertShown("run-backfill-late.jsonl", Files.readString(folder.resolve("late.jsonl")));
   }
 
+  /** Relative, since the length of a path decides where a line is wrapped. */
+  private static Path scenario(String file) {
+    return Path.of("../scenarios", file);
+  }
+
   private static void assertShown(String name, String printed) throws IOException {
-    String portable = printed.replace(Cli.ROOT + "/", "");
     if (Boolean.getBoolean("slackwater.golden.update")) {
-      Files.writeString(FILES.resolve(name), portable);
+      Files.writeString(FILES.resolve(name), printed);
     }
-    assertThat(portable).isNotEmpty().isEqualTo(Files.readString(FILES.resolve(name)));
+    assertThat(printed).isNotEmpty().isEqualTo(Files.readString(FILES.resolve(name)));
   }
 }

@@ -89,6 +89,7 @@ public final class JobRunner implements AutoCloseable {
             "until-end: true",
             "topic: " + topic,
             "results-topic: " + resultsTopic,
+            "profile-topic: " + topic + ".profile",
             "bootstrap-servers: " + broker);
     ProductionJob.addTo(flink, JobSettings.from(settings).prepared(notice -> {}));
   }

@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * The production job, with backfill and freshness on, against a {@link PlainKafkaJob}. Both read
- * one topic of a broker in this JVM to its end, and write exactly-once. They take turns, after four
- * rounds to warm up; the time of the same job on four events is taken off as start-up.
+ * The production job, with backfill, freshness and the profile on, against a {@link PlainKafkaJob}.
+ * Both read one topic of a broker in this JVM to its end, and write exactly-once. They take turns,
+ * after four rounds to warm up; the time of the same job on four events is taken off as start-up.
  *
  * <p>Arguments: the number of events (5,000,000), of rounds (7), and the parallelisms (2,1).
  */

@@ -20,13 +20,13 @@ public final class Incoming implements Timed {
   public static final TypeInformation<Incoming> TYPE = new IncomingType();
 
   // After the shuffle it stays packed, since only a late event is ever asked for it.
-  private final Supplier<KafkaMessage> message;
+  private final @Nullable Supplier<KafkaMessage> message;
   private @Nullable Event event;
   private final boolean lacksValue;
   private final @Nullable String rejection;
 
   Incoming(
-      Supplier<KafkaMessage> message,
+      @Nullable Supplier<KafkaMessage> message,
       @Nullable Event event,
       boolean lacksValue,
       @Nullable String rejection) {
@@ -49,7 +49,34 @@ public final class Incoming implements Timed {
   }
 
   public KafkaMessage message() {
-    return message.get();
+    return requireNonNull(message, "An event was late after its original had been dropped").get();
+  }
+
+  boolean hasOriginal() {
+    return message != null;
+  }
+
+  /** Only what its window needs. Ids and sources are shown only of events behind the watermark. */
+  Incoming asOnTime() {
+    Event whole = event();
+    var bare =
+        new Event(
+            whole.eventTimeMillis(),
+            Instants.NONE,
+            whole.recordedWatermarkMillis(),
+            whole.key(),
+            "",
+            "",
+            "",
+            whole.value(),
+            whole.retraction(),
+            whole.position(),
+            0);
+    return new Incoming(null, bare, lacksValue, null);
+  }
+
+  Incoming withoutOriginal() {
+    return new Incoming(null, event, lacksValue, rejection);
   }
 
   public boolean isEvent() {

@@ -40,7 +40,9 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
       packing = new DataOutputSerializer(1024);
     }
     packing.clear();
-    write(incoming.message(), packing);
+    if (incoming.hasOriginal()) {
+      write(incoming.message(), packing);
+    }
     out.writeInt(packing.length());
     out.write(packing.getSharedBuffer(), 0, packing.length());
     boolean hasEvent = incoming.isEvent() || incoming.isFiltered();
@@ -56,15 +58,23 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   @Override
   public Incoming deserialize(DataInputView in) throws IOException {
-    byte[] packed = new byte[in.readInt()];
-    in.readFully(packed);
-    Supplier<KafkaMessage> message = () -> unpack(packed);
+    Supplier<KafkaMessage> message = readPacked(in);
     if (in.readBoolean()) {
       return new Incoming(
           message, EventCodec.PLAIN.read(in, in.readLong()), in.readBoolean(), null);
     }
     String rejection = readText(in);
     return new Incoming(message, null, false, rejection.isEmpty() ? null : rejection);
+  }
+
+  private static @Nullable Supplier<KafkaMessage> readPacked(DataInput in) throws IOException {
+    int length = in.readInt();
+    if (length == 0) {
+      return null;
+    }
+    byte[] packed = new byte[length];
+    in.readFully(packed);
+    return () -> unpack(packed);
   }
 
   private static void write(KafkaMessage message, DataOutput out) throws IOException {

@@ -3,6 +3,7 @@ package io.slackwater.job;
 import io.slackwater.freshness.FeedReport;
 import io.slackwater.freshness.FeedWatch;
 import io.slackwater.input.Incoming;
+import io.slackwater.input.OriginalDropper;
 import io.slackwater.ledger.Published;
 import io.slackwater.message.Words;
 import io.slackwater.output.FreshnessRecords;
@@ -10,6 +11,7 @@ import io.slackwater.output.LateRecords;
 import io.slackwater.output.OutputKind;
 import io.slackwater.output.OutputRecord;
 import io.slackwater.output.ResultRecords;
+import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.profile.Profiler;
 import io.slackwater.window.Measure;
@@ -63,10 +65,18 @@ public final class ProductionJob {
             .name("Intake")
             .uid("slackwater-intake")
             .setParallelism(records.getParallelism());
+    DataStream<Incoming> trimmed =
+        events
+            .transform(
+                "Drop originals",
+                Incoming.TYPE,
+                new OriginalDropper(policy.onLate() != OnLate.DROP, flink.isChainingEnabled()))
+            .uid("slackwater-originals")
+            .setParallelism(records.getParallelism());
     var pipeline = new Pipeline<>(job.windows(), policy, Measure.countAndSum(Incoming::event));
     Windowed<Incoming, Totals> windowed =
         pipeline.windowed(
-            events,
+            trimmed,
             Pipeline.DEFAULT_NAME,
             job.input().isLive() ? new Supervision(job.log(), job.resuming().reset()) : null);
     Published<Incoming, Totals> published =

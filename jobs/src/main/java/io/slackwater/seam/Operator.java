@@ -15,8 +15,8 @@ public abstract class Operator<I, O> extends AbstractStreamOperator<O>
   /** {@code timestampMillis} is {@link Long#MIN_VALUE} if the record has none. */
   protected abstract void onRecord(I value, long timestampMillis) throws Exception;
 
-  /** Whether operators downstream are told when this one's input goes idle. */
-  protected boolean passesIdleness() {
+  /** The input has gone idle, or woken. Returns whether operators downstream are told. */
+  protected boolean onIdlenessChange() {
     return true;
   }
 
@@ -27,7 +27,7 @@ public abstract class Operator<I, O> extends AbstractStreamOperator<O>
 
   @Override
   public final void processWatermarkStatus(WatermarkStatus status) throws Exception {
-    if (passesIdleness()) {
+    if (onIdlenessChange()) {
       super.processWatermarkStatus(status);
     }
   }

@@ -27,8 +27,13 @@ public final class Digits {
 
   /** Eight bytes, the first in the lowest place. Those past the array's end are zero. */
   public static long word(byte[] bytes, int at) {
-    return at <= bytes.length - Long.BYTES
-        ? (long) WORDS.get(bytes, at)
+    int last = bytes.length - Long.BYTES;
+    if (at <= last) {
+      return (long) WORDS.get(bytes, at);
+    }
+    // Every Kafka message ends here, so the usual case makes no copy.
+    return last >= 0 && at < bytes.length
+        ? (long) WORDS.get(bytes, last) >>> Byte.SIZE * (at - last)
         : (long) WORDS.get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
   }
 

@@ -134,7 +134,7 @@ final class Gate<T> extends Operator<T, Arrival<T>> {
   // Idleness has done its work upstream. Passed on, it would let the ledger's watermark overtake
   // a task that is waking up, and the ledger would forget windows that can still fire.
   @Override
-  protected boolean passesIdleness() {
+  protected boolean onIdlenessChange() {
     return false;
   }
 

@@ -19,10 +19,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
@@ -49,7 +51,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FaultCampaignIT {
   private static final int FAULTS = Integer.getInteger("slackwater.faults", 100);
   private static final long SEED = Long.getLong("slackwater.faults.seed", 1);
-  private static final int PARTITIONS = 3;
+  private static final int PARTITIONS = 2;
   private static final int MOST_TASKS = 3;
   private static final int BATCH = 45;
   private static final List<String> KEYS = List.of("a", "b", "c", "d", "e", "f");
@@ -61,6 +63,9 @@ class FaultCampaignIT {
   private static int eventsChecked;
 
   private final Rig rig = new Rig(PARTITIONS);
+  private final Set<String> failures = new HashSet<>();
+  private int partitions = PARTITIONS;
+  private int badRecords;
   private Random random;
   private Shape shape;
   private BatchCount batchCount;
@@ -132,6 +137,7 @@ class FaultCampaignIT {
                 setup.onLate() == OnLate.BACKFILL ? "\nbackfill-for: 10000d" : "");
     boolean profiled = setup.backend().equals("heap") && shape != Shape.SESSIONS;
     yaml += profiled ? "\nprofile-interval: 700ms\nprofile-topic: " + rig.topic + ".profile" : "";
+    yaml += "\nkafka: {partition.discovery.interval.ms: 200}";
     tasks = 1 + random.nextInt(MOST_TASKS);
     submit();
     sendBatch();
@@ -157,18 +163,26 @@ class FaultCampaignIT {
                   .isPresent());
     }
     closeEveryWindow();
+    awaitEveryPartition();
     if (profiled) {
       checkProfiles(setup.onLate());
     }
     stop(true);
     eventsChecked += batchCount.check(rig.output("results"), rig.output("late"), setup.onLate());
     assertThat(Json.columns(rig.output("dead-letters"), "partition", "offset"))
-        .hasSize(1 + faults)
+        .hasSize(badRecords)
         .doesNotHaveDuplicates();
+    assertThat(failures).noneMatch(failure -> failure.contains("had been dropped"));
     assertThat(rig.notices).noneMatch(notice -> notice.contains("may be lost"));
   }
 
   private void strike(Faults.Kind kind) throws Exception {
+    if (kind == Faults.Kind.ADD_A_PARTITION) {
+      rig.broker.grow(rig.topic, ++partitions);
+      sendBatch();
+      awaitEveryPartition();
+      return;
+    }
     if (kind == Faults.Kind.RESCALE_FROM_A_SAVEPOINT
         || kind == Faults.Kind.RESCALE_FROM_A_CHECKPOINT) {
       sendBatch();
@@ -197,7 +211,10 @@ class FaultCampaignIT {
     if (savedState != null) {
       configuration.set(StateRecoveryOptions.SAVEPOINT_PATH, savedState);
     }
-    JobSettings settings = rig.job(yaml, "parallelism: " + tasks).prepared(rig.notices::add);
+    JobSettings unchecked = rig.job(yaml, "parallelism: " + tasks);
+    JobSettings prepared = unchecked.prepared(rig.notices::add);
+    // Not knowing the partitions, it starts a reader for each task, and some are idle.
+    JobSettings settings = prepared.between(unchecked.input(), prepared.output());
     settings.log().listen(rig.notices::add);
     var flink = new StreamExecutionEnvironment(configuration);
     ProductionJob.addTo(flink, Faults.into(settings));
@@ -239,7 +256,11 @@ class FaultCampaignIT {
   }
 
   private AccessExecutionGraph graph() throws Exception {
-    return cluster.getArchivedExecutionGraph(job).get();
+    AccessExecutionGraph graph = cluster.getArchivedExecutionGraph(job).get();
+    if (graph.getFailureInfo() != null) {
+      failures.add(graph.getFailureInfo().getExceptionAsString());
+    }
+    return graph;
   }
 
   /** Over four windows of events, one in four of them up to ten windows old, and a bad record. */
@@ -249,19 +270,25 @@ class FaultCampaignIT {
         nowMillis += shape.stepMillis / 10;
         boolean punctual = random.nextInt(4) > 0;
         long delay = random.nextLong(punctual ? shape.stepMillis / 5 : 10 * shape.stepMillis);
+        int partition = i % partitions;
+        // The watermark does not wait for a partition that has yet to be discovered.
         String event =
-            batchCount.event(KEYS.get(random.nextInt(KEYS.size())), nowMillis - delay, punctual);
-        var unused = producer.send(new ProducerRecord<>(rig.topic, i % PARTITIONS, null, event));
+            batchCount.event(
+                KEYS.get(random.nextInt(KEYS.size())),
+                nowMillis - delay,
+                punctual && partition < PARTITIONS);
+        var unused = producer.send(new ProducerRecord<>(rig.topic, partition, null, event));
       }
+      badRecords++;
       var unused =
-          producer.send(new ProducerRecord<>(rig.topic, random.nextInt(PARTITIONS), null, "{"));
+          producer.send(new ProducerRecord<>(rig.topic, random.nextInt(partitions), null, "{"));
     }
   }
 
   private void closeEveryWindow() throws Exception {
     long lastMillis = nowMillis + 10 * shape.stepMillis;
     rig.send(0, batchCount.event("last", lastMillis, true));
-    for (int partition = 0; partition < PARTITIONS; partition++) {
+    for (int partition = 0; partition < partitions; partition++) {
       // These stay in an open window themselves.
       rig.send(
           partition,
@@ -271,6 +298,16 @@ class FaultCampaignIT {
     Await.until(
         "the last window has closed",
         () -> Json.columns(rig.output("results"), "key").contains("last"));
+  }
+
+  private void awaitEveryPartition() throws Exception {
+    for (int partition = 0; partition < partitions; partition++) {
+      rig.send(partition, "{");
+    }
+    badRecords += partitions;
+    Await.until(
+        "every partition has been read",
+        () -> attempt() >= 0 && rig.output("dead-letters").size() >= badRecords);
   }
 
   private void checkProfiles(OnLate onLate) {

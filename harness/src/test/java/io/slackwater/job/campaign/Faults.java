@@ -42,7 +42,8 @@ final class Faults {
     BEFORE_A_COMMIT,
     AFTER_A_COMMIT,
     RESCALE_FROM_A_SAVEPOINT,
-    RESCALE_FROM_A_CHECKPOINT
+    RESCALE_FROM_A_CHECKPOINT,
+    ADD_A_PARTITION
   }
 
   static void arm(Kind kind, int chancesToPass) {

@@ -1,0 +1,82 @@
+package io.slackwater.input;
+
+import io.slackwater.seam.Operator;
+import io.slackwater.time.Instants;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.watermark.Watermark;
+
+/**
+ * Spares the shuffle the original record, and the names, of an event that cannot be late.
+ *
+ * <p>Downstream, the watermark is the least of the active source tasks', or the one that was
+ * restored. An event is therefore on time if it is ahead of its own task's watermark and of every
+ * watermark that any task sent before the restart, unless its task has been idle.
+ */
+public final class OriginalDropper extends Operator<Incoming, Incoming> {
+  private static final long serialVersionUID = 1L;
+  private static final long UNKNOWN = Long.MAX_VALUE;
+
+  private final boolean writesLateEvents;
+  private final boolean isChained;
+  private transient ListState<Long> saved;
+  private long greatestWatermarkMillis = Instants.NONE;
+  private boolean hasBeenIdle;
+
+  /** Only in the source's chain does it learn of a restore from state that it has no part in. */
+  public OriginalDropper(boolean writesLateEvents, boolean isChained) {
+    this.writesLateEvents = writesLateEvents;
+    this.isChained = isChained;
+  }
+
+  @Override
+  public void initializeState(StateInitializationContext context) throws Exception {
+    super.initializeState(context);
+    saved =
+        context
+            .getOperatorStateStore()
+            .getUnionListState(new ListStateDescriptor<>("watermark", Types.LONG));
+    // Flink tells a new task with no share of 0.1.0's state that it starts afresh. If that costs
+    // an original, the job fails, and the next attempt keeps them all.
+    boolean isFresh =
+        isChained
+            && !context.isRestored()
+            && getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
+    greatestWatermarkMillis =
+        StreamSupport.stream(saved.get().spliterator(), false)
+            .max(Long::compare)
+            .orElse(isFresh ? Instants.NONE : UNKNOWN);
+  }
+
+  @Override
+  protected void onRecord(Incoming incoming, long eventTimeMillis) {
+    if (!hasBeenIdle && eventTimeMillis > greatestWatermarkMillis) {
+      emit(incoming.asOnTime(), eventTimeMillis);
+    } else {
+      emit(writesLateEvents ? incoming : incoming.withoutOriginal(), eventTimeMillis);
+    }
+  }
+
+  @Override
+  public void processWatermark(Watermark watermark) throws Exception {
+    greatestWatermarkMillis = Math.max(greatestWatermarkMillis, watermark.getTimestamp());
+    super.processWatermark(watermark);
+  }
+
+  @Override
+  protected boolean onIdlenessChange() {
+    hasBeenIdle = true;
+    return true;
+  }
+
+  @Override
+  public void snapshotState(StateSnapshotContext context) throws Exception {
+    super.snapshotState(context);
+    saved.update(List.of(greatestWatermarkMillis));
+  }
+}

@@ -2,6 +2,7 @@ package io.slackwater.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.compare.Baseline;
 import io.slackwater.analysis.compare.Budget;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 final class CompareCommand implements Command {
   private static final Key MAX_LATE =
@@ -86,7 +88,11 @@ final class CompareCommand implements Command {
       Optional<ReportFile> report =
           html.map(file -> ReportFile.of(file, analyst, tape, experiment, context, invocation));
       var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
-      var warnings = Repartitioning.warnings(analyst, tape, experiment);
+      var warnings =
+          Repartitioning.warnings(analyst, tape, experiment)
+              .thenCombine(
+                  IdleRule.warnings(analyst, tape, experiment),
+                  (mixing, idling) -> Stream.concat(mixing.stream(), idling.stream()).toList());
       var sources =
           settings.has(ScenarioContext.BASELINE)
               ? Baseline.countSources(analyst, tape, experiment)

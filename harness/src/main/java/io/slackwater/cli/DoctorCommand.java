@@ -1,5 +1,6 @@
 package io.slackwater.cli;
 
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.doctor.Diagnosis;
 import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.replay.Experiment;
@@ -32,10 +33,12 @@ final class DoctorCommand implements Command {
       Experiment experiment = context.singleExperiment();
       Consumer<Report> printer = context.printer();
       var tape = new TapeDriver(context.spooledTape(), experiment);
+      var warnings = IdleRule.warnings(Engines.forAnalysis(experiment).main(), tape, experiment);
       Diagnosis diagnosis =
           tape.await(new Doctor(Engines.forAnalysis(experiment).main(), tape).examine(experiment));
       printer.accept(new DiagnosisReport(diagnosis));
       context.warnOf(diagnosis.stall());
+      context.warnOf(tape.await(warnings));
       return ExitCode.checkPassed(diagnosis.healthy());
     }
   }

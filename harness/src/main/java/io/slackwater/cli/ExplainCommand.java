@@ -1,5 +1,6 @@
 package io.slackwater.cli;
 
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.explain.Explainer;
 import io.slackwater.analysis.explain.Explanation;
 import io.slackwater.analysis.explain.Subject;
@@ -52,10 +53,12 @@ final class ExplainCommand implements Command {
       Experiment experiment = context.singleExperiment();
       Consumer<Report> printer = context.printer();
       var tape = new TapeDriver(context.spooledTape(), experiment);
+      var warnings = IdleRule.warnings(Engines.forAnalysis(experiment).main(), tape, experiment);
       Explanation explanation =
           Explainer.explain(Engines.forAnalysis(experiment).main(), tape, experiment, subject);
       printer.accept(new ExplanationReport(explanation));
       context.warnOf(explanation.stall());
+      context.warnOf(tape.await(warnings));
       return ExitCode.checkPassed(explanation.timeState().audit().ok());
     }
   }

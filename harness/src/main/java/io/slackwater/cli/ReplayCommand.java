@@ -1,5 +1,6 @@
 package io.slackwater.cli;
 
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.Replay;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.replay.Experiment;
@@ -36,11 +37,13 @@ final class ReplayCommand implements Command {
       Consumer<Report> printer = context.printer();
 
       var tape = new TapeDriver(context.tape(), experiment);
+      var warnings = IdleRule.warnings(Engines.forAnalysis(experiment).main(), tape, experiment);
       var witnessed = engines.witness().map(witness -> witness.replay(tape, experiment));
       Playback playback = tape.await(engines.main().replay(tape, experiment));
       Replay replay = Replay.of(experiment, tape.summary(), playback);
       printer.accept(new ReplayReport(replay));
       context.warnOf(replay.stall());
+      context.warnOf(tape.await(warnings));
       return ExitCode.checkPassed(
           witnessed.isEmpty()
               || Engines.agree(

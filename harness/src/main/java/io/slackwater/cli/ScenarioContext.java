@@ -22,6 +22,7 @@ import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.Notices;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.format.InputFile;
@@ -173,6 +174,10 @@ final class ScenarioContext implements AutoCloseable {
     }
   }
 
+  void warnOf(List<String> warnings) {
+    warnings.forEach(warning -> notice(Notices.wrapped("Warning: " + warning)));
+  }
+
   /** Repeats warnings on standard error, unless the text page has just shown them. */
   void warnUnlessOnPage(List<String> warnings) {
     if (format() != Format.TEXT) {
@@ -214,7 +219,8 @@ final class ScenarioContext implements AutoCloseable {
         atMillis,
         false,
         FreshnessRule.from(settings),
-        Basis.COUNT);
+        Basis.COUNT,
+        false);
   }
 
   /** A job file has to state an interval, and must still replay where there can be no ticks. */

@@ -20,6 +20,8 @@ import java.util.List;
  * @param atMillis the snapshot on the arrival clock; {@link Instants#NONE} for the last arrival
  * @param totalsOnly whether to leave out windows and who was hit
  * @param freshness judges the feeds that the tape's summary lists
+ * @param staysPutWhenIdle whether the watermark waits while all partitions are idle, as before
+ *     Flink 2.2. Only the sweep can follow that
  */
 public record Experiment(
     WindowKind windows,
@@ -28,7 +30,8 @@ public record Experiment(
     long atMillis,
     boolean totalsOnly,
     FreshnessRule freshness,
-    Basis basis) {
+    Basis basis,
+    boolean staysPutWhenIdle) {
   private static final long MOST_WINDOWS = 1_000_000;
   private static final long MOST_WINDOW_ROWS = 5_000_000;
 
@@ -46,23 +49,32 @@ public record Experiment(
   }
 
   public Experiment withNamedPolicies(List<NamedPolicy> changed) {
-    return new Experiment(windows, rules, changed, atMillis, totalsOnly, freshness, basis);
+    return new Experiment(
+        windows, rules, changed, atMillis, totalsOnly, freshness, basis, staysPutWhenIdle);
   }
 
   public Experiment withRules(Rules changed) {
-    return new Experiment(windows, changed, policies, atMillis, totalsOnly, freshness, basis);
+    return new Experiment(
+        windows, changed, policies, atMillis, totalsOnly, freshness, basis, staysPutWhenIdle);
   }
 
   public Experiment at(long changedMillis) {
-    return new Experiment(windows, rules, policies, changedMillis, totalsOnly, freshness, basis);
+    return new Experiment(
+        windows, rules, policies, changedMillis, totalsOnly, freshness, basis, staysPutWhenIdle);
   }
 
   public Experiment withTotalsOnly(boolean changed) {
-    return new Experiment(windows, rules, policies, atMillis, changed, freshness, basis);
+    return new Experiment(
+        windows, rules, policies, atMillis, changed, freshness, basis, staysPutWhenIdle);
   }
 
   public Experiment withBasis(Basis changed) {
-    return new Experiment(windows, rules, policies, atMillis, totalsOnly, freshness, changed);
+    return new Experiment(
+        windows, rules, policies, atMillis, totalsOnly, freshness, changed, staysPutWhenIdle);
+  }
+
+  public Experiment stayingPutWhenIdle() {
+    return new Experiment(windows, rules, policies, atMillis, totalsOnly, freshness, basis, true);
   }
 
   /** How many windows a policy may hold at once. */

@@ -14,6 +14,13 @@ public final class Experiments {
   public static Experiment of(WindowKind windows, List<Policy> policies) {
     List<NamedPolicy> named = policies.stream().map(NamedPolicy::of).toList();
     return new Experiment(
-        windows, Rules.FLINK, named, Instants.NONE, false, FreshnessRule.DEFAULT, Basis.COUNT);
+        windows,
+        Rules.FLINK,
+        named,
+        Instants.NONE,
+        false,
+        FreshnessRule.DEFAULT,
+        Basis.COUNT,
+        false);
   }
 }

@@ -38,6 +38,8 @@ public final class PartitionWatermarks<T> {
   private final long longestStepMillis;
 
   private long nowMillis = Instants.NONE;
+  private long watermarkMillis = Long.MIN_VALUE;
+  private boolean jumped;
   // Not 0, which Flink's idleness timer reads as "not started".
   private long relativeNanos = 1;
 
@@ -78,14 +80,28 @@ public final class PartitionWatermarks<T> {
       // The first check only notices the event; this one starts the idleness timer from now.
       channel.emit();
     }
-    return multiplexer.combine();
+    return combine();
   }
 
   /** As in ProgressiveTimestampsAndWatermarks.SplitLocalOutputs.emitPeriodicWatermark. */
   public long tickAt(long millis) {
     setClock(millis);
     channels.values().forEach(Channel::emit);
-    return multiplexer.combine();
+    return combine();
+  }
+
+  private long combine() {
+    long beforeMillis = watermarkMillis;
+    watermarkMillis = multiplexer.combine();
+    if (watermarkMillis > beforeMillis) {
+      jumped = multiplexer.isIdle();
+    }
+    return watermarkMillis;
+  }
+
+  /** Whether this time is behind a watermark that last rose because every partition was idle. */
+  public boolean isBehindAnIdleJump(long millis) {
+    return jumped && millis <= watermarkMillis;
   }
 
   public boolean isIdle() {

@@ -75,6 +75,10 @@ public final class TapeWatermarks {
     return withNoLag == null ? null : Long.valueOf(withNoLag.watermarkMillis);
   }
 
+  public boolean isBehindAnIdleJump(Event event) {
+    return partitions.isBehindAnIdleJump(event.eventTimeMillis());
+  }
+
   /** Makes the moves that come before this event meets its windows. */
   public void before(Event event) {
     if (withNoLag != null) {

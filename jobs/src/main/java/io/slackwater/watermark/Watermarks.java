@@ -55,7 +55,10 @@ public final class Watermarks {
         auto == null
             ? WatermarkStrategy.forBoundedOutOfOrderness(policy.lag())
             : SelfTuningWatermarks.<T>forTarget(
-                    requireNonNull(windows, "windows").regular().orElseThrow(),
+                    requireNonNull(
+                            windows, "lag: auto needs the windows. Call of(policy, windows, clock)")
+                        .regular()
+                        .orElseThrow(),
                     auto.target().fraction().doubleValue(),
                     auto.maxLag())
                 .withMinLag(policy.lag())

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.rows;
 
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.rows.OutputRows;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,15 +58,22 @@ public record RowComparison(
         query.varied(),
         policies,
         maxLost == null ? null : budget(maxLost, policies, tables),
-        policies.stream()
-            .flatMap(policy -> policy.warnings(tables))
-            .distinct()
-            .limit(MOST_WARNINGS)
-            .toList());
+        warnings(query, policies));
   }
 
   public boolean withinBudget() {
     return budget == null || budget.failed().isEmpty();
+  }
+
+  static List<String> warnings(RowReplay query, List<PolicyRows> policies) {
+    List<TableSummary> tables = query.tables();
+    return Stream.concat(
+            policies.stream()
+                .flatMap(policy -> policy.warnings(tables))
+                .distinct()
+                .limit(MOST_WARNINGS),
+            Stream.of(IdleRule.MAY_HAVE_DECIDED).filter(unused -> query.metAnIdleJump()))
+        .toList();
   }
 
   static List<String> rejected(List<TableSummary> tables) {

@@ -98,7 +98,7 @@ public record RowTuning(
         written,
         found == null || found.stalled() ? null : found,
         List.copyOf(tried.values()),
-        shown.warnings(tables).toList());
+        RowComparison.warnings(query, List.of(shown)));
   }
 
   private static boolean meets(Share target, PolicyRows policy) {

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.Losses;
 import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.Stall;
@@ -75,16 +76,14 @@ public final class Tuner {
   private Tuning tuning(Optional<Engine> witness) {
     List<Policy> policies = candidates();
     List<Policy> cures = Alternative.withShortLag(experiment, goal, search, neededLagMillis);
-    // These two share the trial's pass.
+    // These three share the trial's pass.
     var diagnosis = doctor.examine(experiment.withPolicies(List.of(policy(0, 0))));
-    var mixing =
-        Repartitioning.warnings(
-            engine,
-            tape,
-            experiment.withPolicies(
-                List.of(
-                    chosen.getOrDefault(
-                        Tuning.Purpose.ROUNDED, policy(goal.longestLagMillis(), 0)))));
+    Experiment advised =
+        experiment.withPolicies(
+            List.of(
+                chosen.getOrDefault(Tuning.Purpose.ROUNDED, policy(goal.longestLagMillis(), 0))));
+    var mixing = Repartitioning.warnings(engine, tape, advised);
+    var idling = IdleRule.warnings(engine, tape, advised);
     List<Policy> tuned = AutoVerdict.policy(experiment, goal, neededLagMillis).stream().toList();
     Search.Trial trial =
         search.tryOut(Stream.of(policies, cures, tuned).flatMap(List::stream).toList());
@@ -134,7 +133,9 @@ public final class Tuner {
         rounded == null || witness.isEmpty()
             ? null
             : confirm(witness.get(), answer.policy(), rounded.policy()),
-        stall == null ? wording.doubts() : List.of(),
+        stall == null
+            ? Stream.concat(wording.doubts().stream(), tape.await(idling).stream()).toList()
+            : List.of(),
         findings,
         stall != null
             ? List.of()

@@ -84,6 +84,7 @@ final class SessionTrace implements Tracer {
     Duration lag = policy.lag();
     Frontier frontier =
         Frontier.of(
+            experiment,
             policy,
             layout.partitions(),
             (risen, nowMillis) ->

@@ -194,6 +194,9 @@ final class JobRun {
   // In two steps, so that timers which set further timers get equally far in every run.
   private void end(OperatorGraph graph) throws Exception {
     ended = true;
+    if (watermarkings.stream().anyMatch(Watermarking::metAnIdleJump)) {
+      runner.metAnIdleJump = true;
+    }
     long newestMillis =
         watermarkings.stream().mapToLong(Watermarking::newestMillis).max().orElseThrow();
     watermarkings.forEach(each -> each.raise(newestMillis));

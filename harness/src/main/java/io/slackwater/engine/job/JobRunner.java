@@ -16,6 +16,7 @@ public final class JobRunner {
   final List<SourceRecords<?>> sources;
   final Partitioning partitioning;
   final long zoneOffsetMillis;
+  volatile boolean metAnIdleJump;
 
   /** Takes the rows of one run, in the order in which the job published them. */
   public interface Sinks {
@@ -60,6 +61,11 @@ public final class JobRunner {
   public <S extends Sinks> S run(Map<Integer, Long> shifts, S sinks, DoubleConsumer progress) {
     new JobRun(this, shifts, Map.of(), sinks).play(progress);
     return sinks;
+  }
+
+  /** Whether, in any run, a record came behind a watermark that rose as all partitions idled. */
+  public boolean metAnIdleJump() {
+    return metAnIdleJump;
   }
 
   /**

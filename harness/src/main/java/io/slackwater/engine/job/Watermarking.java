@@ -24,6 +24,7 @@ final class Watermarking<T> {
   private final long shiftMillis;
   private final @Nullable Hindsight hindsight;
   private int records;
+  private boolean metAnIdleJump;
   private long newestMillis = Instants.NONE;
 
   /**
@@ -55,6 +56,9 @@ final class Watermarking<T> {
     }
     records++;
     newestMillis = Math.max(newestMillis, timestampMillis);
+    metAnIdleJump |=
+        timestampMillis != Instants.NONE
+            && partitions.isBehindAnIdleJump(timestampMillis - shiftMillis);
     emitter.record(value, timestampMillis);
     if (hindsight == null && ticks) {
       partitions.show(value, timestampMillis, partition);
@@ -69,6 +73,10 @@ final class Watermarking<T> {
     } else {
       raise(hindsight.after(records));
     }
+  }
+
+  boolean metAnIdleJump() {
+    return metAnIdleJump;
   }
 
   long newestMillis() {

@@ -109,6 +109,11 @@ public final class SqlJob implements RowReplay, AutoCloseable {
   }
 
   @Override
+  public boolean metAnIdleJump() {
+    return runner.metAnIdleJump();
+  }
+
+  @Override
   public List<TableSummary> tables() {
     return tables.values().stream().map(table -> table.summary(partitioning)).toList();
   }

@@ -7,6 +7,9 @@ import io.slackwater.policy.Partitioning;
 import io.slackwater.strategy.LagTuner;
 import io.slackwater.time.Instants;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Each partition's greatest event time, and when it goes idle. */
 final class Channels {
   private final Partitioning partitioning;
+  private final boolean staysPutWhenIdle;
   private final long maxAheadMillis;
   private final Channel[] all;
   private final Map<String, Channel> byName = new HashMap<>();
@@ -46,7 +50,12 @@ final class Channels {
   }
 
   /** With a tuner, each partition's time is its own watermark. */
-  Channels(Partitioning partitioning, List<String> partitions, @Nullable LagTuner tuner) {
+  Channels(
+      Partitioning partitioning,
+      boolean staysPutWhenIdle,
+      List<String> partitions,
+      @Nullable LagTuner tuner) {
+    this.staysPutWhenIdle = staysPutWhenIdle;
     this.partitioning = partitioning;
     Duration maxAhead = partitioning.maxAhead();
     this.maxAheadMillis = maxAhead == null ? Long.MAX_VALUE : maxAhead.toMillis();
@@ -101,8 +110,15 @@ final class Channels {
       }
     }
     allIdle = slowest == null;
-    deciding = slowest == null ? fastest : slowest;
+    deciding = slowest != null ? slowest : staysPutWhenIdle ? lastToIdle() : fastest;
     return deciding;
+  }
+
+  private Channel lastToIdle() {
+    return Collections.max(
+        Arrays.asList(all),
+        Comparator.<Channel>comparingLong(channel -> channel.idleFromMillis)
+            .thenComparing(channel -> channel.greatestMillis, Comparator.reverseOrder()));
   }
 
   /** No partition goes idle before this. */

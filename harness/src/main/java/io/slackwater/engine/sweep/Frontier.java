@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.event.Event;
 import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Experiment;
 import io.slackwater.strategy.LagTuner;
 import io.slackwater.time.Instants;
-import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -28,27 +28,35 @@ public abstract sealed class Frontier permits LeadingFrontier, SteadyFrontier, T
     this.listener = listener;
   }
 
-  public static Frontier of(Policy policy, List<String> partitions, Listener listener) {
+  public static Frontier of(
+      Experiment experiment, Policy policy, List<String> partitions, Listener listener) {
     if (policy.clock().leadsItsEvent()) {
       return new LeadingFrontier(policy.clock(), listener);
     }
-    return onEventClock(policy, new Channels(policy.partitioning(), partitions, null), listener);
+    return onEventClock(experiment, policy, partitions, null, listener);
   }
 
   /** The watermark of a lag that tunes itself, as a frontier that is followed with no more lag. */
   static Frontier tuned(
-      Policy policy, WindowKind windows, List<String> partitions, Listener listener) {
+      Experiment experiment, Policy policy, List<String> partitions, Listener listener) {
     AutoLag auto = requireNonNull(policy.auto());
     var tuner =
         new LagTuner(
-            windows.regular().orElseThrow(),
+            experiment.windows().regular().orElseThrow(),
             auto.target().fraction().doubleValue(),
             policy.lag(),
             auto.maxLag());
-    return onEventClock(policy, new Channels(policy.partitioning(), partitions, tuner), listener);
+    return onEventClock(experiment, policy, partitions, tuner, listener);
   }
 
-  private static Frontier onEventClock(Policy policy, Channels channels, Listener listener) {
+  private static Frontier onEventClock(
+      Experiment experiment,
+      Policy policy,
+      List<String> partitions,
+      @Nullable LagTuner tuner,
+      Listener listener) {
+    var channels =
+        new Channels(policy.partitioning(), experiment.staysPutWhenIdle(), partitions, tuner);
     return policy.partitioning().interval().isZero()
         ? new SteadyFrontier(channels, policy.partitioning(), listener)
         : new TickingFrontier(channels, policy.partitioning(), listener);

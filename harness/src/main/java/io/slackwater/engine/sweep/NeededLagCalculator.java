@@ -54,9 +54,10 @@ final class NeededLagCalculator<S extends NeededLagCalculator.Sink> {
     boolean tunes = policy.auto() != null;
     this.frontier =
         tunes
-            ? Frontier.tuned(policy, experiment.windows(), partitions, listener)
-            : Frontier.of(policy, partitions, listener);
-    this.untuned = tunes ? Frontier.of(policy, partitions, (risen, nowMillis) -> {}) : null;
+            ? Frontier.tuned(experiment, policy, partitions, listener)
+            : Frontier.of(experiment, policy, partitions, listener);
+    this.untuned =
+        tunes ? Frontier.of(experiment, policy, partitions, (risen, nowMillis) -> {}) : null;
   }
 
   /** What a policy waits behind the calculator's frontier. */

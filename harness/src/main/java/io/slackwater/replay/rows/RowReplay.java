@@ -17,4 +17,7 @@ public interface RowReplay {
 
   /** The one table whose lag a run replaces; null for all. */
   @Nullable String varied();
+
+  /** Whether, in any run, a record came behind a watermark that rose as all partitions idled. */
+  boolean metAnIdleJump();
 }

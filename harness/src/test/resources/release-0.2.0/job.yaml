@@ -1,0 +1,19 @@
+version: 1
+description: The job that "run" stopped into the state folder beside this file, after reading the tape.
+tape: tape.jsonl
+event-time: event_time
+key: key
+value: value
+where: key!=skip
+missing-value: reject
+window: 1m
+lag: auto
+target: 99%
+max-lag: 5s
+on-late: backfill
+bootstrap-servers: ${BROKER}
+topic: second-release
+profile-topic: second-release.profile
+profile-interval: 1s
+checkpoint-interval: 500ms
+checkpoint-dir: state

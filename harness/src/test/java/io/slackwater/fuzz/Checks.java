@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.slackwater.analysis.status.Profiles;
+import io.slackwater.analysis.status.Status;
 import io.slackwater.capture.FieldFilter;
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.Encoding;
@@ -11,11 +13,15 @@ import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.schema.Schemas;
+import io.slackwater.decode.schema.WriterSchema;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
 import io.slackwater.input.Incoming;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.policy.Share;
+import io.slackwater.report.StatusReport;
 import io.slackwater.scenario.generate.TapeSpec;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
@@ -35,8 +41,10 @@ import io.slackwater.window.WindowSettings;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /** What must hold of each parser's result, whatever its input. */
 final class Checks {
@@ -44,6 +52,10 @@ final class Checks {
       Settings.EMPTY.with(FieldMapping.keyOf(Role.SOURCE), "kafka.headers.h");
   private static final FieldMapping MAPPING =
       FieldMapping.from(Settings.EMPTY).with(Role.SOURCE, "a[0].b");
+  private static final Schemas FRAMED =
+      new Schemas(
+          null,
+          id -> id > 2 ? null : writerSchema(id, id == 1 ? BinarySeeds.AVRO : BinarySeeds.PROTO));
   private static final Key GENERATE = new Key("generate", "SPEC", "");
   private static final TapeListener DEAF =
       new TapeListener() {
@@ -95,19 +107,41 @@ final class Checks {
     boolean headers =
         input.length % 2 == 0 && new String(input, UTF_8).matches("(?s).*(\"h\"|\th:).*");
     Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
-    List<Path> stdin = List.of(Path.of("-"));
     List<Incoming> records = Played.originals(input, settings);
-    try (Tape tape =
-        Tapes.open(
-            InputFile.all(stdin, new ByteArrayInputStream(input)),
-            settings,
-            Played.NO_VARIABLES,
-            DEAF)) {
+    try (Tape tape = open(input, settings)) {
       long events = tape.play(EventDetail.ALL, Checks::countSoundEvents);
       assertThat(records.stream().filter(Incoming::isEvent).count()).isEqualTo(events);
       assertThat(records.stream().filter(record -> record.rejection() != null).count())
           .isEqualTo(tape.provenance().rejected());
     }
+  }
+
+  static void container(byte[] input) {
+    try (Tape tape = open(input, Settings.EMPTY)) {
+      assertThat(tape.play(EventDetail.ALL, Checks::countSoundEvents)).isPositive();
+    }
+  }
+
+  static void framedValue(byte[] input) {
+    var decoder = new MessageDecoder(MAPPING, FRAMED);
+    if (assertDoesNotThrow(() -> Messages.decode(decoder, withValue(input)))
+        instanceof Decoded.Rejected rejected) {
+      throw new BadInputException(rejected.reason());
+    }
+  }
+
+  static void schema(byte[] input) {
+    String text = new String(input, UTF_8);
+    assertThat(new Schemas(writerSchema(WriterSchema.BARE, text), null).isBinary()).isTrue();
+  }
+
+  static void profile(byte[] input) {
+    var profiles = new Profiles(Duration.ofDays(1));
+    profiles.add(input);
+    Status status =
+        profiles.judge(Optional.empty(), Share.parse("99%"), Instant.EPOCH, topic -> List.of());
+    assertThat(status.totals().accepted()).isBetween(0L, status.totals().received());
+    assertThat(new StatusReport(status).page()).isNotEmpty();
   }
 
   static void scenario(byte[] input) {
@@ -116,6 +150,22 @@ final class Checks {
     assertThat(TapeSpec.from(settings.section(GENERATE)).events()).isPositive();
     assertThat(WindowSettings.from(settings)).isNotNull();
     assertThat(PolicySettings.all(settings)).hasSizeBetween(1, PolicySettings.MOST_POLICIES);
+  }
+
+  private static Tape open(byte[] stdin, Settings settings) {
+    return Tapes.open(
+        InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(stdin)),
+        settings,
+        Played.NO_VARIABLES,
+        DEAF);
+  }
+
+  private static WriterSchema writerSchema(int id, String text) {
+    return new WriterSchema(
+        id,
+        text.startsWith("{") ? WriterSchema.Type.AVRO : WriterSchema.Type.PROTOBUF,
+        List.of(new WriterSchema.Source("s", text)),
+        "");
   }
 
   private static long countSoundEvents(Reading reading) {

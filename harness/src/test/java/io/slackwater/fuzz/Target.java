@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.decode.json.ScannerCheck;
+import io.slackwater.engine.sql.ScriptCheck;
 import io.slackwater.message.BadInputException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A parser to fuzz, with inputs to start from. Any input must give a sound result or a {@link
@@ -93,18 +95,36 @@ enum Target {
       time-zone: "+01:00"
       generate: {events: 100, rate: 0.5, skew: -1s, offline: 5%, backfill: 1%, quiet-after: 1s}
       """,
-      "session-gap: 30s\nlag: 1s\nwatermark-interval: 200ms\nwatermark-scope: stream\n");
+      "session-gap: 30s\nlag: 1s\nwatermark-interval: 200ms\nwatermark-scope: stream\n"),
+  CONTAINERS(Checks::container, BinarySeeds.containers()),
+  VALUES(Checks::framedValue, BinarySeeds.framedValues()),
+  SCHEMAS(Checks::schema, BinarySeeds.AVRO, BinarySeeds.PROTO),
+  SQL(
+      ScriptCheck::statementsAndWatermarks,
+      "-- a;\nCREATE TABLE `a;b` (ts TIMESTAMP(3), WATERMARK FOR ts AS (ts - INTERVAL '1:30.5' MINUTE TO SECOND)) WITH ('k' = 'it''s');",
+      "SET 'a' = 'b'; EXECUTE STATEMENT SET BEGIN INSERT INTO c.d.t /* ; */ SELECT 1; END;",
+      "CREATE TABLE t (WATERMARK FOR `ts` AS ts, n INT)"),
+  PROFILES(
+      Checks::profile,
+"""
+{"schema":"slackwater.profile/1","job":"j","at":"2026-01-01T00:00:00Z","intervalMs":300000,"lagMs":5000,"freshnessTopic":"f",
+"rules":{"kind":"sliding","sizeMs":60000,"slideMs":1000},"totals":{"received":10,"accepted":8,"late":2,"lost":2},
+"neededLags":[[0,8],[42000,2]],"sources":[{"name":"a","late":2}]}""");
 
   private final Consumer<byte[]> check;
-  private final List<String> seeds;
+  private final List<byte[]> seeds;
 
   Target(Consumer<byte[]> check, String... seeds) {
+    this(check, Stream.of(seeds).map(seed -> seed.getBytes(UTF_8)).toList());
+  }
+
+  Target(Consumer<byte[]> check, List<byte[]> seeds) {
     this.check = check;
-    this.seeds = List.of(seeds);
+    this.seeds = seeds;
   }
 
   List<byte[]> seeds() {
-    return seeds.stream().map(seed -> seed.getBytes(UTF_8)).toList();
+    return seeds;
   }
 
   /** Returns whether the input was accepted. */

@@ -43,10 +43,7 @@ public final class OriginalDropper extends Operator<Incoming, Incoming> {
             .getUnionListState(new ListStateDescriptor<>("watermark", Types.LONG));
     // Flink tells a new task with no share of 0.1.0's state that it starts afresh. If that costs
     // an original, the job fails, and the next attempt keeps them all.
-    boolean isFresh =
-        isChained
-            && !context.isRestored()
-            && getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
+    boolean isFresh = isChained && !context.isRestored() && isFirstAttempt();
     greatestWatermarkMillis =
         StreamSupport.stream(saved.get().spliterator(), false)
             .max(Long::compare)

@@ -36,6 +36,10 @@ public abstract class Operator<I, O> extends AbstractStreamOperator<O>
     return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0;
   }
 
+  protected final boolean isFirstAttempt() {
+    return getRuntimeContext().getTaskInfo().getAttemptNumber() == 0;
+  }
+
   protected final void emit(O value) {
     output.collect(new StreamRecord<>(value));
   }

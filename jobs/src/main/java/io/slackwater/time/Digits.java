@@ -33,7 +33,7 @@ public final class Digits {
     }
     // Every Kafka message ends here, so the usual case makes no copy.
     return last >= 0 && at < bytes.length
-        ? (long) WORDS.get(bytes, last) >>> Byte.SIZE * (at - last)
+        ? (long) WORDS.get(bytes, last) >>> (Byte.SIZE * (at - last))
         : (long) WORDS.get(Arrays.copyOfRange(bytes, at, at + Long.BYTES), 0);
   }
 

@@ -10,8 +10,8 @@ import io.slackwater.message.Words;
 import io.slackwater.policy.Share;
 import io.slackwater.profile.LagProfile;
 import io.slackwater.settings.StateJson;
+import io.slackwater.time.Durations;
 import io.slackwater.window.WindowKind;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,19 +38,22 @@ public final class Profiles {
   public void add(byte @Nullable [] value) {
     LagProfile profile;
     Instant at;
+    WindowKind windows;
     try {
       profile = StateJson.read(value == null ? "" : new String(value, UTF_8), LagProfile.class);
       if (!isWhole(profile)) {
         unreadable++;
         return;
       }
-      at = Instant.parse(profile.at());
-    } catch (JsonProcessingException | DateTimeException e) {
+      at = Instant.ofEpochMilli(Instant.parse(profile.at()).toEpochMilli());
+      windows = profile.rules().windows();
+    } catch (JsonProcessingException | RuntimeException e) {
+      // Any record may be in the topic, and a later version may have other windows.
       unreadable++;
       return;
     }
     jobs.computeIfAbsent(profile.job(), name -> new HashMap<>())
-        .computeIfAbsent(profile.rules().windows(), windows -> new ProfileHistory(period))
+        .computeIfAbsent(windows, unused -> new ProfileHistory(period))
         .add(profile, at);
   }
 
@@ -113,6 +116,17 @@ public final class Profiles {
                 it.totals(),
                 it.neededLags(),
                 it.sources())
-            .allMatch(Objects::nonNull);
+            .allMatch(Objects::nonNull)
+        && it.sources().stream().allMatch(source -> source != null && source.name() != null)
+        && it.neededLags().stream()
+            .allMatch(bucket -> bucket.count() >= 0 && isDuration(bucket.lagMs()))
+        && isDuration(it.intervalMs())
+        && isDuration(Objects.requireNonNullElse(it.lagMs(), 0L))
+        && it.totals().accepted() >= 0
+        && it.totals().accepted() <= it.totals().received();
+  }
+
+  private static boolean isDuration(long millis) {
+    return millis >= 0 && millis <= Durations.LONGEST.toMillis();
   }
 }

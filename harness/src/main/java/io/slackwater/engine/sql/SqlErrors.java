@@ -99,7 +99,10 @@ final class SqlErrors {
           + Printable.quoted(String.valueOf(root.getMessage()))
           + " is missing. Name its jar with --jar.";
     }
-    if (root instanceof StackOverflowError) {
+    // The parser's own overflow has no message, and Flink then fails in reading that.
+    if (root instanceof StackOverflowError
+        || (root instanceof NullPointerException
+            && String.valueOf(root.getMessage()).contains("SqlParseException"))) {
       return "it is nested too deeply for Flink's planner.";
     }
     String message =

@@ -3,6 +3,7 @@ package io.slackwater.tape.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.slackwater.decode.MessageDecoder;
+import io.slackwater.decode.json.JsonBytes;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
@@ -32,16 +33,22 @@ abstract class BinarySource implements RecordSource {
       return reading.get();
     } catch (BadInputException | RunFailedException e) {
       throw e;
-    } catch (IOException | RuntimeException e) {
+    } catch (JsonBytes.PastLimitException e) {
       throw new BadInputException(
-          "%s is damaged or cut off: %s.\nCopy it again, or wait until it has been written."
-              .formatted(file.name(), Printable.cause(e, 100)),
+          "%s has a record that cannot be read: %s.\nExport it without its largest fields."
+              .formatted(file.name(), e.getMessage()),
           e);
-    } catch (OutOfMemoryError e) {
-      // A damaged length asks for gigabytes.
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      // A damaged length asks for gigabytes. Avro has no type for its own limit, a share of the
+      // heap.
+      boolean isLarge =
+          e instanceof OutOfMemoryError || String.valueOf(e.getMessage()).startsWith("Buffer size");
       throw new BadInputException(
-          file.name()
-              + " is damaged, or has a block too large for Java's memory.\nCopy it again, or try JAVA_OPTS=-Xmx4g.",
+          isLarge
+              ? file.name()
+                  + " is damaged, or has a block too large for Java's memory.\nCopy it again, or try JAVA_OPTS=-Xmx4g."
+              : "%s is damaged or cut off: %s.\nCopy it again, or wait until it has been written."
+                  .formatted(file.name(), Printable.cause(e, 100)),
           e);
     }
   }

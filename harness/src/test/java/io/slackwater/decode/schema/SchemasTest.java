@@ -117,7 +117,7 @@ final class SchemasTest {
           'long'                          | 000000000702 | give --schema-registry
           ['null','int']                  | 04           | no choice 2
           {'type':'array','items':'null'} | feffffff0700 | over 16 MB
-          {'type':'record','name':'r','fields':[{'name':'n','type':'r'}]} | 00 | nesting depth
+          {'type':'record','name':'r','fields':[{'name':'n','type':'r'}]} | 00 | nested over 200 deep
           """)
   void aDamagedAvroValueIsRejected(String schema, String hex, String reason) throws IOException {
     Schemas schemas = bare("a.avsc", schema.replace('\'', '"'));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 
@@ -20,6 +21,15 @@ public final class JsonBytes {
           .build();
 
   private JsonBytes() {}
+
+  /** The record may be sound, but is too large. */
+  public static final class PastLimitException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    PastLimitException(String message) {
+      super(message);
+    }
+  }
 
   /** Writes one value. */
   public interface Content {
@@ -40,13 +50,18 @@ public final class JsonBytes {
           @Override
           public synchronized void write(byte[] more, int from, int length) {
             if (count + length > MOST_BYTES) {
-              throw new IllegalArgumentException("it is over 16 MB as JSON, which is the limit");
+              throw new PastLimitException("it is over 16 MB as JSON, which is the limit");
             }
             super.write(more, from, length);
           }
         };
     JsonGenerator json = JSON.createGenerator(bytes);
-    content.writeTo(json);
+    try {
+      content.writeTo(json);
+    } catch (StreamConstraintsException e) {
+      throw new PastLimitException(
+          "it is nested over " + JsonDecoder.DEEPEST + " deep, which is the limit");
+    }
     json.close();
     return bytes.toByteArray();
   }

@@ -34,7 +34,14 @@ public final class ProtoText {
   private ProtoText() {}
 
   public static FileDescriptorProto describe(String name, String text) {
-    ProtoFileElement parsed = ProtoParser.Companion.parse(Location.get(name), text);
+    try {
+      return describe(name, ProtoParser.Companion.parse(Location.get(name), text));
+    } catch (StackOverflowError e) {
+      throw new IllegalStateException("its messages are nested too deeply");
+    }
+  }
+
+  private static FileDescriptorProto describe(String name, ProtoFileElement parsed) {
     FileDescriptorProto.Builder file =
         FileDescriptorProto.newBuilder()
             .setName(name)

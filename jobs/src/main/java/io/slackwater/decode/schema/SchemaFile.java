@@ -21,11 +21,13 @@ import java.util.stream.Stream;
  * Reads {@code --schema}: an Avro schema, a {@code .proto} with its imports, or a descriptor set.
  */
 final class SchemaFile {
+  private static final int MOST_BYTES = 16 << 20;
+
   private SchemaFile() {}
 
   static WriterSchema read(Path file, String message) {
     try {
-      byte[] bytes = Files.readAllBytes(file);
+      byte[] bytes = bytesOf(file);
       String text = text(bytes);
       var sources = new ArrayList<WriterSchema.Source>();
       var type = WriterSchema.Type.PROTOBUF;
@@ -57,11 +59,19 @@ final class SchemaFile {
               .filter(Files::isRegularFile)
               .findFirst();
       if (imported.isPresent() && seen.add(name)) {
-        String its = text(Files.readAllBytes(imported.get()));
+        String its = text(bytesOf(imported.get()));
         addImports(imported.get(), its, seen, sources);
         sources.add(new WriterSchema.Source(name, its));
       }
     }
+  }
+
+  private static byte[] bytesOf(Path file) throws IOException {
+    if (Files.size(file) > MOST_BYTES) {
+      throw new BadInputException(
+          file + " is over 16 MB, which is the limit for a schema. Is it a tape?");
+    }
+    return Files.readAllBytes(file);
   }
 
   private static String text(byte[] bytes) {

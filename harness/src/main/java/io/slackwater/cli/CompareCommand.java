@@ -9,7 +9,7 @@ import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.analysis.doctor.Doctor;
-import io.slackwater.files.OutputFile;
+import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
@@ -18,6 +18,8 @@ import io.slackwater.replay.Outcome;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.ComparisonReport;
 import io.slackwater.report.Report;
+import io.slackwater.report.html.HtmlReport;
+import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Notices;
@@ -78,15 +80,17 @@ final class CompareCommand implements Command {
               settings.read(MAX_LATE, Share::parse).orElse(null),
               settings.read(Budget.MAX_LOST, Share::parse).orElse(null));
       Engines engines = Engines.of(settings, experiment);
-      Optional<OutputFile> html = context.output(ReportFile.KEY);
+      Optional<ReportFile> html = context.report();
       Consumer<Report> printer = context.printer();
       var tape =
           new TapeDriver(html.isPresent() ? context.spooledTape() : context.tape(), experiment);
       Engine analyst = Engines.forAnalysis(experiment).main();
       // Whatever asks before the main engine does shares its pass.
       Doctor doctor = html.isPresent() ? new Doctor(analyst, tape) : null;
-      Optional<ReportFile> report =
-          html.map(file -> ReportFile.of(file, analyst, tape, experiment, context, invocation));
+      Pages pages =
+          html.isPresent()
+              ? new Pages(analyst, tape, new Snippets(experiment, context.tape(), settings))
+              : null;
       var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
       var warnings =
           Repartitioning.warnings(analyst, tape, experiment)
@@ -108,7 +112,8 @@ final class CompareCommand implements Command {
                   ? null
                   : baseline(context, engines.main(), analyst, experiment, tape.await(sources)),
               tape.await(warnings));
-      printer.accept(new ComparisonReport(comparison));
+      var report = new ComparisonReport(comparison);
+      printer.accept(report);
       comparison.firstStall().ifPresent(context::warnOf);
       context.warnUnlessOnPage(comparison.warnings());
       boolean agree =
@@ -119,11 +124,15 @@ final class CompareCommand implements Command {
         context.notice(Notices.wrapped(comparison.budget().verdict().text()));
       }
       List<String> doubts = agree ? List.of() : List.of("The Flink and sweep engines disagree.");
-      report.ifPresent(
+      html.ifPresent(
           file ->
               file.write(
                   namesOf(engines),
-                  (pages, origin) -> pages.of(comparison, doubts, requireNonNull(doctor), origin)));
+                  origin ->
+                      HtmlReport.of(
+                          requireNonNull(pages)
+                              .of(comparison, doubts, requireNonNull(doctor), origin),
+                          report)));
       return ExitCode.checkPassed(agree && comparison.withinBudget());
     }
   }

@@ -98,6 +98,10 @@ final class ScenarioContext implements AutoCloseable {
     return tape();
   }
 
+  Optional<ReportFile> report() {
+    return output(ReportFile.KEY).map(file -> new ReportFile(file, settings(), invocation));
+  }
+
   /** It is read as the tape is, and what is said of it is marked. */
   Tape openBaseline() {
     Console console = invocation.console();

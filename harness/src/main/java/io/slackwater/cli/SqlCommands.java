@@ -2,6 +2,7 @@ package io.slackwater.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.rows.PolicyRows;
 import io.slackwater.analysis.rows.RowComparison;
@@ -18,6 +19,7 @@ import io.slackwater.policy.Share;
 import io.slackwater.report.Format;
 import io.slackwater.report.Report;
 import io.slackwater.report.RowsReport;
+import io.slackwater.report.html.HtmlReport;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Notices;
@@ -47,6 +49,7 @@ final class SqlCommands implements AutoCloseable {
               PolicySettings.WATERMARK_INTERVAL),
           List.of(
               ScenarioContext.FORMAT,
+              ReportFile.KEY,
               Budget.MAX_LOST,
               Goal.TARGET,
               PolicySettings.TARGET,
@@ -58,6 +61,7 @@ final class SqlCommands implements AutoCloseable {
   private final Path script;
   private final Format format;
   private final TableTapes tapes;
+  private final Optional<ReportFile> html;
 
   private SqlCommands(Invocation invocation, Command.Usage usage) {
     this.invocation = invocation;
@@ -82,6 +86,7 @@ final class SqlCommands implements AutoCloseable {
                     settings,
                     invocation.variables(),
                     invocation.console()));
+    this.html = ReportFile.of(settings, inputs(), invocation);
   }
 
   /** Whether a script was named. Without one, its flags are refused. */
@@ -129,7 +134,7 @@ final class SqlCommands implements AutoCloseable {
     Share maxLost = settings.read(Budget.MAX_LOST, Share::parse).orElse(null);
     try (SqlJob job = plan()) {
       RowComparison found = RowComparison.of(job, lags, maxLost);
-      print(new RowsReport(found), found.warnings());
+      print(new RowsReport(found), found.conclusion(), found.warnings());
       if (found.budget() != null) {
         invocation.console().notice(Notices.wrapped(found.budget().verdict().text()));
       }
@@ -141,19 +146,11 @@ final class SqlCommands implements AutoCloseable {
     Share target = Goal.target(settings);
     Duration longest =
         settings.read(TuneCommand.MAX_WAIT, Durations::parse).orElse(Durations.LONGEST);
-    List<Path> inputs =
-        Stream.of(
-                tapes.files(),
-                List.of(script),
-                invocation.arguments().file().stream().toList(),
-                settings.paths(SqlKeys.JAR))
-            .flatMap(List::stream)
-            .toList();
     Optional<OutputFile> file =
-        settings.path(TuneCommand.WRITE).map(path -> OutputFile.at(path, inputs));
+        settings.path(TuneCommand.WRITE).map(path -> OutputFile.at(path, inputs()));
     try (SqlJob job = plan()) {
       RowTuning found = RowTuning.of(job, target, longest.toMillis());
-      print(new RowsReport(found), found.warnings());
+      print(new RowsReport(found), found.conclusion(), found.warnings());
       PolicyRows choice = found.recommended();
       if (file.isPresent() && choice != null) {
         file.get().write(job.withLag(Duration.ofMillis(requireNonNull(choice.lagMs()))));
@@ -171,10 +168,22 @@ final class SqlCommands implements AutoCloseable {
     return new SqlJob(SqlScript.read(script), tapes, settings, invocation.console());
   }
 
-  private void print(Report report, List<String> warnings) {
+  private List<Path> inputs() {
+    return Stream.of(
+            tapes.files(),
+            List.of(script),
+            invocation.arguments().file().stream().toList(),
+            settings.paths(SqlKeys.JAR))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private void print(Report report, Conclusion conclusion, List<String> warnings) {
     invocation.print(out -> format.write(report, out, invocation.host().colour()));
     if (format != Format.TEXT) {
       warnings.forEach(warning -> invocation.console().notice(Notices.wrapped(warning)));
     }
+    html.ifPresent(
+        file -> file.write("Flink SQL", origin -> HtmlReport.of(conclusion, origin, report)));
   }
 }

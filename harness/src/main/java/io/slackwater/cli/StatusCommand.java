@@ -18,6 +18,7 @@ import io.slackwater.profile.ProfileSettings;
 import io.slackwater.report.Format;
 import io.slackwater.report.PrometheusText;
 import io.slackwater.report.StatusReport;
+import io.slackwater.report.html.HtmlReport;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -44,7 +45,7 @@ final class StatusCommand implements Command {
         List.of(
             new Section("Kafka", Key.all(List.of(ProfileSettings.TOPIC, NAME), KafkaClients.KEYS)),
             new Section("What to judge", List.of(Goal.TARGET, SINCE, PERIOD)),
-            new Section("Output", List.of(MonitoringFormat.KEY))),
+            new Section("Output", List.of(MonitoringFormat.KEY, ReportFile.KEY))),
         List.of(
             "slackwater status job.yaml --since 7d",
             "slackwater status job.yaml --since 1h --format prometheus",
@@ -71,6 +72,9 @@ final class StatusCommand implements Command {
                         "No profile-topic was given. Run the job with one, such as \"profile-topic: orders.profile\", and name it here too."));
     var format = MonitoringFormat.from(settings);
     Share target = Goal.target(settings);
+    Optional<ReportFile> html =
+        ReportFile.of(
+            invocation.flags(), invocation.arguments().file().stream().toList(), invocation);
     KafkaClients clients = KafkaClients.from(settings, invocation.variables());
     var profiles =
         new Profiles(settings.read(PERIOD, Durations::parsePositive).orElse(Duration.ofDays(1)));
@@ -90,6 +94,11 @@ final class StatusCommand implements Command {
                 .write(new StatusReport(status), out, invocation.host().colour());
           }
         });
+    html.ifPresent(
+        file ->
+            file.write(
+                "the running job",
+                origin -> HtmlReport.of(status.conclusion(), origin, new StatusReport(status))));
     return ExitCode.checkPassed(status.targetMet() && !status.silent());
   }
 

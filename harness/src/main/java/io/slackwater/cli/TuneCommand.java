@@ -1,7 +1,10 @@
 package io.slackwater.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.analysis.tuning.JobFile;
+import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.analysis.tuning.Tuner;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.decode.schema.Secrets;
@@ -16,6 +19,8 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.report.Report;
 import io.slackwater.report.TuningReport;
+import io.slackwater.report.html.HtmlReport;
+import io.slackwater.report.html.model.Pages;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.time.Durations;
@@ -81,17 +86,18 @@ final class TuneCommand implements Command {
         throw settings.problem(
             WRITE, "the production job follows flink rules. Paste the printed setting instead.");
       }
-      Optional<OutputFile> html = context.output(ReportFile.KEY);
+      Optional<ReportFile> html = context.report();
       Consumer<Report> printer = context.printer();
 
       Engines engines = Engines.forAnalysis(experiment);
       Engine engine = engines.main();
       Optional<Engine> witness = settings.isOn(NO_VERIFY) ? Optional.empty() : engines.witness();
       var tape = new TapeDriver(context.spooledTape(), experiment);
-      Optional<ReportFile> report =
-          html.map(file -> ReportFile.of(file, engine, tape, experiment, context, invocation));
-      Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal);
-      printer.accept(new TuningReport(tuning));
+      var snippets = new Snippets(experiment, context.tape(), settings);
+      Pages pages = html.isPresent() ? new Pages(engine, tape, snippets) : null;
+      Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal, snippets);
+      var report = new TuningReport(tuning);
+      printer.accept(report);
       context.warnOf(tuning.stall());
       context.warnUnlessOnPage(tuning.warnings());
       if (tuning.shortfall() != null) {
@@ -102,8 +108,11 @@ final class TuneCommand implements Command {
       }
       jobFile.ifPresent(file -> write(file, tuning, experiment, context));
 
-      report.ifPresent(
-          file -> file.write(engine.name(), (pages, origin) -> pages.of(tuning, origin)));
+      html.ifPresent(
+          file ->
+              file.write(
+                  engine.name(),
+                  origin -> HtmlReport.of(requireNonNull(pages).of(tuning, origin), report)));
       return ExitCode.checkPassed(tuning.succeeded());
     }
   }

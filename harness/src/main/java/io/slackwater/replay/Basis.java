@@ -60,8 +60,6 @@ public record Basis(By by, WorstHit.@Nullable Group each) implements Serializabl
   /** A part, as a sentence names it. */
   public String name(String part) {
     String group = Words.of(requireNonNull(each));
-    return part.isEmpty()
-        ? "the events with no " + group
-        : group + " " + Printable.shortened(part, 40);
+    return part.isEmpty() ? "the events with no " + group : group + " " + Printable.name(part, 40);
   }
 }

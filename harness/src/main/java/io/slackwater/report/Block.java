@@ -4,7 +4,7 @@ import io.slackwater.analysis.Conclusion;
 import java.util.List;
 
 /** A part of a page. Its text is plain: each format escapes what it must. */
-sealed interface Block permits Block.Text, Block.Code, Table {
+sealed interface Block permits Block.Text, Block.Code, Table, CurveChart {
   /** The headline, and under it the rest. */
   static List<Block> of(Conclusion conclusion) {
     Block headline = Style.HEADLINE.of(conclusion.headline());

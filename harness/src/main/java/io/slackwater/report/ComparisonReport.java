@@ -50,6 +50,12 @@ public record ComparisonReport(Comparison document) implements Report {
   }
 
   @Override
+  public List<Block> html() {
+    var cost = new CostBlocks(document);
+    return Stream.concat(cost.each().stream(), cost.baseline().stream()).toList();
+  }
+
+  @Override
   public Table sheet() {
     if (document.experiment().totalsOnly()) {
       return withPolicy(Table.of(document.policies()), Comparison.Entry::policy)
@@ -107,9 +113,11 @@ public record ComparisonReport(Comparison document) implements Report {
         .figure(
             "Complete",
             entry ->
-                Words.percent(
-                    entry.totals().received() - entry.totals().lost(),
-                    entry.totals().received() + document().tape().rejected()))
+                document
+                    .limit()
+                    .percentOf(
+                        entry.totals().received() - entry.totals().lost(),
+                        entry.totals().received() + document().tape().rejected()))
         .when(!document.experiment().totalsOnly(), table -> table.waits(Comparison.Entry::waits))
         .build();
   }
@@ -188,22 +196,25 @@ public record ComparisonReport(Comparison document) implements Report {
   }
 
   private List<Block> worstHit() {
-    record Row(String group, WorstHit.Loss loss) {}
+    record Row(WorstHit.Group group, WorstHit.Loss loss) {}
     Comparison.Entry worst =
         Collections.max(
             document.policies(), Comparator.comparingLong(entry -> entry.totals().late()));
     WorstHit hit = Objects.requireNonNullElse(worst.worstHit(), WorstHit.NOBODY);
     List<Row> rows =
-        Stream.concat(
-                hit.keys().stream().limit(MOST_NAMES).map(loss -> new Row("key", loss)),
-                hit.sources().stream().limit(MOST_NAMES).map(loss -> new Row("source", loss)))
+        Stream.of(WorstHit.Group.KEY, WorstHit.Group.SOURCE)
+            .flatMap(
+                group ->
+                    hit.in(group, document.tape().layout()).stream()
+                        .limit(MOST_NAMES)
+                        .map(loss -> new Row(group, loss)))
             .toList();
     return rows.isEmpty()
         ? List.of()
         : List.of(
             Style.HEADING.of("Most late events under " + worst.policy().name()),
             Table.of(rows)
-                .text("Who", row -> row.group() + " " + row.loss().name())
+                .text("Who", row -> Words.of(row.group()) + " " + row.loss().name())
                 .count("Late", row -> row.loss().late())
                 .figure(
                     "Of all late", row -> Words.percent(row.loss().late(), worst.totals().late()))

@@ -1,12 +1,11 @@
 package io.slackwater.report;
 
-import static java.util.Objects.requireNonNull;
-
 import io.slackwater.analysis.compare.Baseline;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.event.Role;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Basis;
+import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.report.Block.Style;
 import io.slackwater.time.Instants;
@@ -23,22 +22,40 @@ record CostBlocks(Comparison document) {
 
   /** Under the policy that loses most. */
   List<Block> each() {
-    Basis basis = document.experiment().basis();
-    Comparison.Entry worst =
+    return each(
         Collections.max(
-            document.policies(), Comparator.comparingLong(entry -> entry.totals().lost()));
+            document.policies(), Comparator.comparingLong(entry -> entry.totals().lost())));
+  }
+
+  /** Empty unless the basis holds for each key, source or partition. */
+  List<Block> each(Comparison.Entry policy) {
+    Basis basis = document.experiment().basis();
+    if (basis.each() == null) {
+      return List.of();
+    }
+    List<PartAmounts.Part> parts = policy.each().stream().limit(MOST_PARTS).toList();
+    int scale =
+        parts.stream()
+            .mapToInt(part -> Math.max(part.received().scale(), part.lost().scale()))
+            .reduce(0, Math::max);
     return List.of(
         Style.HEADING.of(
             "Each %s by its own share of %s lost, under %s"
                 .formatted(
-                    Words.of(requireNonNull(basis.each())),
+                    Words.of(basis.each()),
                     basis.byValue() ? "value" : "events",
-                    worst.policy().name())),
-        Table.of(worst.each().stream().limit(MOST_PARTS).toList())
+                    policy.policy().name())),
+        Table.of(parts)
             .text("Who", part -> basis.name(part.name()))
-            .figure("Received", part -> Words.amount(part.received()))
-            .figure("Lost", part -> Words.amount(part.lost()))
-            .figure("Share", part -> Words.percent(part.lost(), part.received()))
+            .figure(
+                basis.byValue() ? "Value" : "Received",
+                part -> Words.amount(part.received().setScale(scale)))
+            .figure(
+                basis.byValue() ? "Value lost" : "Lost",
+                part -> Words.amount(part.lost().setScale(scale)))
+            .figure(
+                "Share",
+                part -> Words.percent(part.lost(), part.received(), document.limit().fraction()))
             .build());
   }
 

@@ -51,6 +51,8 @@ final class MarkdownPage {
               .orElse(0);
       String fence = "`".repeat(Math.max(3, longestRun + 1));
       out.write(fence + code.language() + "\n" + text + "\n" + fence + "\n");
+    } else if (block instanceof CurveChart chart) {
+      write(chart.inCharacters());
     } else {
       table((Table) block);
     }

@@ -13,6 +13,11 @@ public interface Report {
   /** What text and Markdown show. The format adds the tape's summary at the end. */
   List<Block> page();
 
+  /** What an HTML page shows of it, besides any charts that the page has of its own. */
+  default List<Block> html() {
+    return page();
+  }
+
   /** What CSV shows. The format adds the tape's summary as columns. */
   Table sheet();
 

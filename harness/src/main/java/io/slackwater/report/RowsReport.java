@@ -10,6 +10,7 @@ import io.slackwater.analysis.rows.RowComparison;
 import io.slackwater.analysis.rows.RowTuning;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.rows.TableSummary;
 import io.slackwater.report.Block.Style;
 import io.slackwater.tape.Notices;
@@ -34,6 +35,7 @@ public final class RowsReport implements Report {
   private final List<PolicyRows> policies;
   private final List<String> warnings;
   private final @Nullable String vary;
+  private final Share limit;
 
   /** The policy whose worst rows the page shows. */
   private final PolicyRows shown;
@@ -48,6 +50,7 @@ public final class RowsReport implements Report {
         found.policies(),
         found.warnings(),
         found.vary(),
+        found.budget() == null ? new Share(BigDecimal.ZERO) : found.budget().maxLost(),
         found.policies().stream()
             .filter(policy -> policy.worstOutput().rows().faults() > 0)
             .findFirst()
@@ -62,6 +65,7 @@ public final class RowsReport implements Report {
         found.tried(),
         found.warnings(),
         found.vary(),
+        found.target(),
         Objects.requireNonNullElse(
             found.recommended(), found.tried().get(found.tried().size() - 1)));
   }
@@ -73,6 +77,7 @@ public final class RowsReport implements Report {
       List<PolicyRows> policies,
       List<String> warnings,
       @Nullable String vary,
+      Share limit,
       PolicyRows shown) {
     this.document = document;
     this.conclusion = conclusion;
@@ -80,6 +85,7 @@ public final class RowsReport implements Report {
     this.policies = policies;
     this.warnings = warnings;
     this.vary = vary;
+    this.limit = limit;
     this.shown = shown;
   }
 
@@ -90,8 +96,22 @@ public final class RowsReport implements Report {
 
   @Override
   public List<Block> page() {
+    return page(/* standsAlone= */ false);
+  }
+
+  @Override
+  public List<Block> html() {
+    return page(/* standsAlone= */ true);
+  }
+
+  private List<Block> page(boolean standsAlone) {
     var page = new ArrayList<>(Block.of(conclusion));
     warnings.forEach(warning -> page.add(Style.WARNING.of(warning)));
+    if (standsAlone && document instanceof RowComparison found && found.budget() != null) {
+      page.add(
+          (found.withinBudget() ? Style.PARAGRAPH : Style.WARNING)
+              .of(found.budget().verdict().headline()));
+    }
     for (int i = 0; i < shown.outputs().size(); i++) {
       OutputDiff output = shown.outputs().get(i);
       int index = i;
@@ -100,6 +120,18 @@ public final class RowsReport implements Report {
       }
       page.add(counts(policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList()));
       page.add(Style.FOOTNOTE.of(howToRead(output)));
+      List<OutputDiff.Sum> sums =
+          output.columns().stream().filter(OutputDiff.Sum::isAmount).toList();
+      if (standsAlone && !sums.isEmpty()) {
+        page.add(Style.HEADING.of("Column totals with " + shown.name()));
+        page.add(
+            Table.of(sums)
+                .text("Column", OutputDiff.Sum::name)
+                .figure("Published", sum -> Words.amount(sum.published()))
+                .figure("With nothing late", sum -> Words.amount(sum.truth()))
+                .figure("Difference", OutputDiff.Sum::phrase)
+                .build());
+      }
       if (!output.worst().isEmpty()) {
         page.add(Style.HEADING.of("Worst rows with " + shown.name()));
         page.add(worst(output));
@@ -137,13 +169,13 @@ public final class RowsReport implements Report {
         .build();
   }
 
-  private static Table counts(List<Line> lines) {
+  private Table counts(List<Line> lines) {
     Table.Builder<Line> table =
         Table.of(lines)
             .text("Policy", line -> line.policy().name())
             .figure(
                 "Right",
-                line -> Words.percent(line.output().rows().right(), line.output().rows().truth()))
+                line -> limit.percentOf(line.output().rows().right(), line.output().rows().truth()))
             .count("Wrong", line -> line.output().rows().wrong())
             .count("Missing", line -> line.output().rows().missing())
             .count("Extra", line -> line.output().rows().extra())

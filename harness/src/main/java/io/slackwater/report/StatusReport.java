@@ -62,7 +62,7 @@ public record StatusReport(Status document) implements Report {
     blocks.add(
         Table.of(document.candidates())
             .figure("Lag", it -> Durations.format(it.lagMs()))
-            .figure("Accepted", it -> Words.percent(it.accepted(), received))
+            .figure("Accepted", it -> document.target().percentOf(it.accepted(), received))
             .count("Missed", it -> received - it.accepted())
             .text("Note", it -> noteOn(it.lagMs(), leastMillis))
             .build());
@@ -90,7 +90,9 @@ public record StatusReport(Status document) implements Report {
         Table.of(all.subList(hidden, all.size()))
             .text("From", it -> new Times(null).instant(it.start()))
             .count("Received", it -> it.totals().received())
-            .figure("Accepted", it -> Words.percent(it.totals().accepted(), it.totals().received()))
+            .figure(
+                "Accepted",
+                it -> document.target().percentOf(it.totals().accepted(), it.totals().received()))
             .count("Corrected", it -> it.totals().corrected())
             .count("Late", it -> it.totals().late())
             .count("Lost", it -> it.totals().lost())

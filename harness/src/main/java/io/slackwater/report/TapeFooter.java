@@ -56,9 +56,7 @@ final class TapeFooter {
     String listed =
         tape.oldestFeeds()
             .limit(MOST_FEEDS)
-            .map(
-                feed ->
-                    Printable.shortened(feed.name(), 40) + " " + times.instant(feed.newestEvent()))
+            .map(feed -> Printable.name(feed.name(), 40) + " " + times.instant(feed.newestEvent()))
             .collect(joining(", "));
     int more = tape.feeds().size() - MOST_FEEDS;
     return more > 0 ? listed + ", and " + Words.number(more) + " more in the JSON" : listed;

@@ -54,6 +54,8 @@ final class TextPage {
       for (String line : code.text().lines().toList()) {
         line(GAP + Printable.of(line), PLAIN);
       }
+    } else if (block instanceof CurveChart chart) {
+      write(chart.inCharacters());
     } else {
       table((Table) block);
     }

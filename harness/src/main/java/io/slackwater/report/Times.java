@@ -21,7 +21,7 @@ record Times(@Nullable Instant onlyDay) {
   }
 
   String window(Instant start, Instant end) {
-    return instant(start) + "–" + Instants.readableOn(start, end);
+    return Instants.readableSpan(onlyDay == null ? Instant.MIN : onlyDay, start, end);
   }
 
   /** A duration to about three figures, or no data. */

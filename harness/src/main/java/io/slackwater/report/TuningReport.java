@@ -10,9 +10,11 @@ import io.slackwater.event.Role;
 import io.slackwater.message.Words;
 import io.slackwater.replay.WorstHit;
 import io.slackwater.report.Block.Style;
+import io.slackwater.tape.Layout;
 import io.slackwater.time.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Renders {@code tune}. */
@@ -34,13 +36,7 @@ public record TuningReport(Tuning document) implements Report {
         Style.FOOTNOTE.of(
             "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
                 .formatted(document.window())));
-    if (document.alternatives().size() > 1) {
-      page.add(Style.HEADING.of("Ways to complete results"));
-      page.add(alternatives());
-    }
-    if (document.auto() != null) {
-      page.add(Style.PARAGRAPH.of(document.auto().text()));
-    }
+    page.addAll(ways());
     page.add(Style.HEADING.of("How far to trust it"));
     page.add(
         Style.PARAGRAPH.of(
@@ -61,6 +57,20 @@ public record TuningReport(Tuning document) implements Report {
       page.add(new Block.Code(snippet.language(), snippet.text()));
     }
     return page;
+  }
+
+  @Override
+  public List<Block> html() {
+    return Stream.concat(
+            ways().stream(),
+            IntStream.range(0, document.candidates().size())
+                .filter(i -> document.candidates().get(i).choice().equals(document.rounded()))
+                .mapToObj(
+                    i ->
+                        new CostBlocks(document.comparison())
+                            .each(document.comparison().policies().get(i)))
+                .flatMap(List::stream))
+        .toList();
   }
 
   @Override
@@ -88,10 +98,22 @@ public record TuningReport(Tuning document) implements Report {
         .build();
   }
 
+  private List<Block> ways() {
+    var blocks = new ArrayList<Block>();
+    if (document.alternatives().size() > 1) {
+      blocks.add(Style.HEADING.of("Ways to complete results"));
+      blocks.add(alternatives());
+    }
+    if (document.auto() != null) {
+      blocks.add(Style.PARAGRAPH.of(document.auto().text()));
+    }
+    return blocks;
+  }
+
   private Table alternatives() {
     return Table.of(document.alternatives())
         .text("Setting", Alternative::setting)
-        .figure("Accepted", way -> Words.percent(way.accepted(), document.received()))
+        .figure("Accepted", way -> share(way.accepted()))
         .count("Lost", Alternative::lost)
         .when(
             document().tape().layout().has(Role.VALUE),
@@ -110,12 +132,17 @@ public record TuningReport(Tuning document) implements Report {
             row ->
                 Durations.format(row.choice().lagMs())
                     + (corrects ? " + " + Durations.format(row.choice().allowedLatenessMs()) : ""))
-        .figure("Accepted", row -> Words.percent(row.choice().accepted(), received))
+        .figure("Accepted", row -> share(row.choice().accepted()))
         .when(
             document.candidates().stream().anyMatch(row -> row.corrections() > 0),
             table ->
                 table.figure(
-                    "Final", row -> Words.percent(received - row.choice().lost(), received)))
+                    "Final",
+                    row ->
+                        document
+                            .goal()
+                            .endTarget()
+                            .percentOf(received - row.choice().lost(), received)))
         .when(
             document().tape().layout().has(Role.VALUE),
             table -> table.valueLost(row -> row.choice().value()))
@@ -134,6 +161,10 @@ public record TuningReport(Tuning document) implements Report {
         .build();
   }
 
+  private String share(long accepted) {
+    return document.goal().target().percentOf(accepted, document.received());
+  }
+
   private static String label(Tuning.Purpose purpose) {
     return switch (purpose) {
       case RECOMMENDED -> "least";
@@ -144,16 +175,19 @@ public record TuningReport(Tuning document) implements Report {
   }
 
   private List<Block> inTheWay(Tuning.Shortfall shortfall) {
-    WorstHit hit = shortfall.inTheWay();
-    if (hit.sources().isEmpty() && hit.partitions().isEmpty()) {
+    Layout layout = document.tape().layout();
+    WorstHit.Group group =
+        layout.has(Role.SOURCE) ? WorstHit.Group.SOURCE : WorstHit.Group.PARTITION;
+    List<WorstHit.Loss> worst = shortfall.inTheWay().in(group, layout);
+    if (worst.isEmpty()) {
       return List.of(
           Style.PARAGRAPH.of(
               "To see which sources stand in the way, name their field with --source."));
     }
     return List.of(
         Style.HEADING.of("In the way"),
-        Table.of(hit.sources().isEmpty() ? hit.partitions() : hit.sources())
-            .text(hit.sources().isEmpty() ? "Partition" : "Source", WorstHit.Loss::name)
+        Table.of(worst)
+            .text(layout.has(Role.SOURCE) ? "Source" : "Partition", WorstHit.Loss::name)
             .count("Late", WorstHit.Loss::late)
             .figure("Of all late", loss -> Words.percent(loss.late(), shortfall.best().late()))
             .build());
@@ -163,9 +197,7 @@ public record TuningReport(Tuning document) implements Report {
     Tuning.Choice rule = document.percentileRule();
     return "The percentile rule (a lag that covers %s of the disorder) gives %s, and accepts %s."
         .formatted(
-            document.goal().target(),
-            Durations.format(rule.lagMs()),
-            Words.percent(rule.accepted(), document.received()));
+            document.goal().target(), Durations.format(rule.lagMs()), share(rule.accepted()));
   }
 
   private String holdout() {

@@ -79,4 +79,14 @@ class ExplainCommandTest {
     assertThat(run.exit()).isEqualTo(2);
     assertThat(run.err()).contains(advice);
   }
+
+  @Test
+  void aWindowOfADayShowsBothOfItsDates(@TempDir Path own) throws IOException {
+    Path tape = Files.writeString(own.resolve("t.csv"), "id,event_time\na,2026-07-02T02:00:00Z\n");
+
+    Cli run =
+        Cli.run("explain", tape, "--window 1d --window-zone America/New_York --lag 0 --event a");
+
+    assertThat(run.out().replace('\n', ' ')).contains("2026-07-01 04:00:00–2026-07-02 04:00:00");
+  }
 }

@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.slackwater.testbed.Await;
 import io.slackwater.testbed.RecordSchemas;
 import io.slackwater.testbed.Rig;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -112,7 +114,7 @@ class StatusCommandTest {
   }
 
   @Test
-  void staleFeedsAndSourcesStayTextInEveryFormat() {
+  void staleFeedsAndSourcesStayTextInEveryFormat(@TempDir Path folder) throws IOException {
     publish("shop", Duration.ZERO, 60_000, 38);
     rig.broker.create(rig.topic + ".freshness", 1, Map.of());
     String feed = "{\"name\":\"%s\",\"ageMs\":90000,\"alarm\":%s}";
@@ -125,6 +127,12 @@ class StatusCommandTest {
 
     assertThat(status("").out()).contains("1 stale feed", "dead").doesNotContain("mended", "\033");
     assertThat(status("--format markdown").out()).contains("| dead").doesNotContain("\033");
+    Path page = folder.resolve("status.html");
+    assertThat(status("--report " + page).exit()).isEqualTo(1);
+    assertThat(Files.readString(page))
+        .contains(
+            "<h1>0.38% missed their window",
+            "<line class=\"target\"", ">a&quot;b\\u001b<", ">dead<");
     assertThat(status("--format prometheus").out())
         .contains(
             "slackwater_status_needed_lag_seconds{name=\"shop\"} 42\n",

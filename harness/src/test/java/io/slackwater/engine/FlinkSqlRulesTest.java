@@ -2,7 +2,7 @@ package io.slackwater.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.analysis.tuning.Snippet;
+import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.engine.flink.EmbeddedFlink;
 import io.slackwater.engine.sweep.SweepEngine;
 import io.slackwater.files.Scratch;
@@ -13,7 +13,8 @@ import io.slackwater.replay.Outcome;
 import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
 import io.slackwater.replay.WindowOutcome;
-import io.slackwater.tape.Layout;
+import io.slackwater.settings.Settings;
+import io.slackwater.tape.Tape;
 import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
 import io.slackwater.window.WindowKind;
@@ -26,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.flink.configuration.Configuration;
@@ -64,24 +64,24 @@ class FlinkSqlRulesTest {
         Experiments.of(windows, List.of(Policy.ofLag(Duration.ofMillis(lag))))
             .withRules(Rules.FLINK_SQL);
 
-    List<Outcome> run =
-        Run.compare(new SweepEngine(), Timeline.tape().events(times).done(), experiment);
+    Tape tape = Timeline.tape().events(times).done();
+    List<Outcome> run = Run.compare(new SweepEngine(), tape, experiment);
 
     Outcome outcome = run.get(0);
-    String sql =
-        Snippet.allFor(
-                experiment,
-                experiment.policy(),
-                Duration.ofMillis(lag),
-                new Layout(Set.of(), "event_time", List.of()))
+    List<String> sql =
+        new Snippets(experiment, tape, Settings.EMPTY)
+            .of(experiment.policy())
             .get(0)
-            .text();
+            .text()
+            .lines()
+            .filter(line -> line.matches("(WATERMARK|FROM) .*"))
+            .toList();
     assertThat(outcome.totals().late()).isPositive();
     assertThat(
             outcome.windows().stream()
                 .filter(window -> window.accepted() > 0)
                 .collect(Collectors.toMap(WindowOutcome::start, WindowOutcome::accepted)))
-        .isEqualTo(query(times, sql.lines().toList()));
+        .isEqualTo(query(times, sql));
   }
 
   /** This is why an offset gets a warning. If it fails after an upgrade of Flink, drop that. */
@@ -124,7 +124,7 @@ class FlinkSqlRulesTest {
       Schema schema =
           Schema.newBuilder()
               .columnByExpression("event_time", "TO_TIMESTAMP_LTZ(f0, 3)")
-              .watermark("event_time", snippet.get(0).replace("WATERMARK FOR event_time AS ", ""))
+              .watermark("event_time", snippet.get(0).replace("WATERMARK FOR `event_time` AS ", ""))
               .build();
       tables.createTemporaryView(
           "events", environment.fromData(Arrays.stream(times).boxed().toList()), schema);

@@ -46,6 +46,17 @@ public final class Printable {
         : safe.substring(0, safe.offsetByCodePoints(0, length - 1)) + "…";
   }
 
+  /**
+   * As {@link #shortened}, but cut in the middle, since long names often differ only at the end.
+   */
+  public static String name(String text, int length) {
+    String safe = of(text);
+    return safe.codePointCount(0, safe.length()) <= length
+        ? safe
+        : shortened(safe, length - length / 2)
+            + safe.substring(safe.offsetByCodePoints(safe.length(), -(length / 2)));
+  }
+
   private static boolean isControl(int c) {
     boolean separatorOrDirection = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
     return Character.isISOControl(c) || separatorOrDirection;

@@ -30,19 +30,28 @@ public final class Words {
 
   /** As {@link #percent(long, long)}. */
   public static String percent(BigDecimal part, BigDecimal whole) {
+    return percent(part, whole, BigDecimal.ZERO);
+  }
+
+  /** Also with enough digits that it reads as {@code limit}, or 1 less that, only if it is. */
+  public static String percent(BigDecimal part, BigDecimal whole, BigDecimal limit) {
     if (whole.signum() == 0) {
       return "no data";
     }
     BigDecimal nearerEnd = part.min(whole.subtract(part));
-    int digits = 1;
-    while (nearerEnd.signum() > 0 && nearerEnd.movePointRight(digits + 1).compareTo(whole) < 0) {
+    int digits = 3;
+    while (nearerEnd.signum() > 0 && nearerEnd.movePointRight(digits - 1).compareTo(whole) < 0) {
       digits++;
     }
-    return part.movePointRight(2)
-            .divide(whole, digits, RoundingMode.HALF_UP)
-            .stripTrailingZeros()
-            .toPlainString()
-        + "%";
+    BigDecimal share = part.divide(whole, digits, RoundingMode.HALF_UP);
+    while (share
+                .min(BigDecimal.ONE.subtract(share))
+                .compareTo(limit.min(BigDecimal.ONE.subtract(limit)))
+            == 0
+        && share.multiply(whole).compareTo(part) != 0) {
+      share = part.divide(whole, ++digits, RoundingMode.HALF_UP);
+    }
+    return share.movePointRight(2).stripTrailingZeros().toPlainString() + "%";
   }
 
   /** {@code 12,345.67}, with every digit. */

@@ -3,6 +3,7 @@ package io.slackwater.policy;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -45,6 +46,11 @@ public record Share(@JsonValue BigDecimal fraction) implements Serializable {
   /** Whether {@code part} is more than this share of {@code whole}. */
   public boolean isPassedBy(BigDecimal part, BigDecimal whole) {
     return part.compareTo(fraction.multiply(whole)) > 0;
+  }
+
+  /** A share that is judged against this one, or its complement, and so must not round to it. */
+  public String percentOf(long part, long whole) {
+    return Words.percent(BigDecimal.valueOf(part), BigDecimal.valueOf(whole), fraction);
   }
 
   @Override

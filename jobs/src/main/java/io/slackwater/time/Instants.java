@@ -45,6 +45,13 @@ public final class Instants {
     return isSameDay(day, instant) ? text.substring(text.indexOf(' ') + 1) : text;
   }
 
+  /** A window. Within one day it is as {@link #readableOn}, and across days both ends are dated. */
+  public static String readableSpan(Instant day, Instant start, Instant end) {
+    return isSameDay(start, end)
+        ? readableOn(day, start) + "–" + readableOn(start, end)
+        : readable(start) + "–" + readable(end);
+  }
+
   /** In UTC. */
   public static boolean isSameDay(Instant one, Instant other) {
     return one.truncatedTo(ChronoUnit.DAYS).equals(other.truncatedTo(ChronoUnit.DAYS));

@@ -21,7 +21,12 @@ public final class SqlIntervals {
           .formatted(
               BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString());
     }
-    String day = duration.toDays() < 100 ? "DAY" : "DAY(6)";
+    // Flink's planner takes at most three digits of days.
+    if (duration.toDays() > 999) {
+      return "(INTERVAL '1' DAY * %d + %s)"
+          .formatted(duration.toDays(), of(duration.minusDays(duration.toDays())));
+    }
+    String day = duration.toDays() < 100 ? "DAY" : "DAY(3)";
     return "INTERVAL '%s' %s TO SECOND"
         .formatted(DurationFormatUtils.formatDuration(duration.toMillis(), "d HH:mm:ss.SSS"), day);
   }

@@ -10,6 +10,7 @@ import io.slackwater.analysis.Losses;
 import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
+import io.slackwater.policy.Share;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
@@ -19,10 +20,12 @@ import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.ValueFates;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,5 +121,12 @@ public record Comparison(
         experiment.totalsOnly() ? null : outcome.worstHit(),
         outcome.each(),
         experiment.totalsOnly() ? null : outcome.windows());
+  }
+
+  /** The share that a budget holds the policies to; 0 if there is none. */
+  public Share limit() {
+    Share limit =
+        budget == null ? null : ObjectUtils.firstNonNull(budget.maxLost(), budget.maxLate());
+    return limit == null ? new Share(BigDecimal.ZERO) : limit;
   }
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A window's state at the snapshot: its times, what is claimed of it, and an audit of both. The
- * field names are those of an entry of {@code states} in Semiotic's time-state payload.
+ * field names are those of an entry of {@code states} in the time-state payload of Semiotic, a
+ * charting library.
  */
 public record TimeState(
     String id,

@@ -28,11 +28,12 @@ final class Wording {
   }
 
   String window(Instant start, Instant end) {
-    return time(start) + "–" + time(end);
+    return Instants.readableSpan(day, start, end);
   }
 
   String window(Trace.Placement placement) {
-    return time(placement.startMillis()) + "–" + time(placement.endMillis());
+    return window(
+        Instant.ofEpochMilli(placement.startMillis()), Instant.ofEpochMilli(placement.endMillis()));
   }
 
   /** {@code event e7 (line 9)}, or {@code the event on line 9} if it has no id. */
@@ -50,7 +51,7 @@ final class Wording {
   }
 
   static String name(String text) {
-    return Printable.shortened(text, LONGEST_NAME);
+    return Printable.name(text, LONGEST_NAME);
   }
 
   static String totals(long count, @Nullable BigDecimal sum) {

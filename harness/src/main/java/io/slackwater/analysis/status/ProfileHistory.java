@@ -144,7 +144,7 @@ final class ProfileHistory {
             ? "%s missed their window, within the target of %s. The least lag that meets it is %s."
             : "%s missed their window, and the target is %s. A lag of %s would meet it.")
         .formatted(
-            Words.percent(totals.received() - totals.accepted(), totals.received()),
+            target.percentOf(totals.received() - totals.accepted(), totals.received()),
             target.complement(),
             Durations.format(leastMillis));
   }

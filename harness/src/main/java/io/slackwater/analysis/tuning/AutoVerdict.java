@@ -1,6 +1,5 @@
 package io.slackwater.analysis.tuning;
 
-import io.slackwater.message.Words;
 import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Policy;
@@ -46,7 +45,7 @@ public record AutoVerdict(boolean better, String text) {
                   neededLagMillis > goal.longestLagMillis()
                       ? "Within that wait,"
                       : "A fixed lag is better on this tape:",
-                  Words.percent(totals.accepted(), totals.received())));
+                  goal.target().percentOf(totals.accepted(), totals.received())));
     }
     boolean better = (double) auto.lagMillis() < CLEARLY_LESS * (double) neededLagMillis;
     String lags =

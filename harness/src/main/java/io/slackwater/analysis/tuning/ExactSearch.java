@@ -150,7 +150,7 @@ final class ExactSearch implements Search {
         rest.acceptedAt(lag),
         restNeeds <= lag,
         restNeeds <= lag ? null : Long.valueOf(RoundFigures.atOrAbove(longest + longest / 4)),
-        goal.basis(),
+        goal,
         weighed == null ? null : weighed.rest().worstAt(lag).orElse(null));
   }
 }

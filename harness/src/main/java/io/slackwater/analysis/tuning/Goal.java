@@ -37,7 +37,7 @@ public record Goal(
   }
 
   /** The share that has to end up in the results, at once or later. */
-  Share endTarget() {
+  public Share endTarget() {
     return finalTarget != null && finalTarget.fraction().compareTo(target.fraction()) > 0
         ? finalTarget
         : target;

@@ -1,6 +1,9 @@
 package io.slackwater.analysis.tuning;
 
+import static java.util.stream.Collectors.joining;
+
 import io.slackwater.policy.AutoLag;
+import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.time.WholeUnits;
@@ -11,46 +14,132 @@ import io.slackwater.window.Tumbling;
 import io.slackwater.window.WindowKind;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Settings for the engines that are configured in Java. */
 final class JavaSnippets {
   private JavaSnippets() {}
 
-  static Snippet dataStream(WindowKind windows, Policy policy) {
+  static Snippet dataStream(WindowKind windows, Policy policy, EventFields fields) {
     Partitioning partitioning = policy.partitioning();
-    var lines = new ArrayList<String>();
-    if (partitioning.maxAhead() != null) {
-      lines.add("// Flink has no max-ahead guard. Slackwater's FutureGuard.around adds one.");
+    List<String> lines = comments(fields);
+    if (policy.auto() != null || partitioning.maxAhead() != null) {
+      lines.add("// Needs the slackwater-watermarks jar: import io.slackwater.strategy.*;");
+    }
+    if (windows instanceof LocalDays) {
+      lines.add("// Needs the slackwater-jobs jar: Flink's own windows know no local days.");
+    }
+    if (policy.onLate() == OnLate.BACKFILL) {
+      lines.add("// Flink has no backfill: what goes to lateTag stays out of the results.");
+      lines.add("// The job file does backfill it, as was measured.");
     }
     if (!partitioning.interval().isZero()) {
       lines.add(
           "env.getConfig().setAutoWatermarkInterval(" + partitioning.interval().toMillis() + "L);");
     }
-    String idleness =
-        partitioning.idleTimeout() == null
-            ? ""
-            : "\n    .withIdleness(" + duration(partitioning.idleTimeout()) + ")";
-    lines.add(strategy(windows, policy) + idleness + ";");
-    lines.add("keyed.window(" + assigner(windows) + ")");
+    lines.add("WatermarkStrategy<Event> watermarks =");
+    lines.add("    " + watermarks(windows, policy, fields) + ";");
+    if (partitioning.scope() == Partitioning.Scope.STREAM) {
+      lines.add("env.fromSource(source, WatermarkStrategy.noWatermarks(), \"events\")");
+      lines.add("    .assignTimestampsAndWatermarks(watermarks).setParallelism(1)");
+    } else {
+      lines.add("env.fromSource(source, watermarks, \"events\")");
+    }
+    if (!fields.key().isEmpty()) {
+      String key = getters("event", fields.key());
+      lines.add(
+          "    .keyBy(event -> %s)"
+              .formatted(fields.key().size() > 1 ? "Row.of(" + key + ")" : key));
+    }
+    lines.add(
+        "    .window%s(%s)".formatted(fields.key().isEmpty() ? "All" : "", assigner(windows)));
     if (!policy.allowedLateness().isZero()) {
       lines.add("    .allowedLateness(" + duration(policy.allowedLateness()) + ")");
     }
-    lines.add("    .sideOutputLateData(lateTag);");
+    if (policy.onLate() != OnLate.DROP) {
+      lines.add("    .sideOutputLateData(lateTag)");
+    }
+    lines.add("    .aggregate(aggregate);");
     return new Snippet("Flink DataStream", "java", String.join("\n", lines));
   }
 
-  static Snippet kafkaStreams(WindowKind windows, Policy policy) {
-    Duration size =
-        windows instanceof Sliding sliding ? sliding.size() : ((Tumbling) windows).size();
-    String advance =
-        windows instanceof Sliding sliding
-            ? "\n    .advanceBy(" + duration(sliding.slide()) + ")"
-            : "";
-    return new Snippet(
-        "Kafka Streams",
-        "java",
-        "TimeWindows.ofSizeAndGrace(%s, %s)%s;"
-            .formatted(duration(size), duration(policy.lag()), advance));
+  static Snippet kafkaStreams(WindowKind windows, Policy policy, EventFields fields) {
+    Sliding each = asSliding(windows);
+    List<String> lines = comments(fields);
+    lines.add(
+        fields.time().isEmpty()
+            ? "builder.stream(topic, consumed)"
+            : "builder.stream(topic, consumed.withTimestampExtractor(\n        (record, partitionTime) -> %s))"
+                .formatted(millis("((Event) record.value())", fields)));
+    lines.add("    .groupByKey() // A new key would repartition, and mix the partitions' times.");
+    lines.add(
+        "    .windowedBy(TimeWindows.ofSizeAndGrace(%s, %s)%s)"
+            .formatted(
+                duration(each.size()),
+                duration(policy.lag()),
+                windows.overlaps() ? "\n        .advanceBy(" + duration(each.slide()) + ")" : ""));
+    lines.add("    .count();");
+    return new Snippet("Kafka Streams", "java", String.join("\n", lines));
+  }
+
+  private static List<String> comments(EventFields fields) {
+    var lines = new ArrayList<String>();
+    fields.cautions().forEach(caution -> lines.add("// " + caution));
+    if (fields.time().size() > 1) {
+      lines.add("// epochMillis is yours to write: it reads the parts of the time.");
+    }
+    return lines;
+  }
+
+  private static String watermarks(WindowKind windows, Policy policy, EventFields fields) {
+    Duration maxAhead = policy.partitioning().maxAhead();
+    Duration idleTimeout = policy.partitioning().idleTimeout();
+    String strategy = strategy(windows, policy);
+    var calls = new StringJoiner("\n        ");
+    calls.add(
+        maxAhead == null
+            ? strategy
+            : "FutureGuard.around(\n            %s,\n            %s)"
+                .formatted(strategy, duration(maxAhead)));
+    if (!fields.time().isEmpty()) {
+      calls.add(".withTimestampAssigner((event, kafkaTime) -> " + millis("event", fields) + ")");
+    }
+    if (idleTimeout != null) {
+      calls.add(".withIdleness(" + duration(idleTimeout) + ")");
+    }
+    return calls.toString();
+  }
+
+  /** A time that is no epoch number is taken to be an Instant. */
+  private static String millis(String event, EventFields fields) {
+    String time = getters(event, fields.time());
+    if (fields.time().size() > 1) {
+      return "epochMillis(" + time + ")";
+    }
+    return fields.unit() == null
+        ? time + ".toEpochMilli()"
+        : switch (fields.unit()) {
+          case S -> "Math.round(" + time + " * 1000.0)";
+          case MS -> time;
+          case US -> time + " / 1_000";
+          case NS -> time + " / 1_000_000";
+        };
+  }
+
+  private static String getters(String event, List<List<String>> paths) {
+    return paths.stream()
+        .map(path -> path.stream().map(JavaSnippets::getter).collect(joining(".", event + ".", "")))
+        .collect(joining(", "));
+  }
+
+  // Only letters and digits, so that a tape's text cannot become code.
+  private static String getter(String name) {
+    return Stream.of(name.split("[^\\p{L}\\d]+", -1))
+        .map(StringUtils::capitalize)
+        .collect(joining("", "get", "()"));
   }
 
   private static String strategy(WindowKind windows, Policy policy) {
@@ -58,11 +147,8 @@ final class JavaSnippets {
     if (auto == null) {
       return "WatermarkStrategy.<Event>forBoundedOutOfOrderness(" + duration(policy.lag()) + ")";
     }
-    Sliding all =
-        windows instanceof Tumbling each
-            ? new Sliding(each.size(), each.size(), each.offset())
-            : (Sliding) windows;
-    return "SelfTuningWatermarks.<Event>forTarget(\n        EventWindows.%s%s, %s, %s)%s"
+    Sliding all = asSliding(windows);
+    return "SelfTuningWatermarks.<Event>forTarget(\n            EventWindows.%s%s, %s, %s)%s"
         .formatted(
             windows.overlaps()
                 ? "sliding(" + duration(all.size()) + ", " + duration(all.slide()) + ")"
@@ -70,7 +156,13 @@ final class JavaSnippets {
             all.offset().isZero() ? "" : ".withOffset(" + duration(all.offset()) + ")",
             auto.target().fraction().toPlainString(),
             duration(auto.maxLag()),
-            policy.lag().isZero() ? "" : "\n    .withMinLag(" + duration(policy.lag()) + ")");
+            policy.lag().isZero() ? "" : "\n        .withMinLag(" + duration(policy.lag()) + ")");
+  }
+
+  private static Sliding asSliding(WindowKind windows) {
+    return windows instanceof Tumbling each
+        ? new Sliding(each.size(), each.size(), each.offset())
+        : (Sliding) windows;
   }
 
   private static String assigner(WindowKind windows) {
@@ -79,7 +171,7 @@ final class JavaSnippets {
           .formatted(duration(tumbling.size()), offset(tumbling.offset()));
     }
     if (windows instanceof Sliding sliding) {
-      return "SlidingEventTimeWindows.of(\n        %s, %s%s)"
+      return "SlidingEventTimeWindows.of(%s, %s%s)"
           .formatted(duration(sliding.size()), duration(sliding.slide()), offset(sliding.offset()));
     }
     if (windows instanceof LocalDays days) {
@@ -93,7 +185,7 @@ final class JavaSnippets {
     return offset.isZero() ? "" : ", " + duration(offset);
   }
 
-  private static String duration(Duration duration) {
+  static String duration(Duration duration) {
     if (duration.isZero()) {
       return "Duration.ZERO";
     }

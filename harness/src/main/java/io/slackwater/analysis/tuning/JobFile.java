@@ -71,18 +71,30 @@ public final class JobFile {
                 Words.count(tuning.tape().events(), "event"),
                 tuning.tape().fingerprint());
     yaml.append(line(SettingsFile.DESCRIPTION, description)).append('\n');
-    Settings schemas =
-        Schemas.KEYS.stream().anyMatch(settings::has) ? settings : tape.recordedWith();
-    yaml.append(Secrets.forJobFile(schemas).toYaml())
-        .append(fields(settings, tape).toYaml())
-        .append(settings.only(Tapes.READING_KEYS).toYaml())
-        .append('\n');
-    yaml.append(settings.only(WindowSettings.KEYS).toYaml()).append(policyLines(policy));
-    yaml.append(settings.only(FreshnessRule.KEYS).toYaml()).append('\n');
-    return yaml.append(
-            "# What \"tune\" aims for, and the budget that \"compare\" holds a new tape to.\n")
+    return yaml.append(keys(policy, settings, tape))
+        .append('\n')
+        .append("# What \"tune\" aims for, and the budget that \"compare\" holds a new tape to.\n")
         .append(goal(tuning.goal(), settings).toYaml())
         .toString();
+  }
+
+  /** As {@link #of(Tuning, Policy, Settings, Tape)}, in few lines and with no goal. */
+  static String of(Policy policy, Settings settings, Tape tape) {
+    return "# Try it with: slackwater run job.yaml --tape FILE\n"
+        + line(SettingsFile.VERSION, "1")
+        + keys(policy, settings, tape).replace("\n\n", "\n").stripTrailing();
+  }
+
+  private static String keys(Policy policy, Settings settings, Tape tape) {
+    Settings schemas =
+        Schemas.KEYS.stream().anyMatch(settings::has) ? settings : tape.recordedWith();
+    return Secrets.forJobFile(schemas).toYaml()
+        + fields(settings, tape).toYaml()
+        + settings.only(Tapes.READING_KEYS).toYaml()
+        + "\n"
+        + settings.only(WindowSettings.KEYS).toYaml()
+        + policyLines(policy)
+        + settings.only(FreshnessRule.KEYS).toYaml();
   }
 
   private static Settings goal(Goal goal, Settings settings) {
@@ -127,7 +139,7 @@ public final class JobFile {
     return order == null ? fields : fields.with(FieldMapping.DAY_ORDER, Words.of(order));
   }
 
-  static String policyLines(Policy policy) {
+  private static String policyLines(Policy policy) {
     Partitioning partitioning = policy.partitioning();
     Settings keys =
         Settings.EMPTY

@@ -63,17 +63,22 @@ public final class Tuner {
 
   /** Tunes the waits of the experiment's first policy. A witness, if given, confirms them. */
   public static Tuning tune(
-      Engine engine, Optional<Engine> witness, TapeDriver tape, Experiment experiment, Goal goal) {
+      Engine engine,
+      Optional<Engine> witness,
+      TapeDriver tape,
+      Experiment experiment,
+      Goal goal,
+      Snippets snippets) {
     if (goal.finalTarget() != null && !experiment.rules().takesLateEvents()) {
       throw new BadInputException(
           "--final-target finds an allowed lateness, and "
               + Words.of(experiment.rules())
               + " has none. Use --target alone.");
     }
-    return new Tuner(engine, tape, experiment, goal).tuning(witness);
+    return new Tuner(engine, tape, experiment, goal).tuning(witness, snippets);
   }
 
-  private Tuning tuning(Optional<Engine> witness) {
+  private Tuning tuning(Optional<Engine> witness, Snippets snippets) {
     List<Policy> policies = candidates();
     List<Policy> cures = Alternative.withShortLag(experiment, goal, search, neededLagMillis);
     // These three share the trial's pass.
@@ -148,10 +153,7 @@ public final class Tuner {
         IntStream.range(0, policies.size())
             .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), stall == null))
             .toList(),
-        rounded == null
-            ? List.of()
-            : Snippet.allFor(
-                experiment, rounded.policy(), answer.policy().lag(), tape.summary().layout()),
+        rounded == null ? List.of() : snippets.of(rounded.policy(), answer.policy().lag()),
         search.curve(policies.stream().map(policy -> policy.lag().toMillis()).toList()),
         search.exactCurve(),
         comparison);

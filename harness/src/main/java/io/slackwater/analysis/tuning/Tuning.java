@@ -142,9 +142,10 @@ public record Tuning(
       long accepted,
       boolean meetsTarget,
       @Nullable Long marginLagMs,
-      @JsonIgnore Basis basis,
+      @JsonIgnore Goal goal,
       @JsonIgnore PartAmounts.@Nullable Part worst) {
     public String sentence() {
+      Basis basis = goal.basis();
       String missed =
           worst != null && worst.lost().signum() == 0
               ? "nothing on the rest"
@@ -153,10 +154,10 @@ public record Tuning(
                       .formatted(
                           Words.number(received - accepted),
                           Words.number(received),
-                          Words.percent(received - accepted, received))
+                          goal.target().percentOf(received - accepted, received))
                   : "%s of the %s%s on the rest"
                       .formatted(
-                          Words.percent(worst.lost(), worst.received()),
+                          Words.percent(worst.lost(), worst.received(), goal.target().fraction()),
                           basis.byValue() ? "value" : "events",
                           basis.each() == null ? "" : " of " + basis.name(worst.name()));
       return "A lag of %s, chosen on the first 70%% of the tape, misses %s. That %s the target."

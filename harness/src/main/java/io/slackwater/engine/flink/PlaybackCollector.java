@@ -33,7 +33,7 @@ final class PlaybackCollector {
 
   private final Clock clock;
   private final Layout layout;
-  private final WindowSums windows = new WindowSums();
+  private final WindowSums windows = new WindowSums(/* namesKeys= */ false);
   private final List<Publication> results = new ArrayList<>();
   private final List<LateEvent> late = new ArrayList<>();
   private final List<OpenWindow> open = new ArrayList<>();

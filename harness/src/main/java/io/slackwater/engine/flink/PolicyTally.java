@@ -27,6 +27,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
   private final int index;
   private final long mostWindows;
   private final boolean totalsOnly;
+  private final boolean merges;
 
   private final Basis basis;
   private transient WindowSums windows;
@@ -41,12 +42,13 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
     this.basis = experiment.basis();
     this.mostWindows = experiment.mostWindows();
     this.totalsOnly = experiment.totalsOnly();
+    this.merges = experiment.windows().merges();
   }
 
   @Override
   public void open() throws Exception {
     super.open();
-    windows = new WindowSums();
+    windows = new WindowSums(merges);
     values = new ValueTally(basis);
     losses = new EnumMap<>(WorstHit.Group.class);
     arrivalByWatermark = new TreeMap<>();
@@ -108,7 +110,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
 
   private void blame(Event event) {
     for (WorstHit.Group group : WorstHit.Group.values()) {
-      if (!totalsOnly && !group.nameOf(event).isEmpty()) {
+      if (!totalsOnly) {
         losses
             .computeIfAbsent(group, unused -> new HashMap<>())
             .merge(group.nameOf(event), 1L, Long::sum);

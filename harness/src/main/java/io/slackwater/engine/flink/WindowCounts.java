@@ -7,9 +7,12 @@ import io.slackwater.replay.WindowStatus;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Totals;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** What the ledger emitted for one window, summed over keys. Public and mutable for Flink. */
 public final class WindowCounts {
+  private static final int MOST_KEYS_NAMED = 3;
+
   public long startMillis;
   public long endMillis;
   public long accepted;
@@ -23,6 +26,7 @@ public final class WindowCounts {
   public long closedByMillis = Long.MIN_VALUE;
 
   public long closedAtMillis = Instants.NONE;
+  public String[] sessionKeys = {};
 
   /** Adds a revision's figures, or with a sign of −1 takes them away. */
   void add(Revision<Totals> revision, int sign) {
@@ -46,7 +50,8 @@ public final class WindowCounts {
         late,
         isOpen() ? null : Long.valueOf(published),
         WindowStatus.of(isOpen(), corrected + backfilled),
-        closedAtMillis == Instants.NONE ? null : Long.valueOf(closedAtMillis - endMillis));
+        closedAtMillis == Instants.NONE ? null : Long.valueOf(closedAtMillis - endMillis),
+        Stream.of(sessionKeys).sorted().limit(MOST_KEYS_NAMED).toList());
   }
 
   private boolean isOpen() {

@@ -19,9 +19,7 @@ final class LateCounts {
   private final Long2LongOpenHashMap counts = new Long2LongOpenHashMap();
 
   void add(String name, int bucket) {
-    if (name.isEmpty()) {
-      return;
-    }
+
     int number = numbers.getOrDefault(name, -1);
     if (number < 0) {
       number = names.size();

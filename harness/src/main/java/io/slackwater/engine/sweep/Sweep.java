@@ -148,7 +148,8 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
         one.late() + other.late(),
         published,
         WindowStatus.of(published == null, one.corrected() + other.corrected()),
-        published == null ? null : wait);
+        published == null ? null : wait,
+        List.of());
   }
 
   private final class Counting implements NeededLagCalculator.Sink {

@@ -6,6 +6,7 @@ import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.ints.Int2ObjectAVLTreeMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectSortedMap;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One window's events, by bucket of needed lag. */
@@ -82,6 +83,7 @@ final class WindowTally {
         late,
         open ? null : Long.valueOf(published),
         WindowStatus.of(open, corrected + backfilled),
-        closedAt == Instants.NONE ? null : Long.valueOf(closedAt - endMillis));
+        closedAt == Instants.NONE ? null : Long.valueOf(closedAt - endMillis),
+        List.of());
   }
 }

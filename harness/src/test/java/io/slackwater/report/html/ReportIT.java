@@ -7,6 +7,7 @@ import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.Media;
 import com.sun.net.httpserver.HttpServer;
@@ -114,6 +115,67 @@ class ReportIT {
   }
 
   @Test
+  void theSettingsFollowTheSlidersAndCopiedResets(@TempDir Path folder) {
+    Path file =
+        report(
+            folder,
+            "compare",
+            Cli.ROOT.resolve("scenarios/tapes/backfill.csv"),
+            "--window 12s --lag 18s --engine sweep");
+    Page page = CHROMIUM.open(file, Chromium.still(), each -> each.clock().install());
+    page.evaluate(
+        "() => { navigator.clipboard.writeText = async text => { window.copied = text; }; }");
+
+    slide(page, "Lag", "24s");
+    assertThat(page.locator("#settings").textContent()).doesNotContain("allowedLateness");
+    slide(page, "Allowed lateness", "5s");
+    Locator copy = page.locator(".snippet button").first();
+    copy.click();
+
+    assertThat((String) page.evaluate("copied"))
+        .contains(
+            "forBoundedOutOfOrderness(Duration.ofSeconds(24))",
+            "allowedLateness(Duration.ofSeconds(5))");
+    assertThat(page.locator("#settings").textContent())
+        .contains("INTERVAL '24.001' SECOND", "lag: 24s\nallowed-lateness: 5s");
+    assertThat(copy.textContent()).isEqualTo("Copied");
+    page.clock().runFor(3_000);
+    assertThat(copy.textContent()).isEqualTo("Copy");
+  }
+
+  @Test
+  void afterBackThePickersAgreeWithWhatIsShown() {
+    Page page = CHROMIUM.open(backfill);
+    page.locator("#who-policy").getByLabel("lag 54s").check();
+
+    page.navigate("about:blank");
+    page.goBack();
+
+    assertThat(page.locator("#who-title").textContent())
+        .endsWith(page.locator("#who-policy label:has(:checked)").textContent());
+  }
+
+  @Test
+  void onAPhoneATapNearABallShowsItsStoryAndLateIsInSight() {
+    Page page =
+        CHROMIUM.open(
+            backfill, Chromium.still().setViewportSize(360, 640).setHasTouch(true), each -> {});
+    Locator ball = page.getByLabel("backfill-02, accepted").first();
+    ball.evaluate("each => each.scrollIntoView({block: 'end'})");
+    BoundingBox box = ball.boundingBox();
+
+    page.touchscreen().tap(box.x + box.width / 2, box.y - 12);
+
+    Locator story = page.locator(".story").first();
+    assertThat(story.textContent()).contains("backfill-02");
+    assertThat(story.boundingBox().y + story.boundingBox().height).isBetween(0.0, 641.0);
+    for (String table : List.of("#policy-table", "#windows-table")) {
+      BoundingBox late = page.locator(table + " th:text-is('Late')").boundingBox();
+      assertThat(late.x + late.width).as(table).isLessThanOrEqualTo(360);
+    }
+  }
+
+  @Test
   void aBallTellsItsStoryAndItsCorrectionByPointerOrKeyboard() {
     Page page = CHROMIUM.open(backfill);
     Locator stories = page.locator(".story");
@@ -151,6 +213,7 @@ class ReportIT {
     page.emulateMedia(new Page.EmulateMediaOptions().setMedia(Media.PRINT));
     assertThat(page.evaluate(paper)).isEqualTo("rgb(255, 255, 255)");
     assertThat(page.locator("#transport").isVisible()).isFalse();
+    assertThat(page.locator("#arrivals").innerText()).contains("Watermark under lag 18s");
   }
 
   @Test

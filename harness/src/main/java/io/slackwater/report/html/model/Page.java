@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param focus the policy that the conclusion sets against the baseline
  * @param tradeOff null for sessions, which have no exact curve
  * @param targetShare what a tuning aimed to accept
+ * @param limitShare that target, or a budget, or 0: no other share may be rounded to it
  */
 public record Page(
     Verdict verdict,
@@ -27,10 +28,15 @@ public record Page(
     int focus,
     @Nullable TradeOff tradeOff,
     @Nullable BigDecimal targetShare,
+    BigDecimal limitShare,
     List<Detail> details,
     Excerpt excerpt,
     List<PolicyReplay> replays,
     Checkup checkup) {
+  public String title() {
+    return verdict.headline();
+  }
+
   /** How the page was made, and what its scenario says of itself. */
   public record Origin(
       String command,

@@ -4,6 +4,7 @@ import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.doctor.Doctor;
 import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.analysis.tuning.Snippet;
+import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.Share;
@@ -29,11 +30,14 @@ public final class Pages {
 
   private final Engine engine;
   private final TapeDriver tape;
+  private final Snippets snippets;
 
   private final Map<Policy, CompletableFuture<ExcerptFinder>> finders = new HashMap<>();
 
   /** Make it before the command's first pass, which then serves the page too. */
-  public Pages(Engine engine, TapeDriver tape, Experiment experiment) {
+  public Pages(Engine engine, TapeDriver tape, Snippets snippets) {
+    Experiment experiment = snippets.experiment();
+    this.snippets = snippets;
     this.engine = engine;
     this.tape = tape;
 
@@ -59,7 +63,7 @@ public final class Pages {
         doctor
             .examine(policies.baseline().alone(comparison.experiment()))
             .thenApply(found -> new Page.Checkup(policies.baseline().name(), found.findings())),
-        each -> settingsOf(each, comparison));
+        each -> each.stalled() ? List.of() : snippets.of(each.policy()));
   }
 
   /** A tuning's page. It offers settings for the recommendation alone. */
@@ -105,10 +109,11 @@ public final class Pages {
         policies.all().size(),
         listed.all().stream().map(each -> PolicyRow.of(each, listed.baseline())).toList(),
         listed.focus().place(),
-        curve == null ? null : TradeOff.of(curve, experiment, detailed),
+        curve == null ? null : TradeOff.of(curve, snippets, detailed),
         target == null ? null : target.fraction(),
+        (target == null ? comparison.limit() : target).fraction(),
         detailed.all().stream()
-            .map(each -> Detail.of(each, listed.baseline(), experiment, settings.apply(each)))
+            .map(each -> Detail.of(each, listed.baseline(), comparison, settings.apply(each)))
             .toList(),
         replays.excerpt(),
         replays.policies(),
@@ -120,12 +125,5 @@ public final class Pages {
         policies.all().stream().mapToInt(each -> each.windows().size()).max().orElseThrow();
     int rows = Math.max(1, Math.min(windows, WindowTable.MOST_ROWS));
     return Math.min(MOST_DETAILED, MOST_WINDOW_ROWS_IN_ALL / rows);
-  }
-
-  private static List<Snippet> settingsOf(ListedPolicy listed, Comparison comparison) {
-    Policy policy = listed.policy();
-    return listed.stalled()
-        ? List.of()
-        : Snippet.allFor(comparison.experiment(), policy, policy.lag(), comparison.tape().layout());
   }
 }

@@ -9,8 +9,9 @@ import java.util.List;
  * and a delay is measured from the greatest event time so far.
  *
  * @param task the partition whose staircase this is, where each keeps its own time; else empty
+ * @param lags the lag in force along the tape, if it tunes itself
  */
-record Plot(List<Cloud> clouds, List<Stair> stairs, boolean thinned, String task) {
+record Plot(List<Cloud> clouds, List<Stair> stairs, boolean thinned, String task, List<Lag> lags) {
   /** A sample of the {@code count} events whose worst fate this was. */
   record Cloud(Trace.Fate fate, long count, List<Dot> dots) {}
 
@@ -19,4 +20,7 @@ record Plot(List<Cloud> clouds, List<Stair> stairs, boolean thinned, String task
 
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record Stair(long at, long watermarkMs) {}
+
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  record Lag(long at, long lagMs) {}
 }

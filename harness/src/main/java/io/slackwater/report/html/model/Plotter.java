@@ -17,13 +17,16 @@ final class Plotter implements Trace {
 
   private final Map<Fate, Reservoir<Plot.Dot>> dots = new EnumMap<>(Fate.class);
   private final List<Plot.Stair> stairs = new ArrayList<>();
+  private final List<Plot.Lag> lags = new ArrayList<>();
+  private final boolean plotsLag;
   private final String task;
   private final long eventsPerStair;
   private long events;
   private long lastStair = -1;
   private long greatestMillis = Instants.NONE;
 
-  Plotter(long tapeEvents, String task) {
+  Plotter(long tapeEvents, String task, boolean plotsLag) {
+    this.plotsLag = plotsLag;
     this.task = task;
     this.eventsPerStair = tapeEvents / MOST_STAIRS + 1;
     for (Fate fate : Fate.values()) {
@@ -37,6 +40,10 @@ final class Plotter implements Trace {
     long millis = step.event().eventTimeMillis();
     long arrival = step.event().arrivalTimeMillis();
     greatestMillis = Math.max(greatestMillis, millis);
+    if (plotsLag && step.watermark() != null && events % eventsPerStair == 0) {
+      lags.add(
+          new Plot.Lag(arrival == Instants.NONE ? events : step.nowMillis(), step.lagMillis()));
+    }
     if (!step.placements().isEmpty()) {
       requireNonNull(dots.get(step.placements().get(0).fate()))
           .offer(
@@ -69,6 +76,6 @@ final class Plotter implements Trace {
                     new Plot.Cloud(
                         each.getKey(), each.getValue().offered(), each.getValue().kept()))
             .toList();
-    return new Plot(clouds, stairs, eventsPerStair > 1, Shown.name(task));
+    return new Plot(clouds, stairs, eventsPerStair > 1, Shown.name(task), lags);
   }
 }

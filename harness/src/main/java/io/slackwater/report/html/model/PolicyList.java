@@ -49,12 +49,17 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
     return focus.totals().accepted() < baseline().totals().accepted() ? focus : baseline();
   }
 
-  /** The baseline, the focus, and others evenly spread, up to {@code most} in all. */
+  /**
+   * The baseline, the focus, one that tunes itself, and others evenly spread, up to {@code most}.
+   */
   PolicyList atMost(int most) {
-    List<ListedPolicy> others =
-        all.stream().skip(1).filter(each -> each.place() != focus.place()).toList();
-    int room = Math.min(others.size(), most - (all.size() - others.size()));
     Set<Integer> kept = new HashSet<>(List.of(baseline().place(), focus.place()));
+    all.stream()
+        .filter(each -> each.policy().auto() != null)
+        .limit(1)
+        .forEach(each -> kept.add(each.place()));
+    List<ListedPolicy> others = all.stream().filter(each -> !kept.contains(each.place())).toList();
+    int room = Math.min(others.size(), most - kept.size());
     for (long i = 1; i <= room; i++) {
       kept.add(others.get((int) (i * others.size() / room) - 1).place());
     }

@@ -84,7 +84,7 @@ final class PolicyPasses {
                       return new Recording(
                           ledger,
                           new TrackRecorder(experiment, range, balls, ledger),
-                          new Plotter(events, range.task()));
+                          new Plotter(events, range.task(), experiment.policy().auto() != null));
                     }))
         .thenApply(traced -> traced.trace().replay(policy));
   }

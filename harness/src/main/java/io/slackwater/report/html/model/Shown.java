@@ -10,6 +10,6 @@ final class Shown {
 
   /** A name with its control characters spelled out, and cut if it is very long. */
   static String name(String text) {
-    return Printable.shortened(text, LONGEST_NAME);
+    return Printable.name(text, LONGEST_NAME);
   }
 }

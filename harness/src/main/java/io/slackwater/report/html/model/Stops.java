@@ -1,6 +1,9 @@
 package io.slackwater.report.html.model;
 
+import io.slackwater.analysis.tuning.LagCurve;
+import io.slackwater.policy.Share;
 import io.slackwater.time.Durations;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
@@ -19,27 +22,35 @@ final class Stops {
   /** A step is at most this small a part of where it starts, or of the usual need. */
   private static final int FINENESS = 30;
 
-  /** Bounds the number of stops where the tail is very long. */
-  private static final int FINEST_PART_OF_RANGE = 5_000;
+  /** A few wild timestamps must not pass for the usual need. */
+  private static final long LONGEST_USUAL_MILLIS = 30_000;
 
   private Stops() {}
 
   /**
    * Stops from 0 to a little past the longest need and every one of {@code waits}, which they hold.
    */
-  static List<Long> covering(long usualNeedMillis, long longestNeedMillis, List<Long> waits) {
+  static List<Long> covering(LagCurve curve, List<Long> waits) {
     var stops = new TreeSet<>(waits);
-    stops.add(longestNeedMillis);
+    stops.add(curve.leastLagFor(new Share(BigDecimal.ONE)));
     long range = Math.max(SHORTEST_RANGE_MILLIS, stops.last() + stops.last() / 10);
-    long usual = usualNeedMillis > 0 ? usualNeedMillis : range;
-    long finest = Math.max(usual / FINENESS, range / FINEST_PART_OF_RANGE);
-    long stop = 0;
-    while (stop <= range) {
+    long usual = usualNeed(curve, range);
+    for (long stop = 0; stop <= range; ) {
       stops.add(stop);
-      long step = roundStep(Math.max(finest, stop / FINENESS));
+      boolean isEmptyStretch =
+          stop > 2 * usual && curve.acceptedAt(2 * stop) == curve.acceptedAt(stop);
+      long step = roundStep(isEmptyStretch ? stop : Math.max(usual, stop) / FINENESS);
       stop = (stop / step + 1) * step;
     }
     return List.copyOf(stops);
+  }
+
+  /** The lag that saves a quarter of the events which need one. */
+  private static long usualNeed(LagCurve curve, long range) {
+    double saved = (3.0 * curve.acceptedAt(0) + curve.received()) / 4;
+    long need =
+        curve.leastLagFor(new Share(BigDecimal.valueOf(saved / Math.max(1, curve.received()))));
+    return Math.min(LONGEST_USUAL_MILLIS, need > 0 ? need : range);
   }
 
   private static long roundStep(long mostMillis) {

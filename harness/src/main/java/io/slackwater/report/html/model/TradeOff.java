@@ -2,8 +2,8 @@ package io.slackwater.report.html.model;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.slackwater.analysis.tuning.LagCurve;
+import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.policy.Share;
-import io.slackwater.replay.Experiment;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -26,14 +26,15 @@ record TradeOff(
     List<Long> stops,
     List<Point> readings,
     long roundingMs,
-    boolean correctable) {
+    boolean correctable,
+    List<SliderSettings> settings) {
   private static final int MOST_DRAWN = 1_500;
 
   /** How many events came within this wait. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record Point(long waitMs, long accepted) {}
 
-  static TradeOff of(LagCurve curve, Experiment experiment, PolicyList marked) {
+  static TradeOff of(LagCurve curve, Snippets snippets, PolicyList marked) {
     List<Long> waits =
         marked.all().stream()
             .map(ListedPolicy::policy)
@@ -41,7 +42,7 @@ record TradeOff(
             .map(Duration::toMillis)
             .toList();
     long longest = curve.leastLagFor(new Share(BigDecimal.ONE));
-    List<Long> stops = Stops.covering(usualNeed(curve), longest, waits);
+    List<Long> stops = Stops.covering(curve, waits);
     return new TradeOff(
         curve.received(),
         curve.points(MOST_DRAWN, waits).stream()
@@ -51,13 +52,10 @@ record TradeOff(
         stops,
         readings(curve, stops),
         curve.roundingMillisAt(longest),
-        experiment.rules().takesLateEvents());
-  }
-
-  /** The lag that saves half of the events which need one. */
-  private static long usualNeed(LagCurve curve) {
-    double half = (curve.acceptedAt(0) + curve.received()) / 2.0;
-    return curve.leastLagFor(new Share(BigDecimal.valueOf(half / Math.max(1, curve.received()))));
+        snippets.experiment().rules().takesLateEvents(),
+        marked.baseline().stalled()
+            ? List.of()
+            : SliderSettings.of(snippets, marked.baseline().policy(), stops));
   }
 
   private static List<Point> readings(LagCurve curve, List<Long> stops) {

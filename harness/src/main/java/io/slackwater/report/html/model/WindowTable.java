@@ -1,5 +1,7 @@
 package io.slackwater.report.html.model;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WindowStatus;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record WindowTable(int count, int perRow, List<Row> rows) {
   static final int MOST_ROWS = 12_000;
 
-  /** A row is open if any of its windows is. The last two fields are against the baseline. */
+  /** A row is open if any of its windows is. The "more" are against the baseline. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   record Row(
       long startMs,
@@ -27,7 +29,8 @@ record WindowTable(int count, int perRow, List<Row> rows) {
       @Nullable Long published,
       WindowStatus status,
       long moreCorrected,
-      long moreLate) {}
+      long moreLate,
+      String keys) {}
 
   static WindowTable of(List<WindowOutcome> windows, List<WindowOutcome> baseline) {
     int perRow = Math.max(1, (windows.size() + MOST_ROWS - 1) / MOST_ROWS);
@@ -46,6 +49,8 @@ record WindowTable(int count, int perRow, List<Row> rows) {
     long late = sum(group, WindowOutcome::late);
     boolean open = group.stream().anyMatch(each -> each.status() == WindowStatus.OPEN);
     long changed = group.stream().filter(each -> each.status() == WindowStatus.CORRECTED).count();
+    List<String> keys =
+        group.stream().flatMap(each -> each.sessionKeys().stream()).distinct().toList();
     return new Row(
         start,
         end - start,
@@ -55,7 +60,9 @@ record WindowTable(int count, int perRow, List<Row> rows) {
         open ? null : sum(group, each -> Objects.requireNonNullElse(each.published(), 0L)),
         WindowStatus.of(open, changed),
         corrected - sum(baseline, WindowOutcome::corrected),
-        late - sum(baseline, WindowOutcome::late));
+        late - sum(baseline, WindowOutcome::late),
+        keys.stream().limit(2).map(Shown::name).collect(joining(", "))
+            + (keys.size() > 2 ? " and others" : ""));
   }
 
   private static long sum(List<WindowOutcome> windows, ToLongFunction<WindowOutcome> count) {

@@ -1,24 +1,29 @@
-// Events plotted against their arrival: by event time with the watermark, or by delay.
+// Events plotted against their arrival: by event time with the watermark, or by delay. And the lag.
 import { bottomAxis, canvas, caption, durationTicks, leftAxis, timeTicks } from "./chart.js";
-import { page } from "./data.js";
+import { page, policyOf } from "./data.js";
 import { svg } from "./dom.js";
 import { shape } from "./marks.js";
-import { number } from "./words.js";
+import { DAY, number } from "./words.js";
 
 const HEIGHT = 340;
 const [TOP, FLOOR] = [30, HEIGHT - 46];
+const [TIME_SPREADS, DELAY_SPREADS] = [3, 20];
 
 /**
  * The range to draw. It leaves out a few wild values, which would flatten all the rest.
  * @param {number[]} values
+ * @param {number} spreads how far a value may be from the usual ones, in multiples of their range
  */
-function rangeOf(values) {
+function rangeOf(values, spreads) {
   const sorted = Float64Array.from(values).sort();
-  const [least, low, high, most] = [0, 0.02, 0.98, 1].map(
-    (p) => sorted[Math.round(p * (sorted.length - 1))],
-  );
-  const reach = 50 * Math.max(high - low, 1000);
-  const [from, to] = [least < low - reach ? low : least, most > high + reach ? high : most];
+  const within = (/** @type {number} */ cut) => [sorted[cut], sorted[sorted.length - 1 - cut]];
+  const cut = sorted.length < 5 ? 0 : Math.ceil(0.02 * sorted.length);
+  const [most, nearlyAll] = [within(cut), within(Math.min(cut, 2))];
+  // Three or more that are only hours out are what the chart is for.
+  const [low, high] = nearlyAll[1] - nearlyAll[0] < most[1] - most[0] + DAY / 2 ? nearlyAll : most;
+  const reach = spreads * Math.max(high - low, 1000);
+  const kept = sorted.filter((value) => value >= low - reach && value <= high + reach);
+  const [from, to] = [kept[0], kept[kept.length - 1]];
   const margin = Math.max(1, 0.03 * (to - from));
   return [from - margin, to + margin];
 }
@@ -28,21 +33,22 @@ function rangeOf(values) {
  * @param {Plot} plot
  * @param {string} title
  * @param {(dot: Dot) => number} valueOf
+ * @param {number} spreads
  * @param {(y: Scale) => Tick[]} ticksOf
  * @param {(x: Scale, y: Scale) => Child} overlay
  */
-function scatter(width, plot, title, valueOf, ticksOf, overlay) {
+function scatter(width, plot, title, valueOf, spreads, ticksOf, overlay) {
   const dots = plot.clouds.flatMap((cloud) => cloud.dots);
-  const y = d3.scaleLinear(rangeOf(dots.map(valueOf)), [FLOOR, TOP]);
+  const y = d3.scaleLinear(rangeOf(dots.map(valueOf), spreads), [FLOOR, TOP]);
   const ticks = ticksOf(y);
   const left = 12 + 6.8 * (d3.max(ticks, (tick) => tick.label.length) ?? 4);
-  const x = d3.scaleLinear(rangeOf(dots.map(([at]) => at)), [left, width - 4]);
-  const across = page.tape.timed
-    ? timeTicks(x, width / 110)
-    : x
-        .ticks(width / 110)
-        .filter(Number.isInteger)
-        .map((at) => ({ at: x(at), label: number(at) }));
+  const x = d3.scaleLinear(
+    rangeOf(
+      dots.map(([at]) => at),
+      TIME_SPREADS,
+    ),
+    [left, width - 4],
+  );
   const [low, high] = y.domain();
   const wild = dots.filter((dot) => valueOf(dot) < low || valueOf(dot) > high).length;
   x.clamp(true);
@@ -54,15 +60,14 @@ function scatter(width, plot, title, valueOf, ticksOf, overlay) {
     const d = own.map((dot) => shape(fate, { x: x(dot[0]), y: y(valueOf(dot)) }, r)).join("");
     return svg("path", { class: `mark ${fate} ${dense ? "dense" : ""}`, d });
   });
-  const xTitle = page.tape.timed ? "When it arrived" : "Its place on the tape";
+
   return canvas(
     width,
     HEIGHT,
     `${title}, against arrival`,
     caption(0, 12, title, "title"),
     leftAxis(ticks, left, width),
-    bottomAxis(across, FLOOR, width),
-    caption(width, HEIGHT - 4, xTitle, "title end"),
+    arrivalAxis(x, FLOOR, width),
     wild > 0 && caption(0, HEIGHT - 4, `${number(wild)} off the scale, at the edge`),
     overlay(x, y),
     ...clouds,
@@ -79,6 +84,7 @@ export function eventTimeChart(width, plot) {
     plot,
     "When it happened",
     ([, eventMs]) => eventMs,
+    TIME_SPREADS,
     (y) => timeTicks(y, 5),
     (x, y) => {
       /** @type {[number, number][]} */
@@ -111,7 +117,61 @@ export function delayChart(width, plot) {
     plot,
     title,
     ([, , delayMs]) => delayMs,
+    DELAY_SPREADS,
     (y) => durationTicks(y, 40),
     () => null,
+  );
+}
+
+/**
+ * @param {number} width
+ * @param {PolicyReplay} replay
+ */
+export function lagChart(width, replay) {
+  const { lags } = replay.plot;
+  const [left, floor] = [58, 160];
+  const x = d3
+    .scaleLinear(
+      rangeOf(
+        lags.map(([at]) => at),
+        TIME_SPREADS,
+      ),
+      [left, width - 4],
+    )
+    .clamp(true);
+  const longest = d3.max(lags, ([, lagMs]) => lagMs) || 1;
+  // It starts out cautious, which on a linear scale would flatten all the rest.
+  const y = d3.scaleSymlog([0, longest], [floor, TOP]).constant(longest / 100);
+  const d = d3.line().curve(d3.curveStepAfter)(lags.map(([at, lagMs]) => [x(at), y(lagMs)])) ?? "";
+  const title = `The lag in force under ${policyOf(replay).name} (log scale)`;
+  return canvas(
+    width,
+    floor + 46,
+    title,
+    caption(0, 12, title, "title"),
+    leftAxis(durationTicks(y, 22), left, width),
+    arrivalAxis(x, floor, width),
+    svg("path", { class: "stairs", d }),
+  );
+}
+
+/**
+ * @param {Scale} x
+ * @param {number} floor
+ * @param {number} width
+ */
+function arrivalAxis(x, floor, width) {
+  const ticks = page.tape.timed
+    ? timeTicks(x, width / 110)
+    : x
+        .ticks(width / 110)
+        .filter(Number.isInteger)
+        .map((at) => ({ at: x(at), label: number(at) }));
+  const title = page.tape.timed ? "Time of arrival" : "Place on the tape";
+  return svg(
+    "g",
+    {},
+    bottomAxis(ticks, floor, width),
+    caption(width, floor + 42, title, "title end"),
   );
 }

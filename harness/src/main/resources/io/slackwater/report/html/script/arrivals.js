@@ -1,15 +1,13 @@
-// The section on when events arrived, and whose were late.
-import { delayChart, eventTimeChart } from "./arrivals-chart.js";
+// The section on when events arrived.
+import { delayChart, eventTimeChart, lagChart } from "./arrivals-chart.js";
 import { responsive } from "./chart.js";
 import { choice, pickPolicy } from "./controls.js";
-import { FATES, page, placeOf, policyOf } from "./data.js";
-import { absent, byId, fill, html, note } from "./dom.js";
+import { FATES, page, policyOf } from "./data.js";
+import { byId, fill, html, note } from "./dom.js";
 import { fateLabel, legend, swatch } from "./marks.js";
 import { behind, figures, table } from "./table.js";
 import { arrival, time } from "./times.js";
-import { duration, number, percent } from "./words.js";
-
-const MOST_NAMED = 10;
+import { duration, number } from "./words.js";
 
 export function showArrivals() {
   let replay = page.replays[0];
@@ -36,18 +34,23 @@ export function showArrivals() {
     close = index === 1;
     replot();
   });
-  const marks = legend(...FATES.map((fate) => fateLabel(fate)), swatch("stairs", "Watermark"));
+  const watermark = html("span");
   fill(
     byId("arrivals-legend"),
-    marks,
+    legend(...FATES.map((fate) => fateLabel(fate)), watermark),
     page.excerpt.arrivals.length < page.tape.events && page.tape.timed && zoom,
   );
   pickPolicy(byId("arrivals-policy"), page.replays, 0, (chosen) => {
     replay = chosen;
+    // On paper there is no picker to name the policy.
+    fill(watermark, swatch("stairs", `Watermark under ${policyOf(replay).name}`));
     replot();
-    fill(byId("who-title"), `Who is late under ${policyOf(replay).name}`);
-    fill(byId("who"), ...whoIsLate(page.details[placeOf(page.details, replay.policy)]));
   });
+  const tuned = page.replays.find((each) => each.plot.lags.length > 0);
+  if (tuned) {
+    byId("lag-over-time").hidden = false;
+    responsive(byId("lag-chart"), (width) => lagChart(width, tuned))();
+  }
 }
 
 /**
@@ -101,47 +104,4 @@ function dotTable({ clouds }) {
     figures("Behind by, longest first", (row) => row.delayMs, duration),
   ];
   return table("The events that are drawn", columns, rows);
-}
-
-/** @param {Detail} detail */
-function whoIsLate(detail) {
-  const { late } = policyOf(detail).totals;
-  if (late === 0) return [absent("Nobody: no event is late.")];
-  if (!detail.worstHit) return [absent("This was left out, as --totals-only asks.")];
-  const { sources, partitions, keys } = detail.worstHit;
-  const groups = Object.entries({ source: sources, partition: partitions, key: keys });
-  const lacking = groups.filter(([, losses]) => losses.length === 0).map(([group]) => group);
-  const tables = groups
-    .filter(([, losses]) => losses.length > 0)
-    .map(([group, losses]) => {
-      /** @type {Column<Loss>[]} */
-      const columns = [
-        { title: `By ${group}`, cell: (loss) => loss.name || "(empty)" },
-
-        figures("Late", (loss) => loss.late),
-        {
-          title: "Of all late",
-          numeric: true,
-          cell: (loss) => lossBar(loss.late / losses[0].late, percent(loss.late, late)),
-        },
-      ];
-      return table(`Late by ${group}`, columns, losses, 5);
-    });
-  const notes = [
-    groups.some(([, losses]) => losses.length >= MOST_NAMED) &&
-      `Each list holds the ${MOST_NAMED} worst at most.`,
-    lacking.length > 0 &&
-      `The tape has no ${new Intl.ListFormat("en", { type: "disjunction" }).format(lacking)} field.`,
-  ];
-  return [html("div", { class: "columns thirds" }, ...tables), note(...notes)];
-}
-
-/**
- * @param {number} share of the bar to fill
- * @param {string} text
- */
-function lossBar(share, text) {
-  const part = html("i", { class: "late" });
-  part.style.width = `${100 * share}%`;
-  return html("div", { class: "measured" }, html("div", { class: "bar loss" }, part), text);
 }

@@ -29,9 +29,9 @@ export function placeOf(parts, policy) {
  * @returns {WindowRow}
  */
 export function windowRow(tuple) {
-  const [startMs, lengthMs, accepted, corrected, late, published, status, moreCorrected, moreLate] =
-    tuple;
+  const [startMs, lengthMs, accepted, corrected, late, published, status, ...rest] = tuple;
+  const [moreCorrected, moreLate, keys] = rest;
   const change = { accepted: -moreCorrected - moreLate, corrected: moreCorrected, late: moreLate };
   const endMs = startMs + lengthMs;
-  return { startMs, endMs, accepted, corrected, late, published, status, change };
+  return { startMs, endMs, accepted, corrected, late, published, status, change, keys };
 }

@@ -30,7 +30,10 @@ export function fill(element, ...children) {
  * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return fill(set(document.createElement(tag), attributes), ...children);
+  const element = set(document.createElement(tag), attributes);
+  // After Back, a browser would restore a control's value, but not what the value had chosen.
+  if (tag === "input" || tag === "select") set(element, { autocomplete: "off" });
+  return fill(element, ...children);
 }
 
 /**

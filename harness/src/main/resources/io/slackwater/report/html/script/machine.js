@@ -8,6 +8,7 @@ import { span, time, timeLabels } from "./times.js";
 
 /** @import { Layout } from "./machine-layout.js" */
 
+const TAP_REACH = 30;
 const ARROWS = new Map([
   ["ArrowLeft", -1],
   ["ArrowUp", -1],
@@ -112,8 +113,22 @@ export function machine(width, replay, r, onSelect) {
   set(element, { role: "group" });
   element.classList.add("machine");
   let arrived = 0;
+  // A ball is too small for a finger, so a tap picks the nearest one.
+  element.addEventListener("click", (event) => {
+    const [x, y] = d3.pointer(event, element);
+    const away = (/** @type {number} */ i) =>
+      Math.hypot(layout.spots[i].rest.x - x, layout.spots[i].rest.y - y);
+    const hit = balls.findIndex((ball) => event.composedPath().includes(ball));
+    const nearest =
+      hit >= 0
+        ? hit
+        : d3.least(
+            d3.range(arrived).filter((i) => away(i) <= r + TAP_REACH),
+            away,
+          );
+    if (nearest !== undefined) onSelect(nearest);
+  });
   balls.forEach((ball, index) => {
-    ball.addEventListener("click", () => onSelect(index));
     ball.addEventListener("keydown", (event) => {
       const move = event.key === "Enter" || event.key === " " ? 0 : ARROWS.get(event.key);
       if (move === undefined) return;

@@ -8,6 +8,7 @@ import { showReplay } from "./replay.js";
 import { showSettings } from "./settings.js";
 import { showSummary } from "./summary.js";
 import { showTradeOff } from "./trade-off.js";
+import { showWho } from "./who.js";
 import { showWindows } from "./windows.js";
 
 showSummary();
@@ -16,6 +17,7 @@ if (page.excerpt.arrivals.length > 0) {
   showTradeOff();
   showWindows();
   showArrivals();
+  showWho();
   showReplay();
 } else {
   // A snapshot before the first arrival leaves nothing to draw.

@@ -1,4 +1,4 @@
-// The data behind the page, as io.slackwater.analysis.page writes it. Times are epoch milliseconds.
+// The data behind the page, as report.html.model writes it. Times are epoch milliseconds.
 // On a tape with no arrival times, each "at" is a place on the tape, from 1.
 
 type Fate = "accepted" | "corrected" | "late";
@@ -13,6 +13,7 @@ interface Page {
   focus: number;
   tradeOff: TradeOff | null;
   targetShare: number | null;
+  limitShare: number;
   details: Detail[];
   excerpt: Excerpt;
   replays: PolicyReplay[];
@@ -42,6 +43,8 @@ interface PolicyRow {
   roles: string[];
   lagMs: number;
   allowedLatenessMs: number;
+  tunesItself: boolean;
+  valueLost: { amount: string; share: string } | null;
   totals: Counts & { received: number; pending: number; backfilled: number; partlyLate: number };
   change: Counts;
   waits: { medianMs: number; p99Ms: number } | null;
@@ -59,6 +62,16 @@ interface TradeOff {
   readings: CurvePoint[];
   roundingMs: number;
   correctable: boolean;
+  settings: SliderSettings[];
+}
+
+interface SliderSettings {
+  title: string;
+  plain: string;
+  correcting: string;
+  lagMark: string;
+  latenessMark: string;
+  stops: string[];
 }
 
 type WindowTuple = [
@@ -71,6 +84,7 @@ type WindowTuple = [
   status: Status,
   moreCorrected: number,
   moreLate: number,
+  keys: string,
 ];
 
 interface WindowRow extends Counts {
@@ -79,6 +93,7 @@ interface WindowRow extends Counts {
   published: number | null;
   status: Status;
   change: Counts;
+  keys: string;
 }
 
 type Loss = { name: string; late: number };
@@ -104,6 +119,7 @@ interface Plot {
   stairs: [at: number, watermarkMs: number][];
   thinned: boolean;
   task: string;
+  lags: [at: number, lagMs: number][];
 }
 
 interface Excerpt {

@@ -3,10 +3,16 @@ import { FATES, page, pair } from "./data.js";
 import { byId, fill, html, note } from "./dom.js";
 import { fateBar } from "./marks.js";
 import { badges } from "./summary.js";
-import { figures, table } from "./table.js";
+import { NARROW, figures, table } from "./table.js";
 import { about, capital, number, percent, signed } from "./words.js";
 
 const FIRST_ROWS = 12;
+
+/** @param {PolicyRow} policy */
+function typicalWait({ waits, stalled }) {
+  if (stalled || !waits) return stalled ? "stalled" : "–";
+  return waits.medianMs < 0 ? `${about(-waits.medianMs)} early` : about(waits.medianMs);
+}
 
 export function showPolicies() {
   const { policies, policyCount } = page;
@@ -20,15 +26,19 @@ export function showPolicies() {
       title: "Policy",
       cell: (p) => html("div", { class: "named" }, html("b", {}, p.name), ...badges(p)),
     },
-    { title: "Fates", cell: (p) => fateBar(p.totals) },
+    !NARROW && { title: "Fates", cell: (p) => fateBar(p.totals) },
     ...FATES.map((fate) => figures(capital(fate), (/** @type {PolicyRow} */ p) => p.totals[fate])),
     { title: "Share late", numeric: true, cell: (p) => percent(p.totals.late, p.totals.received) },
+    policies.some((p) => p.valueLost) && {
+      title: "Value lost",
+      numeric: true,
+      cell: ({ valueLost }) => valueLost && `${valueLost.amount} (${valueLost.share})`,
+    },
     policies.length > 1 &&
       figures("Late vs baseline", (p) => (p === policies[0] ? null : p.change.late), signed),
     page.windows.overlaps && figures("Partly late events", (p) => p.totals.partlyLate),
     figures("Pending", (p) => p.totals.pending),
-    policies.some((p) => p.waits) &&
-      figures("Typical wait", (p) => p.waits?.medianMs ?? null, about),
+    policies.some((p) => p.waits) && { title: "Typical wait", numeric: true, cell: typicalWait },
   ];
   const notes = [
     "Pending events were accepted, but their window had not closed when the tape ended.",

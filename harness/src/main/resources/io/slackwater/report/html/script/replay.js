@@ -78,7 +78,10 @@ function side(first, onSelect, onChange) {
         width,
         page.replays.map((each) => each.track),
       ),
-      onSelect,
+      (ball) => {
+        onSelect(ball);
+        story.scrollIntoView({ block: "nearest" });
+      },
     );
     return drawn.element;
   });

@@ -1,24 +1,61 @@
-// The settings to paste.
-import { button, pickPolicy } from "./controls.js";
+// The settings to paste: a policy's own, or those for wherever the sliders are.
+import { button, choice } from "./controls.js";
 import { page, policyOf } from "./data.js";
 import { absent, byId, fill, html } from "./dom.js";
+import { duration } from "./words.js";
+
+const COPIED_MILLIS = 2000;
+
+/** @typedef {{name: string, settings: Detail["settings"]}} Offer */
+
+/** @type {Offer[]} */
+const measured = page.details
+  .filter((detail) => detail.settings.length > 0)
+  .map((detail) => ({ name: policyOf(detail).name, settings: detail.settings }));
 
 export function showSettings() {
-  const offered = page.details.filter((detail) => detail.settings.length > 0);
-  if (offered.length === 0) {
-    fill(
-      byId("settings"),
-      absent("There is no policy to recommend, so there is nothing to paste."),
-    );
+  const focus = measured.findIndex(({ name }) => name === page.policies[page.focus].name);
+  offer(measured, Math.max(0, focus));
+}
+
+/**
+ * @param {TradeOff} tradeOff
+ * @param {number} lag the place of its stop
+ * @param {number} lateness likewise
+ */
+export function followSliders({ stops, settings: templates }, lag, lateness) {
+  if (templates.length === 0) return;
+  const corrections = lateness > 0 ? `, allowed lateness ${duration(stops[lateness])}` : "";
+  const settings = templates.map((each) => ({
+    title: each.title,
+    text: (lateness > 0 ? each.correcting : each.plain)
+      .replace(each.lagMark, each.stops[lag])
+      .replace(each.latenessMark, each.stops[lateness]),
+  }));
+  const name = `lag ${duration(stops[lag])}${corrections} (the sliders)`;
+  offer([{ name, settings }, ...measured], 0);
+}
+
+/**
+ * @param {Offer[]} offers
+ * @param {number} first
+ */
+function offer(offers, first) {
+  if (offers.length === 0) {
+    const why = "There is no policy to recommend, so there is nothing to paste.";
+    fill(byId("settings"), absent(why));
     return;
   }
-  pickPolicy(byId("settings-policy"), offered, page.focus, (detail) => {
-    const { name } = policyOf(detail);
+  const show = (/** @type {number} */ index) => {
+    const { name, settings } = offers[index];
     fill(
       byId("settings"),
-      ...detail.settings.map(({ title, text }) => snippet(`${title}: ${name}`, text)),
+      ...settings.map(({ title, text }) => snippet(`${title}: ${name}`, text)),
     );
-  });
+  };
+  const names = offers.map(({ name }) => name);
+  fill(byId("settings-policy"), offers.length > 1 && choice("Policy", names, first, show));
+  show(first);
 }
 
 /**
@@ -35,6 +72,7 @@ function snippet(title, text) {
     } catch {
       fill(copy, "Selected: copy it with the keyboard");
     }
+    setTimeout(() => fill(copy, "Copy"), COPIED_MILLIS);
   });
   return html("figure", { class: "snippet" }, html("figcaption", {}, title, copy), code);
 }

@@ -16,12 +16,8 @@ export function showSummary() {
 
 /** @param {PolicyRow} policy */
 function card(policy) {
-  const { totals } = policy;
+  const { totals, valueLost } = policy;
   const late = `${number(totals.late)} of ${count(totals.received, page.windows.unit)}`;
-  const wait =
-    policy.waits && !policy.stalled
-      ? `results typically come ${about(policy.waits.medianMs)} after their window ends`
-      : "before a window may publish";
   return html(
     "article",
     { class: "card choice" },
@@ -29,7 +25,7 @@ function card(policy) {
     html(
       "div",
       { class: "figures" },
-      figure(duration(policy.lagMs), "wait", wait),
+      figure(duration(policy.lagMs), policy.tunesItself ? "mean wait" : "wait", waitOf(policy)),
       policy.stalled
         ? figure(
             percent(totals.pending, totals.received),
@@ -44,6 +40,14 @@ function card(policy) {
       { class: "legend" },
       ...FATES.map((f) => fateLabel(f, `${number(totals[f])} ${f}`)),
     ),
+    valueLost &&
+      !policy.stalled &&
+      html(
+        "p",
+        { class: "lost" },
+        html("strong", {}, valueLost.amount),
+        ` of value is lost (${valueLost.share}).`,
+      ),
     policy.allowedLatenessMs > 0 &&
       note(
         `It then takes corrections for ${duration(policy.allowedLatenessMs)}: its allowed lateness.`,
@@ -55,6 +59,15 @@ function card(policy) {
     totals.partlyLate > 0 &&
       note(`${count(totals.partlyLate, "event")} missed some windows but not all: partly late.`),
   );
+}
+
+/** @param {PolicyRow} policy */
+function waitOf({ waits, stalled }) {
+  if (stalled) return "but the watermark has stalled, so results no longer come";
+  if (!waits) return "before a window may publish";
+  return waits.medianMs < 0
+    ? `results typically come ${about(-waits.medianMs)} before their window ends, as some event times run ahead of the clock`
+    : `results typically come ${about(waits.medianMs)} after their window ends`;
 }
 
 /** @param {PolicyRow} policy */

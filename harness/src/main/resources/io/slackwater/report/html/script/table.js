@@ -5,6 +5,8 @@ import { number } from "./words.js";
 
 const MORE_ROWS = 200;
 
+export const NARROW = matchMedia("screen and (max-width: 48rem)").matches;
+
 /**
  * @template Row
  * @param {string} label
@@ -13,6 +15,9 @@ const MORE_ROWS = 200;
  */
 export function table(label, wanted, rows, firstRows = 10) {
   const columns = wanted.filter((column) => column !== false);
+  // A phone shows only the first few columns without scrolling.
+  const late = columns.findIndex((column) => column.title === "Late");
+  if (NARROW && late > 1) columns.splice(1, 0, ...columns.splice(late, 1));
   const kindOf = (/** @type {Column<Row>} */ column) => (column.numeric ? "numeric" : "");
   const head = columns.map((c) => html("th", { scope: "col", class: kindOf(c) }, c.title));
   const body = html("tbody");

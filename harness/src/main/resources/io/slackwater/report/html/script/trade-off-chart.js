@@ -93,7 +93,7 @@ function policyMarks({ x, y, top, right, received }) {
     const title = svg("title", {}, `${name}: ${percent(totals.late, received)} late`);
     const kind = `policy ${onCurve ? "" : "apart"} ${minor ? "minor" : ""}`;
     const dot = svg("circle", { class: kind, ...at, r: minor ? minorRadius : 5 }, title);
-    const text = name.length > 28 ? `${name.slice(0, 27)}…` : name;
+    const text = name.length > 28 ? `${name.slice(0, 13)}…${name.slice(-14)}` : name;
     const length = 6.8 * text.length;
     const from = Math.min(at.cx + 8, right - length);
     const free = [-11, -26, 19, -41]

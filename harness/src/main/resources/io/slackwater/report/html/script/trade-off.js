@@ -3,6 +3,7 @@ import { responsive } from "./chart.js";
 import { FATES, page } from "./data.js";
 import { absent, byId, fill, html, note, set } from "./dom.js";
 import { fateBar, fateLabel } from "./marks.js";
+import { followSliders } from "./settings.js";
 import { behind, figures, table } from "./table.js";
 import { tradeOffChart } from "./trade-off-chart.js";
 import { duration, number, percent } from "./words.js";
@@ -63,9 +64,9 @@ function slider(label, hint, stops, onMove) {
 /** @param {TradeOff} tradeOff */
 function showCurve(tradeOff) {
   const { stops, received, correctable } = tradeOff;
-  const lag = slider("Lag", "Delays every result.", stops, update);
+  const lag = slider("Lag", "Delays every result.", stops, move);
   const hint = correctable ? "Delays nothing, but results may change." : "This engine has none.";
-  const lateness = slider("Allowed lateness", hint, stops, update);
+  const lateness = slider("Allowed lateness", hint, stops, move);
   lateness.input.disabled = !correctable;
   const totals = html("div", { id: "totals", role: "status" });
   /** @type {ReturnType<typeof tradeOffChart>} */
@@ -88,15 +89,28 @@ function showCurve(tradeOff) {
     fill(totals, fateBar(counts), ...rows);
   }
 
+  function move() {
+    update();
+    followSliders(tradeOff, lag.input.valueAsNumber, lateness.input.valueAsNumber);
+  }
+
   const focus = page.policies[page.focus];
   const first = focus.roles.includes("recommended") ? focus : page.policies[0];
   lag.moveTo(first.lagMs);
   lateness.moveTo(first.allowedLatenessMs);
-  fill(byId("what-if"), html("h3", {}, "Try another wait"), lag.element, lateness.element, totals);
+  fill(
+    byId("what-if"),
+    html("h3", {}, "Try another wait"),
+    lag.element,
+    lateness.element,
+    totals,
+    tradeOff.settings.length > 0 &&
+      html("p", { class: "note" }, html("a", { href: "#paste" }, "Settings to paste")),
+  );
   responsive(byId("trade-off-chart"), (width) => {
     chart = tradeOffChart(width, (lagMs) => {
       lag.moveTo(lagMs);
-      update();
+      move();
     });
     update();
     return chart.element;

@@ -33,7 +33,7 @@ function barsOf(rows, size) {
 
 /**
  * @param {number} width
- * @param {{name: string, rows: WindowRow[]}[]} panels
+ * @param {{name: string, stalled: boolean, rows: WindowRow[]}[]} panels
  */
 export function windowsChart(width, panels) {
   const longest = Math.max(...panels.map((panel) => panel.rows.length));
@@ -99,7 +99,16 @@ export function windowsChart(width, panels) {
       leftAxis(scale, LEFT, width),
       caption(LEFT - 8, base + 11, "status", "end"),
       ...columns,
-      caption(width, 12, complete ? "nothing missed" : distortion, "end"),
+      caption(
+        width,
+        12,
+        panels[index].stalled
+          ? "stalled: its windows no longer close"
+          : complete
+            ? "nothing missed"
+            : distortion,
+        "end",
+      ),
       bottomAxis(ticks, floor, width),
     );
   });

@@ -37,6 +37,7 @@ export function showWindows() {
   const redraw = responsive(byId("windows-chart"), (width) => {
     const panels = [...new Set([baseline, chosen])].map((detail) => ({
       name: policyOf(detail).name,
+      stalled: policyOf(detail).stalled,
       rows: rowsOf(detail),
     }));
     const { element, rowsPerBar } = windowsChart(width, panels);
@@ -93,6 +94,7 @@ function windowTable(detail, byLoss) {
       title: `Window, under ${policyOf(detail).name}`,
       cell: (row) => span(row.startMs, row.endMs),
     },
+    rows.some((row) => row.keys) && { title: "Key", cell: (row) => row.keys },
     { title: "Status", cell: (row) => statusLabel(row.status) },
     ...FATES.map((fate) => figures(capital(fate), (/** @type {WindowRow} */ row) => row[fate])),
     figures("Published", (row) => row.published),

@@ -1,4 +1,5 @@
 // Spells numbers and durations as the command line does.
+import { page } from "./data.js";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -32,7 +33,8 @@ export function capital(text) {
 }
 
 /**
- * A share with enough digits that only none reads 0% and only all reads 100%.
+ * A share with enough digits that only none reads 0%, only all reads 100%, and only what is
+ * exactly at the target or the budget reads as that.
  * @param {number} part
  * @param {number} whole
  */
@@ -40,7 +42,9 @@ export function percent(part, whole) {
   if (whole === 0) return "no data";
   const nearerEnd = Math.min(part, whole - part);
   const digits = nearerEnd <= 0 ? 0 : Math.ceil(Math.log10(whole / nearerEnd)) - 1;
-  const maximumFractionDigits = Math.max(1, digits);
+  let maximumFractionDigits = Math.max(1, digits);
+  const off = 100 * Math.abs(nearerEnd / whole - Math.min(page.limitShare, 1 - page.limitShare));
+  while (off > 1e-12 && off <= 0.5 / 10 ** maximumFractionDigits) maximumFractionDigits++;
   return `${((100 * part) / whole).toLocaleString("en-US", { maximumFractionDigits })}%`;
 }
 

@@ -1,0 +1,160 @@
+package io.slackwater.report.html;
+
+import static io.slackwater.report.html.Chromium.report;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Page;
+import io.slackwater.cli.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the page says of awkward tapes, of money, and of a team's own SQL. */
+@Tag("slow")
+class ReportFiguresIT {
+  @RegisterExtension static final Chromium CHROMIUM = new Chromium();
+
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+  @TempDir Path folder;
+
+  @Test
+  void whoIsLateOffersEveryPolicyTellsLongNamesApartAndCountsEventsWithNoSource()
+      throws IOException {
+    String stem = "plant/".repeat(20);
+    Path tape = tape(90, i -> row(i % 10 == 9 ? i - 40 : i, i, i % 30 == 9 ? "" : stem + i % 30));
+
+    Page page = open("compare", tape, "--window 10s --lag 0..11s:1s --engine sweep");
+
+    assertThat(page.locator("#who-policy option").count()).isEqualTo(12);
+    page.locator("#who-policy select").selectOption("lag 7s");
+    assertThat(page.locator("#who-title").textContent()).endsWith("lag 7s");
+    assertThat(page.locator("#who table").first().locator("td:first-child").allTextContents())
+        .satisfiesExactly(
+            name -> assertThat(name).isEqualTo("(no source)"),
+            name -> assertThat(name).contains("…").endsWith("/19"),
+            name -> assertThat(name).endsWith("/29"));
+  }
+
+  @Test
+  void oneWildTimestampSpoilsNeitherTheSlidersNorTheCharts() throws IOException {
+    Path tape = tape(30, i -> row(i == 20 ? -86_400 : i % 5 == 4 ? i - 4 : i, i, "a"));
+
+    Page page = open("compare", tape, "--window 1s --lag 0 --engine sweep");
+
+    assertThat(
+            page.evaluate(
+                "JSON.parse(data.textContent).tradeOff.stops.filter(ms => ms > 1000 && ms < 2000).length"))
+        .isEqualTo(19);
+    assertThat(page.locator("#event-time-chart, #delay-chart").allTextContents())
+        .allMatch(chart -> chart.contains("1 off the scale"));
+  }
+
+  @Test
+  void aWaitIsNeverNegativeAndAShareNeverRoundsToItsBudget() throws IOException {
+    // One of 962 is 0.104%.
+    Path tape = tape(962, i -> row(i == 500 ? 0 : i + 20, i, "a"));
+
+    Page page = open("compare", tape, "--window 10s --lag 1s --max-lost 0.1% --engine sweep");
+
+    assertThat(page.locator(".choice").textContent())
+        .contains("19s before their window ends", "0.104% late");
+    assertThat(page.locator("#policy-table").textContent()).contains("19s early", "0.104%");
+  }
+
+  @Test
+  void aStalledPolicyDoesNotLookHealthy() {
+    Page page = open("compare", Cli.scenario("quiet-partition"), "--engine sweep");
+
+    assertThat(page.locator("#windows-chart g").first().textContent())
+        .contains("stalled")
+        .doesNotContain("nothing missed");
+    assertThat(page.locator("#policy-table tbody tr").first().locator("td").last().textContent())
+        .isEqualTo("stalled");
+  }
+
+  @Test
+  void aSessionIsNamedByItsKey() throws IOException {
+    Path tape = tape(4, i -> row(i, i, i < 2 ? "door" : "gate"));
+
+    Page page = open("compare", tape, "--key source --session-gap 5s --lag 0");
+
+    assertThat(page.locator("#windows-table td:nth-child(2)").allTextContents())
+        .containsExactly("door", "gate");
+  }
+
+  @Test
+  void moneyTheBaselineAndALagThatTunesItselfAreShown() throws IOException {
+    Path before =
+        Files.move(tape(200, i -> row(i, i, "shop" + i % 2)), folder.resolve("before.csv"));
+    Path tape = tape(200, i -> row(i % 10 == 9 ? i - 40 : i, i, "shop" + i % 2));
+
+    Page page =
+        open(
+            "compare",
+            tape,
+            "--window 10s --lag 1s,auto --target 99% --max-lag 1m --by value --each source --engine sweep --baseline",
+            before);
+
+    assertThat(page.locator(".choice").first().textContent()).contains("50 of value is lost (10%)");
+    assertThat(page.locator(".blocks tbody tr").first().locator("td").allTextContents())
+        .containsExactly("source shop1", "250", "50", "20%");
+    assertThat(page.locator(".blocks").textContent()).contains("0% → 10%");
+    assertThat(page.locator("#lag-chart").innerText())
+        .contains("The lag in force under lag auto", "10s");
+  }
+
+  @Test
+  void aTuningShowsItsAlternatives() {
+    Page page = open("tune", Cli.scenario("backfill"), "--no-verify");
+
+    assertThat(page.locator(".blocks").textContent())
+        .contains("Ways to complete results", "--allowed-lateness");
+  }
+
+  @Test
+  void aScriptsPageHasItsTotalsAndWrongRowsInSightOnAPhone() {
+    Path file =
+        report(
+            folder,
+            "compare",
+            Cli.ROOT.resolve("scenarios/revenue.sql"),
+            Cli.ROOT.resolve("scenarios/tapes/revenue.csv"));
+
+    Page page = CHROMIUM.open(file, Chromium.still().setViewportSize(360, 640), each -> {});
+
+    assertThat(page.locator("h1").textContent()).contains("12 of 281 rows", "1.4% low");
+    assertThat(page.locator("table").nth(1).textContent())
+        .contains("With nothing late", "total", "1.4% low");
+    assertThat(page.locator("table").nth(2).textContent()).contains("wrong", ", not ");
+    assertThat(
+            page.evaluate(
+                "[...document.querySelectorAll('td')].every(td => td.getBoundingClientRect().right <= 360)"))
+        .isEqualTo(true);
+  }
+
+  private Page open(Object... command) {
+    return CHROMIUM.open(report(folder, command));
+  }
+
+  private Path tape(int events, IntFunction<String> row) throws IOException {
+    return Files.writeString(
+        folder.resolve("tape.csv"),
+        IntStream.range(0, events)
+            .mapToObj(row)
+            .collect(joining("\n", "event_time,arrival_time,source,value\n", "\n")));
+  }
+
+  private static String row(int happened, int arrived, String source) {
+    return "%s,%s,%s,2.50"
+        .formatted(START.plusSeconds(happened), START.plusSeconds(arrived), source);
+  }
+}

@@ -12,7 +12,8 @@ public final class ScriptCheck {
   public static void statementsAndWatermarks(byte[] input) {
     String text = new String(input, UTF_8);
     for (Statement statement : new SqlScript("job.sql", text).statements()) {
-      assertThat(statement.placedText()).hasSize(statement.end());
+      assertThat(statement.placedText().chars().filter(c -> c == '\n').count() + 1)
+          .isEqualTo(statement.script().lineAt(statement.end()));
       assertThat(statement.after("CREATE TABLE").name()).isNotNull();
       WatermarkClause.in(statement)
           .filter(clause -> clause.lagMillis() != null)

@@ -4,14 +4,20 @@ import io.slackwater.message.Printable;
 import io.slackwater.tape.TapeListener;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Standard error: notices, and a progress bar on long work. */
 final class Console implements TapeListener {
   private static final Duration QUIET_START = Duration.ofSeconds(1);
   private static final int BAR_WIDTH = 40;
+  private static final String WARNING = "Warning: ";
+  private static final int MOST_WARNINGS_KEPT = 10;
 
   private final Host host;
   private final Instant started;
+  private final Set<String> warnings = new LinkedHashSet<>();
   private int shownPercent = -1;
 
   Console(Host host) {
@@ -23,6 +29,14 @@ final class Console implements TapeListener {
   public synchronized void notice(String message) {
     clearProgress();
     message.lines().map(Printable::of).forEach(host.err()::println);
+    if (message.startsWith(WARNING) && warnings.size() < MOST_WARNINGS_KEPT) {
+      warnings.add(Printable.of(message.substring(WARNING.length()).replace('\n', ' ')));
+    }
+  }
+
+  /** Those given so far, for a page whose reader has not seen the terminal. */
+  synchronized List<String> warnings() {
+    return List.copyOf(warnings);
   }
 
   @Override

@@ -64,7 +64,9 @@ final class FollowingRun {
         folder.removeCheckpoints(id);
       }
       if (!running.awaitEnd(stop.requested())) {
-        console.notice("Stopping with a savepoint. Ctrl-C again stops at once.");
+        console.notice(
+            "Stopping%s. Ctrl-C again stops at once."
+                .formatted(job.checkpoints().folder() == null ? "" : " with a savepoint"));
         String savepoint = running.stopWithSavepoint();
         // A job finishes only once it has committed.
         running.outcome();

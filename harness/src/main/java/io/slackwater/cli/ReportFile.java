@@ -36,7 +36,13 @@ record ReportFile(OutputFile file, Settings settings, Invocation invocation) {
     String about = settings.text(SettingsFile.DESCRIPTION).orElse(null);
     file.write(
         page.apply(
-            new Page.Origin(command, engine, Versions.slackwater(), Versions.flink(), about)));
+            new Page.Origin(
+                command,
+                engine,
+                Versions.slackwater(),
+                Versions.flink(),
+                about,
+                invocation.console().warnings())));
     invocation.console().notice("Wrote " + file.path() + ".");
   }
 

@@ -45,6 +45,7 @@ final class SqlCommands implements AutoCloseable {
           List.of(
               Tapes.STRICT,
               PolicySettings.LAG,
+              TuneCommand.PRESENT_LAG,
               PolicySettings.PARTITION_COUNT,
               PolicySettings.WATERMARK_INTERVAL),
           List.of(
@@ -143,6 +144,10 @@ final class SqlCommands implements AutoCloseable {
   }
 
   private ExitCode tune() {
+    if (invocation.flags().has(PolicySettings.LAG)) {
+      throw settings.problem(
+          PolicySettings.LAG, "tune takes the present lag from the script. Leave it out.");
+    }
     Share target = Goal.target(settings);
     Duration longest =
         settings.read(TuneCommand.MAX_WAIT, Durations::parse).orElse(Durations.LONGEST);

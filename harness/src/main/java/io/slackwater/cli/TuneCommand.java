@@ -34,6 +34,9 @@ import java.util.function.Consumer;
 final class TuneCommand implements Command {
   static final Key MAX_WAIT =
       new Key("max-wait", "DURATION", "The longest lag allowed. Exit 1 if the target needs more.");
+  static final Key PRESENT_LAG =
+      new Key(
+          PolicySettings.LAG.name(), "DURATION", "The lag that you use now, to see what it loses.");
   private static final Key NO_VERIFY =
       Key.toggle("no-verify", "Do not confirm the choice on real Flink.");
   static final Key WRITE =
@@ -47,7 +50,9 @@ final class TuneCommand implements Command {
         SqlCommands.ARGUMENT,
         List.of(
             new Section(
-                "Goal", Key.all(List.of(Goal.TARGET, Goal.FINAL_TARGET, MAX_WAIT), Basis.KEYS)),
+                "Goal",
+                Key.all(
+                    List.of(Goal.TARGET, Goal.FINAL_TARGET, MAX_WAIT, PRESENT_LAG), Basis.KEYS)),
             ScenarioContext.WINDOW_FLAGS,
             new Section(
                 "Policy",

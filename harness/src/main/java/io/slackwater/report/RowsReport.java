@@ -118,19 +118,17 @@ public final class RowsReport implements Report {
       if (shown.outputs().size() > 1) {
         page.add(Style.HEADING.of(output.name()));
       }
-      page.add(counts(policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList()));
+      page.add(
+          counts(
+              policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList(),
+              standsAlone));
       page.add(Style.FOOTNOTE.of(howToRead(output)));
-      List<OutputDiff.Sum> sums =
-          output.columns().stream().filter(OutputDiff.Sum::isAmount).toList();
-      if (standsAlone && !sums.isEmpty()) {
-        page.add(Style.HEADING.of("Column totals with " + shown.name()));
-        page.add(
-            Table.of(sums)
-                .text("Column", OutputDiff.Sum::name)
-                .figure("Published", sum -> Words.amount(sum.published()))
-                .figure("With nothing late", sum -> Words.amount(sum.truth()))
-                .figure("Difference", OutputDiff.Sum::phrase)
-                .build());
+      if (standsAlone) {
+        if (document instanceof RowTuning tuning
+            && !tuning.asWritten().name().equals(shown.name())) {
+          page.addAll(totals(tuning.asWritten(), i));
+        }
+        page.addAll(totals(shown, i));
       }
       if (!output.worst().isEmpty()) {
         page.add(Style.HEADING.of("Worst rows with " + shown.name()));
@@ -169,10 +167,10 @@ public final class RowsReport implements Report {
         .build();
   }
 
-  private Table counts(List<Line> lines) {
+  private Table counts(List<Line> lines, boolean hasRoom) {
     Table.Builder<Line> table =
         Table.of(lines)
-            .text("Policy", line -> line.policy().name())
+            .text("Policy", line -> line.policy().name() + (hasRoom ? note(line.policy()) : ""))
             .figure(
                 "Right",
                 line -> limit.percentOf(line.output().rows().right(), line.output().rows().truth()))
@@ -191,6 +189,30 @@ public final class RowsReport implements Report {
                     Printable.shortened(sums.get(i).name(), 16),
                     line -> line.output().columns().get(i).phrase()));
     return table.build();
+  }
+
+  private String note(PolicyRows policy) {
+    if (!(document instanceof RowTuning tuning)) {
+      return "";
+    }
+    return policy.equals(tuning.recommended())
+        ? " (use this)"
+        : policy.name().equals(tuning.asWritten().name()) ? " (as written)" : "";
+  }
+
+  private static List<Block> totals(PolicyRows policy, int output) {
+    List<OutputDiff.Sum> sums =
+        policy.outputs().get(output).columns().stream().filter(OutputDiff.Sum::isAmount).toList();
+    return sums.isEmpty()
+        ? List.of()
+        : List.of(
+            Style.HEADING.of("Column totals with " + policy.name()),
+            Table.of(sums)
+                .text("Column", OutputDiff.Sum::name)
+                .figure("Published", sum -> Words.amount(sum.published()))
+                .figure("With nothing late", sum -> Words.amount(sum.truth()))
+                .figure("Difference", OutputDiff.Sum::phrase)
+                .build());
   }
 
   private String howToRead(OutputDiff output) {

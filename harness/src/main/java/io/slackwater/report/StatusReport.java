@@ -36,7 +36,7 @@ public record StatusReport(Status document) implements Report {
       page.add(
           Table.of(document.staleFeeds().stream().limit(MOST_FEEDS).toList())
               .text("Feed", Status.StaleFeed::name)
-              .figure("Age", feed -> Times.span(feed.ageMs()))
+              .figure("Age when last reported", feed -> Times.span(feed.ageMs()))
               .build());
     }
     return page;

@@ -204,4 +204,21 @@ class TuneCommandTest {
     assertThat(Cli.run("compare", job, "--max-ahead 1s").exit()).isEqualTo(2);
     assertThat(Cli.run("compare", job, "--watermark-interval 1s").exit()).isEqualTo(2);
   }
+
+  @Test
+  void thePresentLagIsJudgedAndThePageRepeatsTheTerminalsWarnings() throws IOException {
+    Path tape = Files.writeString(folder.resolve("t.csv"), "ts,amount\n1,1\n30,1\n2,2\n31,\n");
+    Path page = folder.resolve("report.html");
+
+    Cli run =
+        tune(
+            tape,
+            "--time-unit s --value amount --window 10s --lag 5s --no-verify --report " + page);
+
+    assertThat(run.json().get("conclusion").asText())
+        .contains(
+            "Your present lag of 5s accepts 75%, and leaves 2 (50% of the value) out of the first results.");
+    assertThat(Files.readString(page))
+        .contains("Take care.</b> &quot;amount&quot; is missing from 1 of 4 events");
+  }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class JobTemplate {
   private static final String KAFKA =
       """
-      # For Kafka, fill these in. A topic takes the place of a tape, and without "output" the job
+      # For Kafka, fill these in, and delete "output" above. The job then reads the topic, and
       # writes to TOPIC.results, TOPIC.late, TOPIC.dead-letters and TOPIC.freshness.
       # bootstrap-servers: localhost:9092
       # topic: orders

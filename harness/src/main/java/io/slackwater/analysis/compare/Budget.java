@@ -56,10 +56,16 @@ public record Budget(
                             && losesTooMuch(maxLost, each, experiment.basis(), tape)))
             .toList();
     List<String> failed = over.stream().map(each -> each.named().name()).toList();
+    boolean countsDespiteValues = outcomes.get(0).value() != null && !experiment.basis().byValue();
     String budget =
         Stream.of(
                 maxLate == null ? "" : maxLate + " late",
-                maxLost == null ? "" : maxLost + experiment.basis().phrase() + " lost")
+                maxLost == null
+                    ? ""
+                    : maxLost
+                        + (countsDespiteValues ? " of the events" : "")
+                        + experiment.basis().phrase()
+                        + " lost")
             .filter(limit -> !limit.isEmpty())
             .collect(joining(" and "));
     String named =

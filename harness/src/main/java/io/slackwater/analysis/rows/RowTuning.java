@@ -83,7 +83,7 @@ public record RowTuning(
               found.sentence(),
               found.lagMs() == 0
                   ? "No lag is shorter."
-                  : "It is the best of the %d lags tried, and one within 5%% below it falls short."
+                  : "It is the best of the %d lags tried: the shortest that meets the target, where one within 5%% below it does not."
                       .formatted(tried.size()));
     }
     return new RowTuning(

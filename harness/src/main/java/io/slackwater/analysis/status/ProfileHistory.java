@@ -129,6 +129,10 @@ final class ProfileHistory {
     }
     sentences.add(
         leastMillis == null ? "Its profiles hold no events." : verdict(target, leastMillis));
+    if (leastMillis != null && all.totals().accepted() == all.totals().received()) {
+      sentences.add(
+          "A job that reads a backlog misses fewer events than it would live; --since leaves that time out.");
+    }
     if (lagChanged) {
       sentences.add("The job's lag changed in this time, which does not affect the lag needed.");
     }

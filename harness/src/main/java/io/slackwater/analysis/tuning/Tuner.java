@@ -90,9 +90,21 @@ public final class Tuner {
     var mixing = Repartitioning.warnings(engine, tape, advised);
     var idling = IdleRule.warnings(engine, tape, advised);
     List<Policy> tuned = AutoVerdict.policy(experiment, goal, neededLagMillis).stream().toList();
+    // For sessions, it would take one more Flink job.
+    List<Policy> present =
+        Stream.ofNullable(goal.presentLagMillis())
+            .filter(lag -> engine.knowsNeededLags())
+            .map(lag -> policy(lag, 0))
+            .toList();
     Search.Trial trial =
-        search.tryOut(Stream.of(policies, cures, tuned).flatMap(List::stream).toList());
-    List<Outcome> others = trial.outcomes().stream().skip(policies.size()).toList();
+        search.tryOut(Stream.of(policies, cures, tuned, present).flatMap(List::stream).toList());
+    List<Outcome> others =
+        trial.outcomes().stream().skip(policies.size()).limit(cures.size() + tuned.size()).toList();
+    List<String> today =
+        trial.outcomes().stream()
+            .skip(policies.size() + others.size())
+            .map(outcome -> Wording.present(outcome, goal))
+            .toList();
     List<Alternative> cured = others.stream().limit(cures.size()).map(Alternative::of).toList();
     List<Finding> findings = tape.await(diagnosis).findings();
     Comparison comparison =
@@ -119,6 +131,7 @@ public final class Tuner {
             : wording.ledBy(
                 findings,
                 conclusion(wording, rounded, trial.holdout(), cured)
+                    .followedBy(today)
                     .followedBy(tape.await(mixing))),
         tape.summary(),
         comparison.window(),

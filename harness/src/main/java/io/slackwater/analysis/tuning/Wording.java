@@ -10,6 +10,7 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.PartAmounts;
+import io.slackwater.replay.ValueFates;
 import io.slackwater.replay.WindowStatus;
 import io.slackwater.time.Durations;
 import java.math.BigDecimal;
@@ -85,6 +86,18 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
         : List.of(
             "A lag tuned on the first 70%% of the tape misses the target on the rest, so for a margin use %s."
                 .formatted(Durations.format(holdout.marginLagMs())));
+  }
+
+  static String present(Outcome outcome, Goal goal) {
+    ValueFates value = outcome.value();
+    return "Your present lag of %s accepts %s%s."
+        .formatted(
+            Durations.format(outcome.policy().lag()),
+            goal.target().percentOf(outcome.totals().accepted(), outcome.totals().received()),
+            value == null || value.absoluteLost().signum() == 0 || outcome.totals().backfilled() > 0
+                ? ""
+                : ", and leaves %s (%s of the value) out of the first results"
+                    .formatted(Words.amount(value.lost()), value.lostShare()));
   }
 
   String offer(Alternative cure) {

@@ -37,13 +37,14 @@ public record Page(
     return verdict.headline();
   }
 
-  /** How the page was made, and what its scenario says of itself. */
+  /** How the page was made, what its scenario says of itself, and what the command warned of. */
   public record Origin(
       String command,
       String engine,
       String slackwaterVersion,
       String flinkVersion,
-      @Nullable String description) {}
+      @Nullable String description,
+      List<String> warnings) {}
 
   /** What the doctor found under one policy. */
   record Checkup(String policy, List<Finding> findings) {}

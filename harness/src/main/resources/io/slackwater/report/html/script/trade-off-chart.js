@@ -112,7 +112,7 @@ function targetLine({ y, left, right }) {
   if (page.targetShare === null || page.targetShare === 1) return null;
   const at = y(1 - page.targetShare);
   const line = svg("line", { class: "target", x1: left, x2: right, y1: at, y2: at });
-  return svg("g", {}, line, caption(right, at - 6, "target for the first result", "end halo"));
+  return svg("g", {}, line, caption(left + 4, at + 14, "target for the first result", "halo"));
 }
 
 /**

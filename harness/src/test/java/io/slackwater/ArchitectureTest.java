@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import io.slackwater.replay.Engine;
 import java.time.Instant;
 import java.util.List;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -107,6 +109,19 @@ class ArchitectureTest {
         .resideOutsideOfPackage("..seam..")
         .should()
         .dependOnClassesThat(internal)
+        .check(SOURCE);
+  }
+
+  /**
+   * Flink fails a checkpoint if a source has union state, and only some of its tasks have ended.
+   */
+  @Test
+  void onlyOperatorsAfterTheShuffleHaveUnionState() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..window..")
+        .should()
+        .callMethod(OperatorStateStore.class, "getUnionListState", ListStateDescriptor.class)
         .check(SOURCE);
   }
 

@@ -2,10 +2,9 @@ package io.slackwater.input;
 
 import io.slackwater.seam.Operator;
 import io.slackwater.time.Instants;
-import java.util.List;
-import java.util.stream.StreamSupport;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import java.util.Objects;
+import org.apache.flink.api.common.state.BroadcastState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -15,16 +14,17 @@ import org.apache.flink.streaming.api.watermark.Watermark;
  * Spares the shuffle the original record, and the names, of an event that cannot be late.
  *
  * <p>Downstream, the watermark is the least of the active source tasks', or the one that was
- * restored. An event is therefore on time if it is ahead of its own task's watermark and of every
- * watermark that any task sent before the restart, unless its task has been idle.
+ * restored. So it is never past the greatest that a task has sent, before or after a restart,
+ * unless that task has been idle. An event that is ahead of that is on time.
  */
 public final class OriginalDropper extends Operator<Incoming, Incoming> {
   private static final long serialVersionUID = 1L;
+  private static final String GREATEST = "greatest";
   private static final long UNKNOWN = Long.MAX_VALUE;
 
   private final boolean writesLateEvents;
   private final boolean isChained;
-  private transient ListState<Long> saved;
+  private transient BroadcastState<String, Long> saved;
   private long greatestWatermarkMillis = Instants.NONE;
   private boolean hasBeenIdle;
 
@@ -40,14 +40,12 @@ public final class OriginalDropper extends Operator<Incoming, Incoming> {
     saved =
         context
             .getOperatorStateStore()
-            .getUnionListState(new ListStateDescriptor<>("watermark", Types.LONG));
+            .getBroadcastState(new MapStateDescriptor<>("watermark", Types.STRING, Types.LONG));
     // Flink tells a new task with no share of 0.1.0's state that it starts afresh. If that costs
     // an original, the job fails, and the next attempt keeps them all.
     boolean isFresh = isChained && !context.isRestored() && isFirstAttempt();
     greatestWatermarkMillis =
-        StreamSupport.stream(saved.get().spliterator(), false)
-            .max(Long::compare)
-            .orElse(isFresh ? Instants.NONE : UNKNOWN);
+        Objects.requireNonNullElse(saved.get(GREATEST), isFresh ? Instants.NONE : UNKNOWN);
   }
 
   @Override
@@ -74,6 +72,7 @@ public final class OriginalDropper extends Operator<Incoming, Incoming> {
   @Override
   public void snapshotState(StateSnapshotContext context) throws Exception {
     super.snapshotState(context);
-    saved.update(List.of(greatestWatermarkMillis));
+    // Any task may be handed this one, and the watermark downstream can be past an idle task's.
+    saved.put(GREATEST, hasBeenIdle ? UNKNOWN : greatestWatermarkMillis);
   }
 }

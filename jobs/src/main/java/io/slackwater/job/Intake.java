@@ -11,12 +11,10 @@ import io.slackwater.output.Originals;
 import io.slackwater.output.OutputRecord;
 import io.slackwater.output.RunCounter;
 import io.slackwater.settings.StateJson;
-import java.util.Iterator;
-import java.util.List;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.BroadcastState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
@@ -68,15 +66,15 @@ public final class Intake extends ProcessFunction<Incoming, Incoming>
     if (identity == null) {
       return;
     }
-    ListState<String> state =
+    BroadcastState<String, String> state =
         context
             .getOperatorStateStore()
-            .getUnionListState(new ListStateDescriptor<>("input", Types.STRING));
-    Iterator<String> saved = state.get().iterator();
-    if (saved.hasNext()) {
-      identity.requireSameAs(StateJson.read(saved.next(), InputIdentity.class), resumesAnyway, log);
+            .getBroadcastState(new MapStateDescriptor<>("identity", Types.STRING, Types.STRING));
+    String saved = state.get("input");
+    if (saved != null) {
+      identity.requireSameAs(StateJson.read(saved, InputIdentity.class), resumesAnyway, log);
     }
-    state.update(List.of(StateJson.write(identity)));
+    state.put("input", StateJson.write(identity));
   }
 
   @Override

@@ -109,7 +109,7 @@ class ReportFiguresIT {
         .containsExactly("source shop1", "250", "50", "20%");
     assertThat(page.locator(".blocks").textContent()).contains("0% → 10%");
     assertThat(page.locator("#lag-chart").innerText())
-        .contains("The lag in force under lag auto", "10s");
+        .contains("The lag in force under lag auto", "1m");
   }
 
   @Test

@@ -41,10 +41,13 @@ public final class Main {
   }
 
   public static void main(String[] args) {
-    // Before any logger exists, since each reads its level once.
-    boolean verbose = List.of(args).contains(CommandLines.VERBOSE.flag());
-    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", verbose ? "info" : "off");
+    showLogs(List.of(args).contains(CommandLines.VERBOSE.flag()));
     System.exit(run(List.of(args), Host.ofThisProcess()).number);
+  }
+
+  /** Call it before any logger exists, since each reads its level once. */
+  static void showLogs(boolean shown) {
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", shown ? "info" : "off");
   }
 
   static ExitCode run(List<String> args, Host host) {

@@ -7,9 +7,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +25,18 @@ public final class EventCodec {
 
   private static final int LONGEST_NUMBERED = 96;
   private static final int UNNUMBERED = -1;
+  private static final short LONG_FOLLOWS = Short.MIN_VALUE;
 
   /** Spells out every name, so that its bytes can be read anywhere. Threads may share it. */
   public static final EventCodec PLAIN = new EventCodec(0);
 
-  private final int mostNumbered;
-  private final List<String> names = new ArrayList<>(List.of(""));
+  private final String[] names;
   private final Map<String, Integer> numbers = new HashMap<>();
 
   /** It writes this many keys, partitions and sources as numbers, which only it can read back. */
   public EventCodec(int mostNumbered) {
-    this.mostNumbered = mostNumbered;
+    this.names = new String[mostNumbered + 1];
+    names[0] = "";
   }
 
   public void write(Event event, DataOutput out) throws IOException {
@@ -94,9 +93,11 @@ public final class EventCodec {
 
   private void writeName(String name, DataOutput out) throws IOException {
     int number = name.isEmpty() ? 0 : numbers.getOrDefault(name, UNNUMBERED);
-    if (number == UNNUMBERED && names.size() <= mostNumbered && name.length() <= LONGEST_NUMBERED) {
-      number = names.size();
-      names.add(name);
+    if (number == UNNUMBERED
+        && numbers.size() + 1 < names.length
+        && name.length() <= LONGEST_NUMBERED) {
+      number = numbers.size() + 1;
+      names[number] = name;
       numbers.put(name, number);
     }
     writeNumber(number, out);
@@ -107,7 +108,7 @@ public final class EventCodec {
 
   private String readName(DataInput in) throws IOException {
     int number = (int) readNumber(in);
-    return number == UNNUMBERED ? readText(in) : names.get(number);
+    return number == UNNUMBERED ? readText(in) : names[number];
   }
 
   public static void writeText(String text, DataOutput out) throws IOException {
@@ -136,22 +137,18 @@ public final class EventCodec {
     return bytes;
   }
 
-  // Seven bits a byte, with the sign in the lowest bit, so that a small number is short.
+  // Two sizes only: more would save a few bytes, but the choice among them takes longer.
   private static void writeNumber(long number, DataOutput out) throws IOException {
-    long rest = number << 1 ^ number >> 63;
-    for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
-      out.writeByte((int) rest | 0x80);
+    if (number == (short) number && number != LONG_FOLLOWS) {
+      out.writeShort((int) number);
+    } else {
+      out.writeShort(LONG_FOLLOWS);
+      out.writeLong(number);
     }
-    out.writeByte((int) rest);
   }
 
   private static long readNumber(DataInput in) throws IOException {
-    byte part = in.readByte();
-    long bits = part & 0x7f;
-    for (int shift = 7; part < 0; shift += 7) {
-      part = in.readByte();
-      bits |= (part & 0x7fL) << shift;
-    }
-    return bits >>> 1 ^ -(bits & 1);
+    short number = in.readShort();
+    return number == LONG_FOLLOWS ? in.readLong() : number;
   }
 }

@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers from bytes, without making a string of the usual ones. */
@@ -22,6 +23,10 @@ public final class Digits {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final Pattern DECIMAL =
       Pattern.compile("[+-]?(?:[0-9]++\\.?+[0-9]*+|\\.[0-9]++)(?:[eE][+-]?[0-9]{1,4})?");
+
+  /** Counts and quantities are mostly among these, and need no object for each event. */
+  private static final BigDecimal[] SMALL_WHOLES =
+      LongStream.range(0, 1024).mapToObj(BigDecimal::valueOf).toArray(BigDecimal[]::new);
 
   private Digits() {}
 
@@ -96,8 +101,11 @@ public final class Digits {
         return unusual(bytes, from, to);
       }
     }
-    return first == to
-        ? null
+    if (first == to) {
+      return null;
+    }
+    return !negative && point < 0 && unscaled < SMALL_WHOLES.length
+        ? SMALL_WHOLES[(int) unscaled]
         : BigDecimal.valueOf(negative ? -unscaled : unscaled, point < 0 ? 0 : to - point - 1);
   }
 

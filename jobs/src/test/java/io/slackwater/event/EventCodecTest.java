@@ -39,4 +39,17 @@ class EventCodecTest {
       }
     }
   }
+
+  @ParameterizedTest
+  @ValueSource(longs = {-32_769, -32_768, -32_767, 32_767, 32_768})
+  void aNumberAtTheEdgeOfTheShortFormComesBack(long number) throws IOException {
+    var event =
+        new Event(
+            0, number, number, "k", "p", "s", "i", BigDecimal.valueOf(number), false, 7, number);
+    var out = new DataOutputSerializer(16);
+    EventCodec.PLAIN.write(event, out);
+
+    assertThat(EventCodec.PLAIN.read(new DataInputDeserializer(out.getCopyOfBuffer()), 7))
+        .isEqualTo(event);
+  }
 }

@@ -14,11 +14,13 @@ import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The most windows that each candidate has open at once. Each key of a window holds state. */
 final class OpenWindows implements Trace {
   private final Map<String, OfTask> tasks = new HashMap<>();
+  private final Function<String, OfTask> newTask = unused -> new OfTask();
   private final long[] lags;
   private final long[] open;
   private final long[] peaks;
@@ -64,7 +66,7 @@ final class OpenWindows implements Trace {
   }
 
   private OfTask of(String task) {
-    return tasks.computeIfAbsent(task, unused -> new OfTask());
+    return tasks.computeIfAbsent(task, newTask);
   }
 
   /** The windows that one frontier closes. */

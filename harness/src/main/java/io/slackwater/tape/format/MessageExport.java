@@ -35,7 +35,7 @@ public final class MessageExport {
       Pattern.compile("(?is)(?:topic|partition|offset|timestamp|key|headers)(?:\\..*)?");
   private static final Pattern SHOWS_TIME =
       Pattern.compile("(?i)\\d{10}|\\d[:/-]\\d\\d?[:/-]\\d|time|\"ts\"|\"20\\d\\d|\\[20\\d\\d,");
-  private static final Pattern LIKELY = Pattern.compile("(?i)\"offset\"|\"value\" ?: ?\"?\\{");
+  private static final Pattern LIKELY = Pattern.compile("\"(?i:offset\"|value\" ?: ?\"?\\{)");
 
   private MessageExport() {}
 

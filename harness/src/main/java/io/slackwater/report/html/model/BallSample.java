@@ -60,7 +60,9 @@ final class BallSample implements Balls {
 
   @Override
   public void offer(SampledPlacement drop) {
-    if (of(drop.placement.fate()).offer(drop)) {
+    Reservoir<SampledPlacement> own = of(drop.placement.fate());
+    if (own.wantsNext()) {
+      own.keep(drop);
       everKept.add(drop.id);
     }
   }

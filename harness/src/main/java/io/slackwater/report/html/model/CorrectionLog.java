@@ -67,9 +67,11 @@ sealed interface CorrectionLog extends Trace {
 
     @Override
     public List<Publication> causedBy(Step step, Placement placement) {
-      return justNow.stream()
-          .filter(each -> each.end().toEpochMilli() == placement.endMillis())
-          .toList();
+      return justNow.isEmpty()
+          ? List.of()
+          : justNow.stream()
+              .filter(each -> each.end().toEpochMilli() == placement.endMillis())
+              .toList();
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.slackwater.report.html.model;
 
-import static java.util.Objects.requireNonNull;
-
 import io.slackwater.replay.Trace;
 import io.slackwater.time.Instants;
 import java.util.ArrayList;
@@ -44,12 +42,13 @@ final class Plotter implements Trace {
       lags.add(
           new Plot.Lag(arrival == Instants.NONE ? events : step.nowMillis(), step.lagMillis()));
     }
-    if (!step.placements().isEmpty()) {
-      requireNonNull(dots.get(step.placements().get(0).fate()))
-          .offer(
-              arrival == Instants.NONE
-                  ? new Plot.Dot(events, millis, greatestMillis - millis)
-                  : new Plot.Dot(arrival, millis, arrival - millis));
+    Reservoir<Plot.Dot> cloud =
+        step.placements().isEmpty() ? null : dots.get(step.placements().get(0).fate());
+    if (cloud != null && cloud.wantsNext()) {
+      cloud.keep(
+          arrival == Instants.NONE
+              ? new Plot.Dot(events, millis, greatestMillis - millis)
+              : new Plot.Dot(arrival, millis, arrival - millis));
     }
   }
 

@@ -12,22 +12,30 @@ final class Reservoir<T> {
   private final List<T> kept = new ArrayList<>();
   private final int capacity;
   private long offered;
+  private long nextKept;
+  private double chance = 1;
 
   Reservoir(int capacity) {
     this.capacity = capacity;
   }
 
-  /** Returns whether it is kept, for now. */
-  boolean offer(T item) {
-    offered++;
+  /** Counts the next item, and says whether to {@link #keep} it. Most need never be made. */
+  boolean wantsNext() {
+    return ++offered >= nextKept;
+  }
+
+  // Li's algorithm L: it draws how many to pass over, and not a number for each.
+  void keep(T item) {
     if (kept.size() < capacity) {
-      return kept.add(item);
+      kept.add(item);
+    } else {
+      kept.set(random.nextInt(capacity), item);
     }
-    long slot = random.nextLong(offered);
-    if (slot < capacity) {
-      kept.set((int) slot, item);
+    if (kept.size() == capacity) {
+      chance *= StrictMath.pow(random.nextDouble(), 1.0 / capacity);
+      nextKept =
+          offered + 1 + (long) (StrictMath.log(random.nextDouble()) / StrictMath.log1p(-chance));
     }
-    return slot < capacity;
   }
 
   long offered() {

@@ -25,6 +25,7 @@ final class TrackRecorder implements Trace {
   private final List<SampledPlacement.Lift> closings = new ArrayList<>();
   private final List<SampledPlacement> justDropped = new ArrayList<>();
   private SampledPlacement.@Nullable Lift lastLift;
+  private long lastWatchedMillis = Instants.NONE;
   private long events;
 
   /** {@code ledger} must hear of each event before the recorder does. */
@@ -99,6 +100,10 @@ final class TrackRecorder implements Trace {
   }
 
   private void watch(long endMillis) {
+    if (endMillis == lastWatchedMillis) {
+      return;
+    }
+    lastWatchedMillis = endMillis;
     long closedThrough = lastLift == null ? Instants.NONE : lastLift.rise().closedThroughMillis();
     long expiry = endMillis + experiment.policy().allowedLateness().toMillis();
     for (long deadline : new long[] {endMillis, expiry}) {

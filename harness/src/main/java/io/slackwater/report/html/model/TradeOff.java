@@ -4,10 +4,11 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.analysis.tuning.Snippets;
 import io.slackwater.policy.Share;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -59,14 +60,19 @@ record TradeOff(
   }
 
   private static List<Point> readings(LagCurve curve, List<Long> stops) {
-    var firstWaits = new TreeMap<Long, Long>();
-    for (long lag : stops) {
-      for (long lateness : stops) {
-        firstWaits.merge(curve.acceptedAt(lag + lateness), lag + lateness, Math::min);
+    var waits = new LongOpenHashSet();
+    for (int lag = 0; lag < stops.size(); lag++) {
+      for (int lateness = 0; lateness <= lag; lateness++) {
+        waits.add(stops.get(lag) + stops.get(lateness));
       }
     }
-    return firstWaits.entrySet().stream()
-        .map(each -> new Point(each.getValue(), each.getKey()))
-        .toList();
+    var readings = new ArrayList<Point>();
+    for (long wait : waits.longStream().sorted().toArray()) {
+      long accepted = curve.acceptedAt(wait);
+      if (readings.isEmpty() || readings.get(readings.size() - 1).accepted() < accepted) {
+        readings.add(new Point(wait, accepted));
+      }
+    }
+    return readings;
   }
 }

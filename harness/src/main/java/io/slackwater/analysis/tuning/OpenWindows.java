@@ -20,7 +20,10 @@ import java.util.stream.Stream;
 /** The most windows that each candidate has open at once. Each key of a window holds state. */
 final class OpenWindows implements Trace {
   private final Map<String, OfTask> tasks = new HashMap<>();
+
+  @SuppressWarnings("UnnecessaryLambda") // Written in place, it would be made for each event.
   private final Function<String, OfTask> newTask = unused -> new OfTask();
+
   private final long[] lags;
   private final long[] open;
   private final long[] peaks;

@@ -15,18 +15,19 @@ import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.DoubleConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over a tape's files, on all cores. Each thread in turn reads a block and takes the next
- * place in a queue, then decodes on its own, so batches come out in file order.
+ * place in a queue, then decodes on its own, so batches come out in file order. The caller does so
+ * too while it waits, which is faster than having one thread more than there are cores.
  */
 final class Scan implements AutoCloseable {
   private static final int MOST_THREADS = 16;
@@ -57,7 +58,8 @@ final class Scan implements AutoCloseable {
   private final TextCache texts = new TextCache();
 
   private final List<Thread> threads = new ArrayList<>();
-  private final BlockingQueue<CompletableFuture<Optional<Batch>>> queue;
+  private final Queue<CompletableFuture<Optional<Batch>>> queue = new ConcurrentLinkedQueue<>();
+  private final Semaphore freePlaces;
 
   // These belong to the thread that holds the turn.
   private final Object turn = new Object();
@@ -66,6 +68,7 @@ final class Scan implements AutoCloseable {
   private volatile boolean stopped;
 
   // These belong to the caller.
+  private final Worker caller = new Worker();
   private @Nullable Batch previous;
   private final Long2LongOpenHashMap latestArrivals = new Long2LongOpenHashMap();
   private long position;
@@ -78,8 +81,8 @@ final class Scan implements AutoCloseable {
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.max(1, Math.min(MOST_THREADS, runtime.maxMemory() / HEAP_PER_THREAD));
     int count = (int) Math.min(runtime.availableProcessors(), affordable);
-    this.queue = new ArrayBlockingQueue<>(4 * count);
-    for (int i = 0; i < count; i++) {
+    this.freePlaces = new Semaphore(4 * count);
+    for (int i = 1; i < count; i++) {
       var thread = new Thread(this::work, "tape-reader-" + i);
       thread.setDaemon(true);
       threads.add(thread);
@@ -114,38 +117,47 @@ final class Scan implements AutoCloseable {
   public void close() {
     stopped = true;
     threads.forEach(Thread::interrupt);
+    // Otherwise the threads close it, since one may hold the turn while it waits on a pipe.
+    if (threads.isEmpty()) {
+      closeFile();
+    }
   }
 
   private Optional<Batch> take() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new RunFailedException("Reading the tape was interrupted.");
+    }
+    while (!isNextReady() && !stopped && freePlaces.tryAcquire()) {
+      caller.fillPlace();
+    }
+    CompletableFuture<Optional<Batch>> place = queue.poll();
+    // A thread that ran out of memory may not even have taken its place.
+    if (place == null) {
+      throw new OutOfMemoryError("The tape's readers have stopped.");
+    }
     try {
-      CompletableFuture<Optional<Batch>> place;
-      // A thread that ran out of memory may not even have taken its place.
-      while ((place = queue.poll(1, TimeUnit.SECONDS)) == null) {
-        if (threads.stream().noneMatch(Thread::isAlive) && queue.isEmpty()) {
-          throw new OutOfMemoryError("The tape's readers have stopped.");
-        }
-      }
       return place.join();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new RunFailedException("Reading the tape was interrupted.", e);
     } catch (CompletionException e) {
       throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+    } finally {
+      freePlaces.release();
     }
+  }
+
+  private boolean isNextReady() {
+    CompletableFuture<Optional<Batch>> next = queue.peek();
+    return next != null && next.isDone();
   }
 
   private void work() {
     var worker = new Worker();
-    while (!stopped) {
-      var place = new CompletableFuture<Optional<Batch>>();
-      try {
-        worker.fill(place);
-      } catch (InterruptedException closed) {
-        break;
-      } catch (RuntimeException | Error e) {
-        stopped = true;
-        place.completeExceptionally(e);
+    try {
+      while (!stopped) {
+        freePlaces.acquire();
+        worker.fillPlace();
       }
+    } catch (InterruptedException closed) {
+      stopped = true;
     }
     synchronized (turn) {
       closeFile();
@@ -155,13 +167,23 @@ final class Scan implements AutoCloseable {
   private final class Worker {
     private @Nullable BlockDecoder blocks;
 
-    void fill(CompletableFuture<Optional<Batch>> place) throws InterruptedException {
+    void fillPlace() {
+      var place = new CompletableFuture<Optional<Batch>>();
+      try {
+        fill(place);
+      } catch (RuntimeException | Error e) {
+        stopped = true;
+        place.completeExceptionally(e);
+      }
+    }
+
+    private void fill(CompletableFuture<Optional<Batch>> place) {
       BlockDecoder taken;
       synchronized (turn) {
         if (stopped) {
           return;
         }
-        queue.put(place);
+        queue.add(place);
         taken = takeBlock();
         if (taken == null) {
           stopped = true;

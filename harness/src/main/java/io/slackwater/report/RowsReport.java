@@ -1,5 +1,6 @@
 package io.slackwater.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.Conclusion;
@@ -15,7 +16,9 @@ import io.slackwater.replay.rows.TableSummary;
 import io.slackwater.report.Block.Style;
 import io.slackwater.tape.Notices;
 import io.slackwater.time.Instants;
+import io.slackwater.time.SqlIntervals;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,6 +137,11 @@ public final class RowsReport implements Report {
         page.add(Style.HEADING.of("Worst rows with " + shown.name()));
         page.add(worst(output));
       }
+    }
+    if (document instanceof RowTuning tuning && tuning.recommended() != null) {
+      page.add(Style.HEADING.of("The interval for the WATERMARK clause"));
+      page.add(
+          new Block.Code("sql", SqlIntervals.of(Duration.ofMillis(requireNonNull(shown.lagMs())))));
     }
     page.add(Style.HEADING.of(tables.size() == 1 ? "Tape" : "Tapes"));
     tables.forEach(table -> page.add(Style.FOOTNOTE.of(described(table))));

@@ -170,6 +170,24 @@ class SnippetsTest {
   }
 
   @Test
+  void aCsvColumnWithADotInItsNameIsOneColumn() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("flat.csv"),
+            "order.placed,shop.id\n2026-01-01 00:00:12,a\n2026-01-01 00:00:09,a\n");
+
+    JsonNode tuning =
+        Cli.run(
+                "tune",
+                tape,
+                "--event-time order.placed --key shop.id --window 10s --no-verify --format json")
+            .json();
+
+    assertThat(snippet(tuning, "sql")).contains("WATERMARK FOR `order.placed`", ", `shop.id`;");
+    assertThat(snippet(tuning, "java")).contains("event.getOrderPlaced()", "event.getShopId()");
+  }
+
+  @Test
   void theJobFileRunsAndBackfillsWhatTheOthersSayTheyDrop() throws IOException {
     JsonNode tuning = tune("--event-time at --key user --window 10s --on-late backfill");
     Path job = Files.writeString(folder.resolve("job.yaml"), snippet(tuning, "yaml"));

@@ -27,12 +27,10 @@ record TransactionCommitter<C>(
       throws IOException, InterruptedException {
     for (CommitRequest<C> request : requests) {
       Transaction transaction = transactionOf.apply(request.getCommittable());
-      if (transaction.restored()
-          && history.wasCommitted(
-              transaction.id(), transaction.producerId(), transaction.epoch())) {
+      if (wasCommitted(transaction, history)) {
         request.signalAlreadyCommitted();
       } else {
-        kafka.commit(List.of(new Explained<>(request, transaction, log)));
+        kafka.commit(List.of(new Explained<>(request, transaction, history, log)));
       }
     }
   }
@@ -42,11 +40,25 @@ record TransactionCommitter<C>(
     kafka.close();
   }
 
+  private static boolean wasCommitted(Transaction transaction, TransactionalSink.History history) {
+    return transaction.restored()
+        && history.wasCommitted(transaction.id(), transaction.producerId(), transaction.epoch());
+  }
+
   /** Says what a failed commit means for the job's output. */
-  private record Explained<C>(CommitRequest<C> request, Transaction transaction, JobLog log)
+  private record Explained<C>(
+      CommitRequest<C> request,
+      Transaction transaction,
+      TransactionalSink.History history,
+      JobLog log)
       implements CommitRequest<C> {
     @Override
     public void signalFailedWithKnownReason(Throwable cause) {
+      // The commit of the task that this one replaces may have been on its way.
+      if (wasCommitted(transaction, history)) {
+        request.signalAlreadyCommitted();
+        return;
+      }
       log.warn(
           """
           Warning: Kafka refused transaction %s, so the records in it may be lost.

@@ -162,7 +162,7 @@ public final class StateFolder implements AutoCloseable {
           .filter(run -> kept == null || !run.endsWith(kept.toHexString()))
           .forEach(run -> FileUtils.deleteDirectoryQuietly(run.toFile()));
     } catch (IOException e) {
-      throw unusable(folder, e);
+      // They only take up room, which is no reason to stop the job. A later run removes them.
     }
   }
 

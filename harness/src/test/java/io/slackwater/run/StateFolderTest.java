@@ -1,6 +1,7 @@
 package io.slackwater.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.slackwater.job.JobSettings;
@@ -14,6 +15,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -80,6 +82,15 @@ class StateFolderTest {
 
       assertThat(old.getParent()).doesNotExist();
       assertThat(kept).allMatch(Files::exists);
+    }
+  }
+
+  @Test
+  void oldCheckpointsThatCannotBeListedDoNotStopTheJob() throws IOException {
+    try (StateFolder folder = lock()) {
+      FileUtils.deleteDirectory(save("savepoint-abcdef-0123456789ab", 6, 2).getParent().toFile());
+
+      assertThatCode(() -> folder.removeCheckpoints(null)).doesNotThrowAnyException();
     }
   }
 

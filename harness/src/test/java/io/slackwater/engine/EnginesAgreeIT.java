@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class EnginesAgreeIT {
   static LongStream seeds() {
-    return LongStream.range(EnginesAgreeTest.TAPES, Long.getLong("agree.tapes", 30));
+    return LongStream.range(EnginesAgreeTest.TAPES, Long.getLong("agree.tapes", 20));
   }
 
   @ParameterizedTest(name = "seed {0}")

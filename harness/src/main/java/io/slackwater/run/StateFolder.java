@@ -154,14 +154,14 @@ public final class StateFolder implements AutoCloseable {
    * a cluster, which may still be using them, stay. So do savepoints.
    */
   public void removeCheckpoints(@Nullable JobID kept) {
-    List<String> own = runs().stream().map(run -> run.get(0)).toList();
     try (Stream<Path> entries = Files.list(folder)) {
+      List<String> own = runs().stream().map(run -> run.get(0)).toList();
       entries
           .filter(SavedState::holdsCheckpoints)
           .filter(run -> own.contains(SavedState.runOf(String.valueOf(run.getFileName()))))
           .filter(run -> kept == null || !run.endsWith(kept.toHexString()))
           .forEach(run -> FileUtils.deleteDirectoryQuietly(run.toFile()));
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException | RunFailedException | BadInputException e) {
       // They only take up room, which is no reason to stop the job. A later run removes them.
     }
   }

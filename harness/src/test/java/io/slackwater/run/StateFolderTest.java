@@ -95,6 +95,20 @@ class StateFolderTest {
   }
 
   @Test
+  void aListOfRunsThatCannotBeReadLeavesEveryCheckpointAndDoesNotStopTheJob() throws IOException {
+    try (StateFolder folder = lock()) {
+      var earlier = new JobID();
+      folder.begin(earlier);
+      Path old = save(earlier + "/chk-1", 1, 1);
+      Files.write(old.getParent().resolveSibling("runs.txt"), new byte[] {(byte) 0xff});
+
+      folder.removeCheckpoints(null);
+
+      assertThat(old).exists();
+    }
+  }
+
+  @Test
   void aFolderIsHeldByOneAtATime() {
     try (var unused = lock()) {
       assertThatThrownBy(this::lock).hasMessageContaining("already running");

@@ -20,10 +20,12 @@ final class ArchiveTrial {
   public static void main(String[] args) throws IOException {
     Main.showLogs(false);
     String tape = Files.writeString(Path.of(args[0], "tape.jsonl"), TAPE).toString();
+    Files.writeString(
+        Path.of(args[0], "tape.csv"), "event_time\n2026-01-01T00:00:09Z\n2026-01-01T00:00:01Z\n");
     String scenario =
         Files.writeString(
                 Path.of(args[0], "trial.yaml"),
-                "tape: tape.jsonl\nwindow: 1s\nlag: [0, 1s]\nengine: both\n")
+                "tape: tape.csv\nwindow: 1s\nlag: [0, 1s]\nengine: both\n")
             .toString();
     String report = Path.of(args[0], "report.html").toString();
     for (List<String> command :

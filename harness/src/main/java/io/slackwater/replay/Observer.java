@@ -18,15 +18,14 @@ public interface Observer<R> {
   }
 
   static <R> Observer<R> of(Consumer<Event> each, Supplier<R> result) {
-    return ofBatches(false, events -> events.forEach(each), result);
+    return of(false, each, result);
   }
 
   static <R> Observer<R> withFiltered(Consumer<Event> each, Supplier<R> result) {
-    return ofBatches(true, events -> events.forEach(each), result);
+    return of(true, each, result);
   }
 
-  static <R> Observer<R> ofBatches(
-      boolean filtered, Consumer<List<Event>> batches, Supplier<R> result) {
+  private static <R> Observer<R> of(boolean filtered, Consumer<Event> each, Supplier<R> result) {
     return new Observer<>() {
       @Override
       public boolean hearsFiltered() {
@@ -35,7 +34,7 @@ public interface Observer<R> {
 
       @Override
       public void observe(List<Event> events) {
-        batches.accept(events);
+        events.forEach(each);
       }
 
       @Override

@@ -71,7 +71,9 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
 
   @Override
   public void observe(List<Event> events) {
-    tasks.feed(events);
+    for (Event event : events) {
+      tasks.feed(event);
+    }
   }
 
   @Override

@@ -43,8 +43,7 @@ final class SweepTrace implements NeededLagCalculator.Sink {
     Policy policy = experiment.policy();
     Policy fixed = NeededLagCalculator.fixedPartOf(policy);
     var tasks = new Tasks<>(experiment, policy, layout, task -> new SweepTrace(fixed, task, trace));
-    return Observer.ofBatches(
-        true,
+    return Observer.withFiltered(
         tasks::feed,
         () -> {
           tasks.runToSnapshot();

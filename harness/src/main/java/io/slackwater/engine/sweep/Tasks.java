@@ -46,13 +46,7 @@ final class Tasks<S extends NeededLagCalculator.Sink> {
     }
   }
 
-  void feed(List<Event> events) {
-    for (Event event : events) {
-      feed(event);
-    }
-  }
-
-  private void feed(Event event) {
+  void feed(Event event) {
     nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
     if (only != null) {
       only.feed(event, nowMillis);

@@ -147,6 +147,9 @@ public final class RoleFields implements FieldSelection {
 
   /** The fields that tests and keys of several fields name, each with its cell. */
   void forEachExtra(Fields row, BiConsumer<String, Field> action) {
+    if (testSlots.isEmpty() && composites.isEmpty()) {
+      return;
+    }
     Field key = row.cell(Role.KEY.ordinal());
     boolean joined = !key.isPresent() || key.text().startsWith("[\"");
     wants.stream()

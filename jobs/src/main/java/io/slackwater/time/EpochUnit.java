@@ -14,7 +14,8 @@ public enum EpochUnit {
   US(3),
   NS(6);
 
-  private static final double LEAST_TELLING_SIZE = 1e8;
+  private static final long LEAST_TELLING_SIZE = 100_000_000;
+  private static final long LEAST_MILLIS = LEAST_TELLING_SIZE * 1_000;
 
   private static final BigDecimal BEYOND_ANY_TIME = BigDecimal.TEN.pow(15);
 
@@ -35,23 +36,22 @@ public enum EpochUnit {
     };
   }
 
-  /** The unit that times of this size usually have; null if the number is too small to tell. */
-  public static @Nullable EpochUnit bySize(double number) {
-    double size = Math.abs(number);
+  /** The unit that times of this absolute size usually have; null if it is too small to tell. */
+  public static @Nullable EpochUnit bySize(long size) {
     if (size < LEAST_TELLING_SIZE) {
       return null;
     }
-    return size < 1e11 ? S : size < 1e14 ? MS : size < 1e17 ? US : NS;
+    return size < LEAST_MILLIS
+        ? S
+        : size < LEAST_MILLIS * 1_000 ? MS : size < LEAST_MILLIS * 1_000_000 ? US : NS;
   }
 
   /** Floored; far beyond {@link Instants#LATEST} where it would overflow. */
   long toMillis(long number) {
-    return switch (this) {
-      case S -> Math.abs(number) < Long.MAX_VALUE / 1000 ? number * 1000 : Long.MAX_VALUE;
-      case MS -> number;
-      case US -> Math.floorDiv(number, 1_000L);
-      case NS -> Math.floorDiv(number, 1_000_000L);
-    };
+    if (this == S) {
+      return Math.abs(number) < Long.MAX_VALUE / 1000 ? number * 1000 : Long.MAX_VALUE;
+    }
+    return this == MS ? number : Math.floorDiv(number, this == US ? 1_000L : 1_000_000L);
   }
 
   long toMillis(BigDecimal number) {

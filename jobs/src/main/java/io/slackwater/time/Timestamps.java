@@ -44,11 +44,11 @@ public record Timestamps(
 
   /** Reads UTF-8 text. The reason for a failure lacks its subject: "is not a time". */
   public long read(byte[] text, int from, int to) throws UnreadableException {
-    long millis = pattern == null ? usual(text, from, to) : Instants.NONE;
-    if (millis == Instants.NONE) {
-      millis = unusual(text, from, to);
-    }
-    return inRange(millis);
+    long number = pattern == null ? Digits.whole(text, from, to) : Digits.NOT_WHOLE;
+    return inRange(
+        number == Digits.NOT_WHOLE
+            ? spelled(text, from, to)
+            : (unit == null ? unitOf(number) : unit).toMillis(number));
   }
 
   /** Refuses a time outside the years that can be written. */
@@ -60,13 +60,9 @@ public record Timestamps(
     return millis;
   }
 
-  private long usual(byte[] text, int from, int to) throws UnreadableException {
-    long number = Digits.whole(text, from, to);
-    if (number == Digits.NOT_WHOLE) {
-      return IsoTimes.read(text, from, to, zone);
-    }
-    // A double cannot tell the last microseconds below 10^17 from 10^17 itself.
-    return (unit == null ? unitOf((double) (number - number % 1000)) : unit).toMillis(number);
+  private long spelled(byte[] text, int from, int to) throws UnreadableException {
+    long millis = pattern == null ? IsoTimes.read(text, from, to, zone) : Instants.NONE;
+    return millis == Instants.NONE ? unusual(text, from, to) : millis;
   }
 
   private long unusual(byte[] bytes, int from, int to) throws UnreadableException {
@@ -100,11 +96,11 @@ public record Timestamps(
   }
 
   private long epoch(BigDecimal number) throws UnreadableException {
-    return (unit == null ? unitOf(number.doubleValue()) : unit).toMillis(number);
+    return (unit == null ? unitOf((long) Math.abs(number.doubleValue())) : unit).toMillis(number);
   }
 
-  private static EpochUnit unitOf(double number) throws UnreadableException {
-    EpochUnit bySize = EpochUnit.bySize(number);
+  private static EpochUnit unitOf(long size) throws UnreadableException {
+    EpochUnit bySize = EpochUnit.bySize(size);
     if (bySize == null) {
       throw new UnreadableException(
           "is too small to show its unit.\nName it with --time-unit s, ms, us or ns.");

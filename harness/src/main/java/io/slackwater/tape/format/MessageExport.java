@@ -54,7 +54,7 @@ public final class MessageExport {
   static Dialect unwrapped(Dialect plain, Head head, Format.Hints hints) {
     boolean likely =
         plain.columns().isEmpty()
-            ? LIKELY.matcher(head.latin(0, Math.min(head.bytes().length, Chunk.USUAL_BYTES))).find()
+            ? head.lines().stream().anyMatch(LIKELY.asPredicate())
             : Stream.of("offset", "value")
                 .allMatch(name -> plain.columns().stream().anyMatch(name::equalsIgnoreCase));
     List<String> members = likely ? members(plain, head.input(), hints) : List.of();

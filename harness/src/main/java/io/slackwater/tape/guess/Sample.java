@@ -57,7 +57,7 @@ final class Sample {
     }
   }
 
-  private final Map<Role, List<Seen>> seen = new EnumMap<>(Role.class);
+  private final Map<Role, Map<String, List<Seen>>> byRoleAndField = new EnumMap<>(Role.class);
   private final FirstFaults faults = new FirstFaults();
   private final Map<String, Set<String>> extras = new LinkedHashMap<>();
   private int records;
@@ -134,11 +134,9 @@ final class Sample {
 
   /** What the field that most often filled this role held; nothing if none ever did. */
   List<Seen> of(Role role) {
-    var byField = new LinkedHashMap<String, List<Seen>>();
-    for (Seen each : seen.getOrDefault(role, List.of())) {
-      byField.computeIfAbsent(each.field(), field -> new ArrayList<>()).add(each);
-    }
-    return byField.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
+    return byRoleAndField.getOrDefault(role, Map.of()).values().stream()
+        .max(Comparator.comparingInt(List::size))
+        .orElse(List.of());
   }
 
   /** Returns whether it reached the file's end. */
@@ -196,7 +194,9 @@ final class Sample {
             cell.kind() == Field.Kind.NUMBER
                 ? String.valueOf(cell.number())
                 : TextEncoding.text(cell.bytes(), cell.from(), end);
-        seen.computeIfAbsent(role, first -> new ArrayList<>())
+        byRoleAndField
+            .computeIfAbsent(role, first -> new LinkedHashMap<>())
+            .computeIfAbsent(cell.field(), first -> new ArrayList<>())
             .add(new Seen(cell.field(), text, cell.kind() == Field.Kind.TIME, file, line));
       }
     }

@@ -92,7 +92,7 @@ final class TimeGuesser {
     if (spelling.unit() != null) {
       return mapping;
     }
-    EpochUnit unit = EpochUnit.bySize(median.size());
+    EpochUnit unit = EpochUnit.bySize((long) median.size());
     if (unit == null) {
       if (numbers.size() * 2 >= times.size()) {
         requireReadable(usual, spelling);

@@ -218,7 +218,7 @@ final class CostTest {
         .containsExactly(
             "420000 0 side-output 0 0", "50000 360000 side-output 0 1", "50000 0 backfill 0 1");
     assertThat(tuning.path("conclusion").asText())
-        .contains("--lag 50s --on-late backfill", "1 revision", "for a margin use 9m");
+        .contains("--lag 50s --on-late backfill", "1 revision", "take 9m for a margin");
     // The first straggler's window ended before the tape began.
     assertThat(tuning.at("/candidates/0/worstWindow/accepted").asLong()).isPositive();
   }

@@ -2,6 +2,7 @@ package io.slackwater.analysis.tuning;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.slackwater.policy.Policy;
 import io.slackwater.policy.PolicySettings;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
@@ -41,6 +42,12 @@ public record Goal(
     return finalTarget != null && finalTarget.fraction().compareTo(target.fraction()) > 0
         ? finalTarget
         : target;
+  }
+
+  /** Whether the policy waits for the present lag, and no longer. */
+  public boolean isPresentLag(Policy policy) {
+    return Long.valueOf(policy.lag().toMillis()).equals(presentLagMillis)
+        && policy.allowedLateness().isZero();
   }
 
   long longestLagMillis() {

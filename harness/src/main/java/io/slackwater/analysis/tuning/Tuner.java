@@ -96,22 +96,21 @@ public final class Tuner {
             .filter(lag -> engine.knowsNeededLags())
             .map(lag -> policy(lag, 0))
             .toList();
+    List<Policy> compared = Stream.concat(policies.stream(), present.stream()).distinct().toList();
     Search.Trial trial =
-        search.tryOut(Stream.of(policies, cures, tuned, present).flatMap(List::stream).toList());
-    List<Outcome> others =
-        trial.outcomes().stream().skip(policies.size()).limit(cures.size() + tuned.size()).toList();
+        search.tryOut(Stream.of(compared, cures, tuned).flatMap(List::stream).toList());
+    List<Outcome> others = trial.outcomes().stream().skip(compared.size()).toList();
     List<String> today =
-        trial.outcomes().stream()
-            .skip(policies.size() + others.size())
-            .map(outcome -> Wording.present(outcome, goal))
+        present.stream()
+            .map(policy -> Wording.present(trial.outcomes().get(compared.indexOf(policy)), goal))
             .toList();
     List<Alternative> cured = others.stream().limit(cures.size()).map(Alternative::of).toList();
     List<Finding> findings = tape.await(diagnosis).findings();
     Comparison comparison =
         Comparison.of(
-            experiment.withPolicies(policies),
+            experiment.withPolicies(compared),
             tape.summary(),
-            trial.outcomes().subList(0, policies.size()));
+            trial.outcomes().subList(0, compared.size()));
     Function<Tuning.Purpose, Outcome> outcome =
         purpose -> trial.outcomes().get(policies.indexOf(chosen.get(purpose)));
     boolean inReach = chosen.containsKey(Tuning.Purpose.RECOMMENDED);

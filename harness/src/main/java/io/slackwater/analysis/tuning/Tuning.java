@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
  * @param shortfall null unless the longest wait allowed misses the target
  * @param findings what {@code doctor} finds with no lag
  * @param auto null where no lag can tune itself
- * @param comparison the candidates side by side, in the order of {@code candidates}
+ * @param comparison the candidates side by side, in the order of {@code candidates}, and then any
+ *     other present lag
  */
 public record Tuning(
     String schema,

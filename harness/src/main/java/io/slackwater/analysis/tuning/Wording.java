@@ -84,7 +84,7 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
     return holdout == null || holdout.marginLagMs() == null
         ? List.of()
         : List.of(
-            "A lag tuned on the first 70%% of the tape misses the target on the rest, so for a margin use %s."
+            "A lag tuned on the first 70%% of the tape misses the target on the rest. Only if a miss costs you more than a longer wait, take %s for a margin."
                 .formatted(Durations.format(holdout.marginLagMs())));
   }
 
@@ -102,7 +102,7 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
 
   String offer(Alternative cure) {
     String unit = ComparisonWording.unitOf(experiment.windows());
-    return "To wait less, use %s: that loses %s, and costs %s."
+    return "A job that can publish a result again may wait less: %s loses %s, and costs %s."
         .formatted(
             cure.setting(),
             cure.lost() == 0 ? "nothing" : Words.count(cure.lost(), unit),

@@ -174,7 +174,11 @@ public final class FieldGuesser {
     String name = mapping.named(role).orElse(null);
     String problem =
         name == null
-            ? file + ": which field is the event time? Name it with " + flag + "."
+            ? file
+                + ": which field is the event time? Name it with "
+                + flag
+                + "."
+                + TimeGuesser.hint(files, mapping, names)
             : "%s has no field %s, which %s names.%s"
                 .formatted(file, Printable.quoted(name), flag, Suggestions.didYouMean(name, names));
     return Notices.refusal(

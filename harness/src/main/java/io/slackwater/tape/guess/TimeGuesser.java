@@ -5,15 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.field.Names;
 import io.slackwater.event.Role;
+import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.message.Words;
 import io.slackwater.tape.Notices;
+import io.slackwater.tape.format.TapeFile;
 import io.slackwater.time.DayOrder;
 import io.slackwater.time.Digits;
 import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Timestamps;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +27,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.IntegerRange;
 
 /** Settles, from a sample, each time field's epoch unit and whether days or months come first. */
 final class TimeGuesser {
@@ -31,6 +35,8 @@ final class TimeGuesser {
   private static final Pattern COMPACT_DATE =
       Pattern.compile("20\\d\\d[01]\\d[0-3]\\d[0-2]\\d[0-5]\\d(?:\\d{2}|\\d{5})?");
   private static final double FLINK_MARKER_SIZE = 9e18;
+  private static final int MOST_FIELDS_TRIED = 40;
+  private static final IntegerRange LIKELY_YEARS = IntegerRange.of(2005, 2050);
 
   private final Sample sample;
   private final Map<Role, String> fields;
@@ -64,6 +70,32 @@ final class TimeGuesser {
           "--time-zone has no effect on this tape, whose times are epoch numbers and so are in UTC.");
     }
     return withDayOrder(mapping);
+  }
+
+  /** A line that names the fields which hold times; empty if none does. */
+  static String hint(List<TapeFile> files, FieldMapping mapping, List<String> names) {
+    List<String> timed =
+        names.stream()
+            .limit(MOST_FIELDS_TRIED)
+            .filter(
+                name ->
+                    Sample.ofField(files, mapping, name).stream()
+                        .filter(seen -> !seen.isEmpty())
+                        .findFirst()
+                        .filter(seen -> isLikelyTime(seen, mapping))
+                        .isPresent())
+            .toList();
+    return timed.isEmpty() ? "" : "\nThere are times in " + Notices.listed(timed) + ".";
+  }
+
+  // Any long id reads as an epoch number, but seldom as one of these years.
+  private static boolean isLikelyTime(Sample.Seen seen, FieldMapping mapping) {
+    try {
+      long millis = mapping.timestamps(Role.EVENT_TIME, seen.field()).parse(seen.text());
+      return LIKELY_YEARS.contains(Instant.ofEpochMilli(millis).atZone(ZoneOffset.UTC).getYear());
+    } catch (BadInputException noTime) {
+      return false;
+    }
   }
 
   private List<Sample.Seen> times(Role role) {

@@ -121,6 +121,15 @@ class ReportFiguresIT {
   }
 
   @Test
+  void aTuningIsSetAgainstThePresentLag() {
+    Page page = open("tune", Cli.scenario("backfill"), "--no-verify", "--lag", "19s");
+
+    assertThat(page.locator(".choice").first().textContent()).contains("lag 19s", "baseline");
+    assertThat(page.locator(".choice").last().textContent()).contains("recommended");
+    assertThat(page.locator("#settings").textContent()).contains("Flink");
+  }
+
+  @Test
   void aScriptsPageHasItsTotalsAndWrongRowsInSightOnAPhone() {
     Path file =
         report(

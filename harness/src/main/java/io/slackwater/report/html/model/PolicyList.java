@@ -2,6 +2,7 @@ package io.slackwater.report.html.model;
 
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.tuning.Tuning;
+import io.slackwater.scenario.NamedPolicy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,24 +18,50 @@ import java.util.stream.IntStream;
  */
 record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
   static PolicyList of(Comparison comparison) {
-    List<ListedPolicy> all = listedPolicies(comparison, place -> List.of());
-    return new PolicyList(all, all.get(comparison.focus()));
+    return of(comparison, 0, comparison.focus(), place -> List.of());
   }
 
-  /** Sets the recommendation, or else the longest wait allowed, against no wait at all. */
+  /**
+   * Sets the recommendation, or else the longest wait allowed, against the present lag, or else
+   * against no wait at all.
+   */
   static PolicyList of(Tuning tuning) {
-    IntFunction<List<Tuning.Purpose>> purposes = place -> tuning.candidates().get(place).roles();
-    List<ListedPolicy> all =
-        listedPolicies(tuning.comparison(), place -> inWords(purposes.apply(place)));
-    ListedPolicy focus =
-        all.stream()
-            .filter(
-                each ->
-                    purposes.apply(each.place()).contains(Tuning.Purpose.ROUNDED)
-                        || purposes.apply(each.place()).contains(Tuning.Purpose.MAX_WAIT))
+    List<NamedPolicy> policies = tuning.comparison().experiment().policies();
+    IntFunction<List<Tuning.Purpose>> purposes =
+        place ->
+            place < tuning.candidates().size() ? tuning.candidates().get(place).roles() : List.of();
+    int baseline =
+        IntStream.range(0, policies.size())
+            .filter(place -> tuning.goal().isPresentLag(policies.get(place).policy()))
             .findFirst()
-            .orElse(all.get(0));
-    return new PolicyList(all, focus);
+            .orElse(0);
+    int focus =
+        IntStream.range(0, policies.size())
+            .filter(
+                place ->
+                    purposes.apply(place).contains(Tuning.Purpose.ROUNDED)
+                        || purposes.apply(place).contains(Tuning.Purpose.MAX_WAIT))
+            .findFirst()
+            .orElse(baseline);
+    return of(tuning.comparison(), baseline, focus, place -> inWords(purposes.apply(place)));
+  }
+
+  private static PolicyList of(
+      Comparison comparison, int baseline, int focus, IntFunction<List<String>> roles) {
+    var all = new ArrayList<ListedPolicy>();
+    for (Comparison.Entry entry : comparison.policies()) {
+      int place = all.size();
+      var own = new ArrayList<>(roles.apply(place));
+      if (place == baseline && comparison.policies().size() > 1) {
+        own.add(0, "baseline");
+      }
+      all.add(
+          place == baseline ? 0 : place,
+          new ListedPolicy(place, comparison.experiment().policies().get(place), entry, own));
+    }
+    ListedPolicy focused =
+        all.stream().filter(each -> each.place() == focus).findFirst().orElseThrow();
+    return new PolicyList(all, focused).renumbered();
   }
 
   ListedPolicy baseline() {
@@ -72,20 +99,6 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
     return new PolicyList(
         IntStream.range(0, all.size()).mapToObj(place -> all.get(place).at(place)).toList(),
         focus.at(focusPlace));
-  }
-
-  private static List<ListedPolicy> listedPolicies(
-      Comparison comparison, IntFunction<List<String>> roles) {
-    var all = new ArrayList<ListedPolicy>();
-    for (Comparison.Entry entry : comparison.policies()) {
-      int place = all.size();
-      var own = new ArrayList<>(roles.apply(place));
-      if (place == 0 && comparison.policies().size() > 1) {
-        own.add(0, "baseline");
-      }
-      all.add(new ListedPolicy(place, comparison.experiment().policies().get(place), entry, own));
-    }
-    return all;
   }
 
   private static List<String> inWords(List<Tuning.Purpose> purposes) {

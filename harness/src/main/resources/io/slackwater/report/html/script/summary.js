@@ -145,6 +145,8 @@ function showTape(nowMillis) {
   fill(
     byId("tape-feeds"),
     html("ul", { class: "chips" }, ...chips),
+    feeds.every((feed) => status(feed) === "stale") &&
+      html("small", {}, "Ages count up to now, so every feed of a finished recording is stale."),
     behind(() => table("Feeds", columns, feeds), `Show ${listed}${count(feedCount, "feed")}`),
   );
 }

@@ -112,7 +112,7 @@ final class ScenarioContext implements AutoCloseable {
         new TapeListener() {
           @Override
           public void notice(String message) {
-            console.notice("Baseline: " + message);
+            console.notice(message + " (This is about the baseline tape.)");
           }
 
           @Override

@@ -151,8 +151,10 @@ final class SqlCommands implements AutoCloseable {
     Share target = Goal.target(settings);
     Duration longest =
         settings.read(TuneCommand.MAX_WAIT, Durations::parse).orElse(Durations.LONGEST);
+    List<Path> taken =
+        Stream.concat(inputs().stream(), settings.path(ReportFile.KEY).stream()).toList();
     Optional<OutputFile> file =
-        settings.path(TuneCommand.WRITE).map(path -> OutputFile.at(path, inputs()));
+        settings.path(TuneCommand.WRITE).map(path -> OutputFile.at(path, taken));
     try (SqlJob job = plan()) {
       RowTuning found = RowTuning.of(job, target, longest.toMillis());
       print(new RowsReport(found), found.conclusion(), found.warnings());

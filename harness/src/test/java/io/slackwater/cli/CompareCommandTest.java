@@ -31,7 +31,8 @@ class CompareCommandTest {
       delimiter = '|',
       value = {
         "--lag 18s,54s|Waiting 36s longer admits 3 more events.",
-        "--lag 54s,18s|Waiting 36s less loses 3 more events.",
+        "--lag 54s,18s --on-late side-output|Waiting 36s less loses 3 more events.",
+        "--lag 54s,18s|Waiting 36s less leaves 3 more events to backfill.",
         "--lag 18s|With lag 18s, 3 of 10 events are late (30%).",
         "--lag 1m,2m|Waiting longer than lag 1m changes nothing: none of 10 events is late.",
         "--lag 18s --allowed-lateness 0,16s|Taking corrections for 16s admits 1 more event.",

@@ -208,6 +208,20 @@ final class CostTest {
   }
 
   @Test
+  void aWarningAboutTheBaselineReachesTheReport() throws IOException {
+    Path before =
+        Files.writeString(folder.resolve("before.csv"), "ts,value\n1767225601,1\n1767225602,\n");
+    Path page = folder.resolve("page.html");
+
+    run(
+        "compare",
+        "ts,value\n1767225601,1\n",
+        "--window 10s --lag 0 --engine sweep --baseline " + before + " --report " + page);
+
+    assertThat(page).content().contains("is missing from 1 of 2 events", "about the baseline tape");
+  }
+
+  @Test
   void aLongWaitGetsACureAndAFailedHoldoutAMargin() {
     String tape = stream(1000, i -> "s", i -> i == 900 ? 400 : i % 100 == 50 ? 60 : 0);
 

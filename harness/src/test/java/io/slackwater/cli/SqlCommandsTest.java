@@ -77,6 +77,15 @@ class SqlCommandsTest {
   }
 
   @Test
+  void theTunedScriptMayNotOverwriteTheReport() {
+    Path both = folder.resolve("out");
+
+    assertThat(Cli.run("tune", REVENUE, ORDERS, "--report", both, "--write", both).exit())
+        .isEqualTo(2);
+    assertThat(both).doesNotExist();
+  }
+
+  @Test
   void aReplayTouchesNothingThatTheScriptNames() throws IOException {
     try (var listener = ServerSocketChannel.open()) {
       listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));

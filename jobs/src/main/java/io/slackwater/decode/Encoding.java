@@ -22,11 +22,19 @@ public interface Encoding extends Serializable {
 
   /** For values that are written in this way or in another. */
   default Encoding orElse(Encoding other) {
-    return stored -> {
-      try {
-        return value(stored);
-      } catch (UnreadableException notThis) {
-        return other.value(stored);
+    return new Encoding() {
+      @Override
+      public byte[] value(byte[] stored) throws UnreadableException {
+        try {
+          return Encoding.this.value(stored);
+        } catch (UnreadableException notThis) {
+          return other.value(stored);
+        }
+      }
+
+      @Override
+      public byte[] key(byte[] stored) {
+        return other.key(Encoding.this.key(stored));
       }
     };
   }

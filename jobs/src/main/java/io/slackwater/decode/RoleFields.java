@@ -252,7 +252,8 @@ public final class RoleFields implements FieldSelection {
         || ROLES.stream()
             .filter(
                 role -> (role == Role.EVENT_TIME && !mapping.isUntimed()) || mapping.demands(role))
-            .anyMatch(role -> !mapping.named(role).orElse("").startsWith(KafkaFields.PREFIX));
+            .flatMap(role -> Stream.of(mapping.named(role).orElse("").split(",", -1)))
+            .anyMatch(name -> !name.strip().startsWith(KafkaFields.PREFIX));
   }
 
   private void split(Role role, String name) {

@@ -181,11 +181,11 @@ public record JobSettings(
 
   /** The job, once its input has been checked and its missing output topics created. */
   public JobSettings prepared(Consumer<String> notices) {
-    if (!checksBrokers) {
-      return this;
+    Input checked =
+        checksBrokers || input instanceof FileInput ? input.checked(policy, notices) : input;
+    if (checksBrokers) {
+      output.prepare(outputKinds(), notices);
     }
-    Input checked = input.checked(policy, notices);
-    output.prepare(outputKinds(), notices);
     return between(checked, output);
   }
 

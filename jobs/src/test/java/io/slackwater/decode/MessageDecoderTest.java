@@ -226,6 +226,18 @@ final class MessageDecoderTest {
   }
 
   @Test
+  void aKeyWithAnyPartInAnUnreadableValueIsRejected() {
+    var message =
+        new KafkaMessage("orders", 0, 0, 1767225601000L, null, "junk".getBytes(UTF_8), List.of());
+
+    assertThat(decode(decoder("event-time", "kafka.timestamp", "key", "kafka.topic"), message))
+        .isInstanceOf(Decoded.Read.class);
+    assertThat(
+            decode(decoder("event-time", "kafka.timestamp", "key", "kafka.topic,region"), message))
+        .isInstanceOf(Decoded.Rejected.class);
+  }
+
+  @Test
   void aMessageNeedsNoTimestampEvenIfThatIsTheArrivalTime() {
     var message = KafkaMessage.ofFile("t", 0, "{\"ts\":1767225601}".getBytes(UTF_8));
     assertThat(decode(decoder("arrival-time", "kafka.timestamp"), message))

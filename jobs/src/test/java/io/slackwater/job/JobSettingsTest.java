@@ -122,6 +122,17 @@ class JobSettingsTest {
   }
 
   @Test
+  void severalTapesAreRefusedOnAClusterEvenWithNoBrokerCheck() {
+    JobSettings job =
+        JobSettings.from(
+            yaml(
+                "{window: 1m, lag: 5s, tape: [a.jsonl, b.jsonl], output: out, no-broker-check: true}"));
+
+    assertThatThrownBy(() -> job.prepared(notice -> {}))
+        .hasMessageContaining("from one .jsonl file");
+  }
+
+  @Test
   void theTemplateIsAJobAsItStandsAndAlsoWithItsKafkaKeysFilledIn() {
     String file = "window: 1m\nlag: 5s\n" + JobTemplate.ends(Path.of("/tapes/it's #1: \"a\".csv"));
     var onFiles = (FileInput) JobSettings.from(yaml(file)).input();

@@ -118,6 +118,8 @@ public final class ComparisonWording {
     if (fewerLost != fewerLate && fewerLost != 0) {
       effect =
           "loses " + Words.count(Math.abs(fewerLost), (fewerLost > 0 ? "fewer " : "more ") + noun);
+    } else if (fewerLate < 0 && fewerLost == 0) {
+      effect = "leaves " + Words.count(-fewerLate, "more " + noun) + " to backfill";
     } else if (fewerLate != 0) {
       effect =
           (fewerLate > 0 ? "admits " : "loses ") + Words.count(Math.abs(fewerLate), "more " + noun);

@@ -68,7 +68,7 @@ public final class Doctor {
         checked.ending().watermark(),
         checked.ending().stall(),
         checked.drafts().stream()
-            .map(each -> each.with(remedies.cure(each)))
+            .map(each -> each.with(remedies.cure(each), experiment.windows().overlaps()))
             .sorted(
                 Comparator.comparing(Finding::severity)
                     .thenComparingLong(finding -> finding.cost().events())

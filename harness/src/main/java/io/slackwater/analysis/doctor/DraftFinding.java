@@ -25,7 +25,8 @@ record DraftFinding(
     return severity == Finding.Severity.ERROR && cost.waitMs() == null;
   }
 
-  Finding with(@Nullable Cure cure) {
+  /** Where windows overlap, a cure counts pairs of event and window, unlike the cost. */
+  Finding with(@Nullable Cure cure, boolean windowsOverlap) {
     List<String> named = culprits.stream().limit(MOST_CULPRITS).toList();
     return new Finding(
         code,
@@ -34,7 +35,7 @@ record DraftFinding(
         advice,
         named,
         evidence,
-        cure != null && loses() ? savedBy(cure) : cost,
+        cure != null && loses() && !windowsOverlap ? savedBy(cure) : cost,
         cure);
   }
 

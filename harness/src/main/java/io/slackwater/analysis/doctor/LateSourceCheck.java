@@ -39,8 +39,9 @@ final class LateSourceCheck implements Check {
   public void see(ObservedEvent observed, boolean explained) {
     if (!explained && observed.worst().fate() == Trace.Fate.LATE) {
       allLate++;
-      if (late.size() < TapeSummary.MOST_FEEDS) {
-        late.merge(FreshnessRule.feedOf(observed.event()), 1L, Long::sum);
+      String feed = FreshnessRule.feedOf(observed.event());
+      if (late.size() < TapeSummary.MOST_FEEDS || late.containsKey(feed)) {
+        late.merge(feed, 1L, Long::sum);
       }
     }
   }

@@ -6,15 +6,17 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.slackwater.decode.field.Names;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
+import io.slackwater.time.Digits;
 import io.slackwater.time.Timestamps;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashSet;
@@ -109,7 +111,9 @@ final class ColumnMatcher {
     }
     if (type.is(LogicalTypeFamily.NUMERIC) && field.isTextual()) {
       // A spreadsheet writes 3.0 for 3, which Flink takes only as a number.
-      return JSON.readTree(field.asText()) instanceof NumericNode number ? number : field;
+      byte[] text = field.asText().getBytes(UTF_8);
+      BigDecimal number = Digits.decimal(text, 0, text.length);
+      return number == null ? field : DecimalNode.valueOf(number);
     }
     if (type.is(LogicalTypeFamily.BINARY_STRING)) {
       return NODES.binaryNode(field.asText().getBytes(UTF_8));

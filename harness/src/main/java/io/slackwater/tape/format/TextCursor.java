@@ -4,6 +4,7 @@ import io.slackwater.decode.field.Bytes;
 import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.tape.format.RecordSource.Found;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through the records of a text file's chunks. */
@@ -18,6 +19,7 @@ final class TextCursor implements RecordSource.Cursor {
   private int line;
   private int nextLine;
   private boolean decoded;
+  private boolean unreadable;
 
   /** Where the present line ends, if it holds several JSON objects; else 0. */
   private int sharedUntil;
@@ -102,6 +104,7 @@ final class TextCursor implements RecordSource.Cursor {
   }
 
   private Found parse() throws UnreadableException {
+    unreadable = true;
     if (chunk.broken == Chunk.Break.RECORD_TOO_LONG) {
       throw UnreadableException.stoppingTape(TextSource.TOO_LONG);
     }
@@ -121,6 +124,7 @@ final class TextCursor implements RecordSource.Cursor {
     if (chunk.last) {
       checkIfLast(found);
     }
+    unreadable = false;
     return found;
   }
 
@@ -141,7 +145,9 @@ final class TextCursor implements RecordSource.Cursor {
 
   @Override
   public byte[] value() {
-    return parser.value(chunk.bytes, from, to);
+    return unreadable && !decoded
+        ? Arrays.copyOfRange(chunk.bytes, from, to)
+        : parser.value(chunk.bytes, from, to);
   }
 
   @Override

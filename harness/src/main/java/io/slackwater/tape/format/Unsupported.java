@@ -21,7 +21,10 @@ final class Unsupported {
           magic("PARE\25", "an encrypted Parquet file", "Write it again without encryption."),
           magic("PK\3\4", "a zip file or a workbook", "Unpack it, or save the sheet as CSV."),
           magic("\320\317\21\340", "a workbook", "Save the sheet as CSV."),
-          magic("BZh91AY", "compressed with bzip2", UNPACK),
+          new Kind(
+              head -> head.startsWith("BZh") && head.holds("1AY", 4),
+              "compressed with bzip2",
+              UNPACK),
           magic("\3757zXZ", "compressed with xz", UNPACK),
           magic("\4\"M\30", "compressed with LZ4", UNPACK),
           new Kind(

@@ -6,6 +6,7 @@ import io.slackwater.event.Role;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.TapeFile;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,7 +52,13 @@ public record ReadPlan(
     return new TapeMessages.Values(
         files.stream().allMatch(file -> file.content() == TapeFile.Content.MESSAGES),
         files.stream().anyMatch(file -> file.content() == TapeFile.Content.ROWS),
-        files.stream().map(TapeFile::encoding).distinct().reduce(Encoding::orElse).orElseThrow());
+        // JSON takes any bytes, so it is tried last.
+        files.stream()
+            .map(TapeFile::encoding)
+            .distinct()
+            .sorted(Comparator.comparing(Encoding.JSON::equals))
+            .reduce(Encoding::orElse)
+            .orElseThrow());
   }
 
   public boolean fills(Role role, String field) {

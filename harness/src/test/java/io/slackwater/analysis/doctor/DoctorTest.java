@@ -15,6 +15,7 @@ import io.slackwater.replay.Rules;
 import io.slackwater.replay.Timeline;
 import io.slackwater.tape.Tape;
 import io.slackwater.window.Sessions;
+import io.slackwater.window.Sliding;
 import io.slackwater.window.Tumbling;
 import java.time.Duration;
 import java.util.HashMap;
@@ -182,6 +183,22 @@ class DoctorTest {
                 .findings())
         .isEmpty();
     only("backfill-burst", stream.withoutArrivals().examined(USUAL), "backfill");
+  }
+
+  @Test
+  void aCostCountsAnEventOnceHoweverManyWindowsItMisses() {
+    Streams stream = Streams.generated("events=6000 backfill=2%");
+    long old = stream.events().stream().filter(event -> event.source().equals("backfill")).count();
+    var windows = new Sliding(Duration.ofSeconds(10), Duration.ofSeconds(5), Duration.ZERO);
+
+    Finding finding =
+        only(
+            "backfill-burst",
+            stream.examined(Experiments.of(windows, List.of(POLICY))),
+            "backfill");
+
+    assertThat(finding.cost().events()).isEqualTo(old);
+    assertThat(finding.cost().text()).doesNotContain("also saves");
   }
 
   @ParameterizedTest

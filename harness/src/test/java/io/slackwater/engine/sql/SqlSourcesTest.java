@@ -2,6 +2,7 @@ package io.slackwater.engine.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slackwater.decode.schema.Schemas;
@@ -142,6 +143,23 @@ class SqlSourcesTest {
 
     try (SqlJob job = SqlJobs.of(script, "t=" + tape)) {
       assertThat(SqlJobs.rows(job.truth())).containsExactly("[harbour, 2026-03-02T09:00:01, 3]");
+    }
+  }
+
+  @Test
+  void aCellIsANumberOnlyIfAllOfItIs() throws IOException {
+    assertThat(amounts("a,007\nb,+5\n")).containsExactly("[a, 7]", "[b, 5]");
+    assertThatThrownBy(() -> amounts("a,1\nb,12 EUR\n")).hasMessageContainingAll(":3:", "amount");
+  }
+
+  private List<String> amounts(String rows) throws IOException {
+    Path tape = Files.writeString(folder.resolve("t.csv"), "shop,amount\n" + rows);
+    String script =
+        """
+        CREATE TABLE t (shop STRING, amount INT) WITH ('connector' = 'kafka', 'format' = 'csv');
+        SELECT * FROM t""";
+    try (SqlJob job = SqlJobs.of(script, "t=" + tape)) {
+      return SqlJobs.rows(job.truth());
     }
   }
 

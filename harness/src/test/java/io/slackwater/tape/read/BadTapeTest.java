@@ -31,6 +31,11 @@ final class BadTapeTest {
   @TempDir Path folder;
 
   @Test
+  void bzip2IsNamedAtAnyLevel() {
+    assertThatThrownBy(() -> Played.of("BZh11AY&SY")).hasMessageContaining("compressed with bzip2");
+  }
+
+  @Test
   void rejectsAreCountedShownAndKept() throws IOException {
     Path rejects = folder.resolve("rejects.jsonl");
 

@@ -1,6 +1,7 @@
 package io.slackwater.tape.read;
 
 import static io.slackwater.tape.read.Played.T;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -108,6 +109,16 @@ final class CsvTapeTest {
 
     assertThat(played.times()).containsExactly(1000L, 2000L);
     assertThat(played.notices()).contains("stdin:4: it looks like a spreadsheet's row of totals.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total,3534451203\n", "b,176722560"})
+  void aRowThatAReplayRejectsIsProducedAsItStands(String last) {
+    byte[] tape = ("id,ts\na,1767225601\n" + last).getBytes(UTF_8);
+
+    assertThat(Played.originals(tape, Played.settings()))
+        .map(record -> new String(record.message().value(), UTF_8))
+        .containsExactly(Played.json("{'id':'a','ts':'1767225601'}"), last.strip());
   }
 
   @Test

@@ -25,6 +25,17 @@ final class TapeFieldsTest {
   }
 
   @Test
+  void whenNoEventTimeIsGuessedTheFieldsThatHoldTimesAreNamed() {
+    assertThatThrownBy(
+            () ->
+                Played.of(
+                    "order,placed,paid,total\n123456789,2026-03-02 09:00:01,1772442002000,5\n"))
+        .hasMessageContainingAll("--event-time", "There are times in placed, paid.");
+    assertThatThrownBy(() -> Played.of("order,total\n1,5\n"))
+        .hasMessageNotContaining("There are times");
+  }
+
+  @Test
   void aColumnIsListedEvenIfAnotherStartsWithItsName() {
     assertThatThrownBy(() -> Played.of("seen,seen.ms\n1,2\n"))
         .hasMessageContaining("are seen, seen.ms.");

@@ -61,10 +61,8 @@ public final class FieldFilter {
     decoder.decode(
         message,
         (record, decoded) -> {
-          List<Role> roles =
-              Arrays.stream(Role.values()).filter(role -> decoder.field(role).isPresent()).toList();
           if (!checked && message.value() != null) {
-            tryOut(decoded, roles);
+            tryOut(decoded);
           }
           decoder.fields().cells().stream()
               .filter(Field::isPresent)
@@ -119,8 +117,10 @@ public final class FieldFilter {
     }
   }
 
-  private void tryOut(Decoded decoded, List<Role> roles) {
-    found.addAll(roles);
+  private void tryOut(Decoded decoded) {
+    Arrays.stream(Role.values())
+        .filter(role -> decoder.field(role).isPresent())
+        .forEach(found::add);
     if (decoded instanceof Decoded.Rejected rejected) {
       firstRejection = Objects.requireNonNullElse(firstRejection, rejected.reason());
     } else {

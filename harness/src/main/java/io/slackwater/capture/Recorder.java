@@ -172,15 +172,15 @@ public final class Recorder implements AutoCloseable {
         partitions.stream()
             .mapToLong(each -> ends.getOrDefault(each, 0L) - starts.getOrDefault(each, 0L))
             .sum();
-    var backlog = new Backlog(consumer, ends);
-    while (!backlog.isDone() && wanted.getAsBoolean()) {
-      ConsumerRecord<byte[], byte[]> record = backlog.next();
+    var merger = new PartitionMerger(consumer, ends);
+    while (!merger.isDone() && wanted.getAsBoolean()) {
+      ConsumerRecord<byte[], byte[]> record = merger.next();
       if (record != null) {
         destination.accept(record);
         count(record);
       } else {
         listener.progress((double) messages / Math.min(offsets, extent.count()));
-        backlog.fetch(POLL);
+        merger.fetch(POLL);
         checkBrokerIfSilent();
       }
     }

@@ -84,22 +84,23 @@ final class CompareCommand implements Command {
       Consumer<Report> printer = context.printer();
       var tape =
           new TapeDriver(html.isPresent() ? context.spooledTape() : context.tape(), experiment);
-      Engine analyst = Engines.forAnalysis(experiment).main();
-      // Whatever asks before the main engine does shares its pass.
-      Doctor doctor = html.isPresent() ? new Doctor(analyst, tape) : null;
+      Engine analysisEngine = Engines.forAnalysis(experiment).main();
+      // Analyses that start before the main engine share its pass over the tape.
+      Doctor doctor = html.isPresent() ? new Doctor(analysisEngine, tape) : null;
       Pages pages =
           html.isPresent()
-              ? new Pages(analyst, tape, new Snippets(experiment, context.tape(), settings))
+              ? new Pages(analysisEngine, tape, new Snippets(experiment, context.tape(), settings))
               : null;
-      var witnessed = engines.witness().map(witness -> witness.compare(tape, experiment));
+      var crossChecked =
+          engines.crossCheck().map(crossCheck -> crossCheck.compare(tape, experiment));
       var warnings =
-          Repartitioning.warnings(analyst, tape, experiment)
+          Repartitioning.warnings(analysisEngine, tape, experiment)
               .thenCombine(
-                  IdleRule.warnings(analyst, tape, experiment),
+                  IdleRule.warnings(analysisEngine, tape, experiment),
                   (mixing, idling) -> Stream.concat(mixing.stream(), idling.stream()).toList());
       var sources =
           settings.has(ScenarioContext.BASELINE)
-              ? Baseline.countSources(analyst, tape, experiment)
+              ? Baseline.countSources(analysisEngine, tape, experiment)
               : null;
       List<Outcome> outcomes = tape.await(engines.main().compare(tape, experiment));
       Comparison comparison =
@@ -110,16 +111,18 @@ final class CompareCommand implements Command {
               limits,
               sources == null
                   ? null
-                  : baseline(context, engines.main(), analyst, experiment, tape.await(sources)),
+                  : baseline(
+                      context, engines.main(), analysisEngine, experiment, tape.await(sources)),
               tape.await(warnings));
       var report = new ComparisonReport(comparison);
       printer.accept(report);
       comparison.firstStall().ifPresent(context::warnOf);
       context.warnUnlessOnPage(comparison.warnings());
       boolean agree =
-          witnessed.isEmpty()
+          crossChecked.isEmpty()
               || Engines.agree(
-                  Disagreement.inOutcomes(outcomes, tape.await(witnessed.get())), context::notice);
+                  Disagreement.inOutcomes(outcomes, tape.await(crossChecked.get())),
+                  context::notice);
       if (comparison.budget() != null) {
         context.notice(Notices.wrapped(comparison.budget().verdict().text()));
       }
@@ -140,13 +143,13 @@ final class CompareCommand implements Command {
   private static Baseline baseline(
       ScenarioContext context,
       Engine engine,
-      Engine analyst,
+      Engine analysisEngine,
       Experiment present,
       Map<String, Baseline.Counts> now) {
     Experiment experiment = present.at(Instants.NONE).withTotalsOnly(true).withBasis(Basis.COUNT);
     try (Tape earlier = context.openBaseline()) {
       var tape = new TapeDriver(earlier, experiment);
-      var before = Baseline.countSources(analyst, tape, experiment);
+      var before = Baseline.countSources(analysisEngine, tape, experiment);
       List<Outcome> outcomes = tape.await(engine.compare(tape, experiment));
       return Baseline.of(tape.summary(), outcomes, tape.await(before), now);
     }
@@ -154,6 +157,6 @@ final class CompareCommand implements Command {
 
   private static String namesOf(Engines engines) {
     return engines.main().name()
-        + engines.witness().map(other -> ", checked against " + other.name()).orElse("");
+        + engines.crossCheck().map(other -> ", checked against " + other.name()).orElse("");
   }
 }

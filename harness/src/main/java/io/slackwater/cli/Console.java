@@ -34,7 +34,7 @@ final class Console implements TapeListener {
     }
   }
 
-  /** Those given so far, for a page whose reader has not seen the terminal. */
+  /** The first warnings that were printed, so that the HTML report can repeat them. */
   synchronized List<String> warnings() {
     return List.copyOf(warnings);
   }

@@ -18,9 +18,9 @@ import java.util.regex.Pattern;
 /**
  * The engine that the flags choose.
  *
- * @param witness a second engine that must agree, with {@code --engine both}
+ * @param crossCheck a second engine that must agree, with {@code --engine both}
  */
-record Engines(Engine main, Optional<Engine> witness) {
+record Engines(Engine main, Optional<Engine> crossCheck) {
   private static final Key ENGINE =
       new Key(
           "engine",
@@ -52,8 +52,9 @@ record Engines(Engine main, Optional<Engine> witness) {
     if (flinkRefusal.isPresent() && choice != Choice.SWEEP) {
       throw settings.problem(ENGINE, flinkRefusal.get());
     }
-    if (choice != Choice.FLINK && SWEEP.refusal(experiment).isPresent()) {
-      throw new BadInputException(SWEEP.refusal(experiment).orElseThrow());
+    Optional<String> sweepRefusal = SWEEP.refusal(experiment);
+    if (sweepRefusal.isPresent() && choice != Choice.FLINK) {
+      throw new BadInputException(sweepRefusal.get());
     }
     if (choice == Choice.SWEEP && settings.has(CLUSTER)) {
       throw settings.problem(
@@ -66,7 +67,7 @@ record Engines(Engine main, Optional<Engine> witness) {
     };
   }
 
-  /** For commands with no {@code --engine}: the sweep if it can, with Flink as its witness. */
+  /** For commands with no {@code --engine}: the sweep if it can, with Flink to check it. */
   static Engines forAnalysis(Experiment experiment) {
     return SWEEP.refusal(experiment).isPresent()
         ? new Engines(EMBEDDED_FLINK, Optional.empty())
@@ -79,7 +80,7 @@ record Engines(Engine main, Optional<Engine> witness) {
     return EMBEDDED_FLINK.refusal(experiment).isEmpty();
   }
 
-  /** Reports what a witness found, and says whether the engines agree. */
+  /** Reports what the second engine found, and says whether the engines agree. */
   static boolean agree(Optional<String> disagreement, Consumer<String> notices) {
     notices.accept(disagreement.orElse("The Flink and sweep engines agree."));
     return disagreement.isEmpty();

@@ -31,7 +31,7 @@ final class JobFiles {
 
   /** The tape that the settings name, read in full. */
   static TapeMessages tape(Settings settings, boolean wholeBatches, Invocation invocation) {
-    // For its check alone: the reader writes that file, but knows only of the tapes.
+    // Refuses a --rejects file that is the job file. The reader checks it only against the tapes.
     Tapes.rejectsFile(settings, invocation.arguments().file().stream().toList());
     List<Path> files = settings.paths(FileInput.TAPE);
     if (files.isEmpty() && !settings.has(Scenario.GENERATE)) {

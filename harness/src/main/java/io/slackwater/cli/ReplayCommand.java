@@ -38,16 +38,17 @@ final class ReplayCommand implements Command {
 
       var tape = new TapeDriver(context.tape(), experiment);
       var warnings = IdleRule.warnings(Engines.forAnalysis(experiment).main(), tape, experiment);
-      var witnessed = engines.witness().map(witness -> witness.replay(tape, experiment));
+      var crossChecked =
+          engines.crossCheck().map(crossCheck -> crossCheck.replay(tape, experiment));
       Playback playback = tape.await(engines.main().replay(tape, experiment));
       Replay replay = Replay.of(experiment, tape.summary(), playback);
       printer.accept(new ReplayReport(replay));
       context.warnOf(replay.stall());
       context.warnOf(tape.await(warnings));
       return ExitCode.checkPassed(
-          witnessed.isEmpty()
+          crossChecked.isEmpty()
               || Engines.agree(
-                  Disagreement.inPlaybacks(playback, tape.await(witnessed.get())),
+                  Disagreement.inPlaybacks(playback, tape.await(crossChecked.get())),
                   context::notice));
     }
   }

@@ -75,7 +75,7 @@ final class ScenarioContext implements AutoCloseable {
     this.scenario = Scenario.of(invocation.arguments(), invocation.flags());
     this.taken = new ArrayList<>(scenario.inputs());
     taken.addAll(settings().paths(BASELINE));
-    // The reader writes this one, but knows only of the tapes.
+    // The reader checks the --rejects file only against the tapes, and not the other inputs.
     Tapes.rejectsFile(settings(), taken).ifPresent(file -> taken.add(file.path()));
   }
 
@@ -102,7 +102,9 @@ final class ScenarioContext implements AutoCloseable {
     return output(ReportFile.KEY).map(file -> new ReportFile(file, settings(), invocation));
   }
 
-  /** It is read as the tape is, and what is said of it is marked. */
+  /**
+   * Opens the baseline with the main tape's settings. Its notices say which tape they are about.
+   */
   Tape openBaseline() {
     Console console = invocation.console();
     return Tapes.open(

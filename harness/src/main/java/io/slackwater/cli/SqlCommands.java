@@ -37,7 +37,9 @@ final class SqlCommands implements AutoCloseable {
   static final String ARGUMENT = "[SCRIPT.sql] " + ScenarioContext.ARGUMENT;
   static final Command.Section FLAGS = new Command.Section("With a SQL script", SqlKeys.ALL);
 
-  /** The script says all that the other flags would. */
+  /**
+   * The flags that go with a script. The others are refused, since the script defines the query.
+   */
   private static final List<Key> APPLY =
       Key.all(
           SqlKeys.ALL,

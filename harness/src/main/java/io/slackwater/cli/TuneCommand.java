@@ -96,11 +96,12 @@ final class TuneCommand implements Command {
 
       Engines engines = Engines.forAnalysis(experiment);
       Engine engine = engines.main();
-      Optional<Engine> witness = settings.isOn(NO_VERIFY) ? Optional.empty() : engines.witness();
+      Optional<Engine> crossCheck =
+          settings.isOn(NO_VERIFY) ? Optional.empty() : engines.crossCheck();
       var tape = new TapeDriver(context.spooledTape(), experiment);
       var snippets = new Snippets(experiment, context.tape(), settings);
       Pages pages = html.isPresent() ? new Pages(engine, tape, snippets) : null;
-      Tuning tuning = Tuner.tune(engine, witness, tape, experiment, goal, snippets);
+      Tuning tuning = Tuner.tune(engine, crossCheck, tape, experiment, goal, snippets);
       var report = new TuningReport(tuning);
       printer.accept(report);
       context.warnOf(tuning.stall());

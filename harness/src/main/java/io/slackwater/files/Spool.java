@@ -42,7 +42,7 @@ public final class Spool implements AutoCloseable {
     this.mostInMemory = mostInMemory;
   }
 
-  /** {@code record} writes whole records. */
+  /** Appends what {@code record} writes: whole records, since a block may end after it. */
   public void add(IOConsumer<DataOutputView> record) {
     try {
       record.accept(block);

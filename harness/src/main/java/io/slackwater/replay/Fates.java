@@ -19,6 +19,11 @@ public record Fates(
     long partlyLate) {
   public static final Fates NONE = of(0, 0, 0, 0, 0, 0);
 
+  /** How often a result was published again. */
+  public long revisions() {
+    return corrected + backfilled;
+  }
+
   public static Fates of(
       long accepted, long corrected, long late, long pending, long backfilled, long partlyLate) {
     return new Fates(

@@ -151,7 +151,7 @@ public final class TapeDriver {
 
   /**
    * A thread takes a batch and carries it past every observer, so its events stay in one core's
-   * cache. It gets each turn before it gives up the last, so no batch overtakes another.
+   * cache. It takes the next observer's lock before it releases the last, so batches stay in order.
    */
   private final class Pass implements Reading {
     final @Nullable TapeSummarizer summarizer;

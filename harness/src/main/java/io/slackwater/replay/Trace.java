@@ -64,7 +64,12 @@ public interface Trace {
    * the needed lag is one that is sure to be enough: a merge can let it in with less.
    */
   record Placement(
-      long startMillis, long endMillis, long neededLagMillis, Fate fate, boolean backfilled) {}
+      long startMillis, long endMillis, long neededLagMillis, Fate fate, boolean backfilled) {
+    /** Whether it changes the result of a window that has closed. */
+    public boolean revises() {
+      return fate == Fate.CORRECTED || backfilled;
+    }
+  }
 
   /**
    * A move of the watermark.

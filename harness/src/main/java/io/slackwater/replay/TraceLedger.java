@@ -70,7 +70,7 @@ public final class TraceLedger implements Trace {
         continue;
       }
       Instant watermark = requireNonNull(step.watermark());
-      if (placement.fate() == Fate.CORRECTED || placement.backfilled()) {
+      if (placement.revises()) {
         Account account = enter(event, placement, accountsOf(step.task()).closed());
         publish(
             account,

@@ -69,8 +69,7 @@ public final class RowsReport implements Report {
         found.warnings(),
         found.vary(),
         found.target(),
-        Objects.requireNonNullElse(
-            found.recommended(), found.tried().get(found.tried().size() - 1)));
+        found.shown());
   }
 
   private RowsReport(
@@ -127,8 +126,7 @@ public final class RowsReport implements Report {
               standsAlone));
       page.add(Style.FOOTNOTE.of(howToRead(output)));
       if (standsAlone) {
-        if (document instanceof RowTuning tuning
-            && !tuning.asWritten().name().equals(shown.name())) {
+        if (document instanceof RowTuning tuning && !tuning.asWritten().hasSameLag(shown)) {
           page.addAll(totals(tuning.asWritten(), i));
         }
         page.addAll(totals(shown, i));
@@ -205,7 +203,7 @@ public final class RowsReport implements Report {
     }
     return policy.equals(tuning.recommended())
         ? " (use this)"
-        : policy.name().equals(tuning.asWritten().name()) ? " (as written)" : "";
+        : policy.hasSameLag(tuning.asWritten()) ? " (as written)" : "";
   }
 
   private static List<Block> totals(PolicyRows policy, int output) {

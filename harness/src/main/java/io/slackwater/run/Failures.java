@@ -30,7 +30,9 @@ final class Failures {
     return new RunFailedException("The job failed: " + cause(thrown, checkpoints), thrown);
   }
 
-  /** No restart can mend this. */
+  /**
+   * Stops the run if the saved state cannot be opened, since a restart would fail in the same way.
+   */
   static void refuseIfUnrestorable(Throwable fault) {
     if (ExceptionUtils.indexOfType(restored(fault), BackendBuildingException.class) >= 0) {
       throw new BadInputException(

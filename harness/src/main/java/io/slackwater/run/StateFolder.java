@@ -108,7 +108,7 @@ public final class StateFolder implements AutoCloseable {
     if (last >= 0) {
       candidates.add(Collections.max(requireNonNull(byRun.get(runs.get(last).get(0))), byId));
     }
-    // What is left was written by a cluster or by 0.1.0, and counts where id and file time agree.
+    // The rest was written by a cluster or by 0.1.0. The newest must lead by both id and file time.
     runs.subList(0, last + 1).forEach(byRun.keySet()::removeAll);
     byRun.values().forEach(candidates::addAll);
     Comparator<SavedState> byTime = Comparator.comparingLong(SavedState::modifiedMillis);

@@ -34,8 +34,6 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
       new Key("generate", "SETTINGS", "A generated tape, in place of a file.");
   private static final Key POLICIES = new Key("policies", "LIST", "Named policies.");
   private static final Key NAME = new Key("name", "TEXT", "What reports call the policy.");
-  public static final Key EXPECT =
-      new Key("expect", "LIST", "The counts that each policy should give.");
 
   /** Reads a scenario, tapes, or a scenario and tapes that replace its own. */
   public static Scenario of(Arguments arguments, Settings flags) {

@@ -43,6 +43,6 @@ public final class PublishedRow<T> {
   }
 
   private static Optional<Instant> instant(long millis) {
-    return millis == Instants.NONE ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+    return Optional.ofNullable(Instants.orNull(millis));
   }
 }

@@ -3,7 +3,6 @@ package io.slackwater.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
@@ -26,7 +25,7 @@ class ScenariosTest {
   @MethodSource("scenarios")
   void givesItsExpectedCountsOnBothEngines(Path scenario) {
     Settings settings = SettingsFile.read(scenario);
-    List<Settings> expected = settings.sections(Scenario.EXPECT);
+    List<Settings> expected = settings.sections(new Key("expect", "LIST", ""));
 
     Cli run = Cli.run("compare", scenario, "--engine both --format json");
 

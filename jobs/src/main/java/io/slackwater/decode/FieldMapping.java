@@ -115,7 +115,7 @@ public final class FieldMapping implements Serializable {
     return new Key(role == Role.WATERMARK ? "watermark-field" : Words.of(role), "FIELD", help);
   }
 
-  /** The name given for this role, which may be {@link #NONE}, or empty if the role is off. */
+  /** The name given for this role: absent if it is guessed, "" if it is off, or {@link #NONE}. */
   public Optional<String> named(Role role) {
     return Optional.ofNullable(names.get(role));
   }

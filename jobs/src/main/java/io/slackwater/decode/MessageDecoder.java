@@ -32,7 +32,7 @@ public final class MessageDecoder {
   private final @Nullable Unnester batch;
   private final EventMaker events;
   private final EventDetail detail;
-  private final boolean needsValue;
+  private final boolean needsMessageBody;
   private final boolean hasComposites;
   private final boolean filters;
   private @Nullable KafkaFields kafkaFields;
@@ -53,7 +53,7 @@ public final class MessageDecoder {
     this.batch = roles.mapping().unnest().map(path -> new Unnester(fields, path)).orElse(null);
     this.values = batch == null ? new JsonDecoder(fields) : batch;
     this.events = new EventMaker(roles, fields, texts, detail);
-    this.needsValue = roles.needsValue();
+    this.needsMessageBody = roles.needsMessageBody();
     this.filters = !roles.mapping().selection().where().isEmpty();
     this.hasComposites = roles.hasComposites();
   }
@@ -86,7 +86,7 @@ public final class MessageDecoder {
     if (value == null) {
       fields.clear();
       // To a user's own job, a tombstone may be a delete.
-      boolean counts = roles.mapping().isUntimed() && !needsValue;
+      boolean counts = roles.mapping().isUntimed() && !needsMessageBody;
       if (counts) {
         kafkaFields().offer(message, arrivalMillis);
       }
@@ -97,7 +97,7 @@ public final class MessageDecoder {
     } catch (UnreadableException e) {
       fields.clear();
       // A value that no role needs may be anything.
-      if (needsValue) {
+      if (needsMessageBody) {
         throw e;
       }
     }

@@ -44,7 +44,7 @@ public final class RoleFields implements FieldSelection {
   private static final int LOOSE = 400;
   private static final int FALLBACK = 700;
 
-  private record Want(Role role, int slot, String name, String plain, boolean guessed) {}
+  private record Request(Role role, int slot, String name, String plain, boolean guessed) {}
 
   /** A name with commas: the slots of its parts, which stand in where no field has that name. */
   private record Composite(Binding whole, List<Integer> parts) {}
@@ -55,7 +55,7 @@ public final class RoleFields implements FieldSelection {
   private final List<Role> slotRoles = new ArrayList<>(ROLES);
   private final List<Integer> testSlots = new ArrayList<>();
   private int operationSlot = -1;
-  private final List<Want> wants = new ArrayList<>();
+  private final List<Request> requests = new ArrayList<>();
   private final @Nullable Consumer<String> onField;
 
   public RoleFields(FieldMapping mapping) {
@@ -67,11 +67,11 @@ public final class RoleFields implements FieldSelection {
     this.mapping = mapping;
     this.onField = onField;
     for (Role role : ROLES) {
-      want(role, role.ordinal(), mapping.named(role).orElse(ownName(role)));
+      request(role, role.ordinal(), mapping.named(role).orElse(ownName(role)));
     }
     if (mapping.named(Role.EVENT_TIME).isEmpty()) {
       for (String name : TIME_NAMES) {
-        wants.add(new Want(Role.EVENT_TIME, slots(), name, name, true));
+        requests.add(new Request(Role.EVENT_TIME, slots(), name, name, true));
         slotRoles.add(Role.EVENT_TIME);
       }
     }
@@ -81,9 +81,12 @@ public final class RoleFields implements FieldSelection {
     }
     Matcher changed = CHANGED_ROW.matcher(mapping.named(Role.EVENT_TIME).orElse(""));
     if (changed.lookingAt()) {
-      operationSlot = wantBeside(TEXT, changed.group(1) + "op");
+      operationSlot = requestInNewSlot(TEXT, changed.group(1) + "op");
     }
-    mapping.selection().where().forEach(test -> testSlots.add(wantBeside(TEXT, test.field())));
+    mapping
+        .selection()
+        .where()
+        .forEach(test -> testSlots.add(requestInNewSlot(TEXT, test.field())));
   }
 
   public FieldMapping mapping() {
@@ -152,12 +155,12 @@ public final class RoleFields implements FieldSelection {
     }
     Field key = row.cell(Role.KEY.ordinal());
     boolean joined = !key.isPresent() || key.text().startsWith("[\"");
-    wants.stream()
+    requests.stream()
         .filter(
-            want ->
-                testSlots.contains(want.slot())
-                    || (joined && want.role() == Role.KEY && want.slot() >= timeSlotsEnd))
-        .forEach(want -> action.accept(want.name(), row.cell(want.slot())));
+            request ->
+                testSlots.contains(request.slot())
+                    || (joined && request.role() == Role.KEY && request.slot() >= timeSlotsEnd))
+        .forEach(request -> action.accept(request.name(), row.cell(request.slot())));
   }
 
   boolean hasComposites() {
@@ -195,9 +198,10 @@ public final class RoleFields implements FieldSelection {
     announce(path);
     String plain = Names.plain(path);
     Binding binding = null;
-    for (Want want : wants) {
-      if (want.plain().equals(plain)) {
-        binding = claim(want, path, (want.name().equals(path) ? EXACT : LOOSE) + depth, binding);
+    for (Request request : requests) {
+      if (request.plain().equals(plain)) {
+        binding =
+            claim(request, path, (request.name().equals(path) ? EXACT : LOOSE) + depth, binding);
       }
     }
     return binding;
@@ -206,9 +210,9 @@ public final class RoleFields implements FieldSelection {
   /** As {@link #bind}, for a column that can also be named by its number, from 1. */
   public @Nullable Binding bindColumn(String name, int number) {
     Binding binding = bind(name, 1);
-    for (Want want : wants) {
-      if (want.name().equals(Integer.toString(number))) {
-        binding = claim(want, name, FALLBACK, binding);
+    for (Request request : requests) {
+      if (request.name().equals(Integer.toString(number))) {
+        binding = claim(request, name, FALLBACK, binding);
       }
     }
     return binding;
@@ -218,13 +222,13 @@ public final class RoleFields implements FieldSelection {
   @Nullable Binding bindEnvelope(String name) {
     announce(name);
     Binding binding = null;
-    for (Want want : wants) {
-      if (want.name().equals(name)) {
-        binding = claim(want, name, ENVELOPE, binding);
-      } else if (want.guessed() && want.role() == KafkaFields.defaultRole(name)) {
+    for (Request request : requests) {
+      if (request.name().equals(name)) {
+        binding = claim(request, name, ENVELOPE, binding);
+      } else if (request.guessed() && request.role() == KafkaFields.defaultRole(name)) {
         // Watermarks follow the real partition, whatever the value calls its own fields.
-        int rank = want.role() == Role.PARTITION ? ENVELOPE_FIRST : FALLBACK;
-        binding = claim(want, name, name.equals(KafkaFields.ARRIVAL) ? rank - 1 : rank, binding);
+        int rank = request.role() == Role.PARTITION ? ENVELOPE_FIRST : FALLBACK;
+        binding = claim(request, name, name.equals(KafkaFields.ARRIVAL) ? rank - 1 : rank, binding);
       }
     }
     return binding;
@@ -233,7 +237,8 @@ public final class RoleFields implements FieldSelection {
   @Override
   public boolean leadsOn(String path) {
     String prefix = Names.plain(path) + ".";
-    return onField != null || wants.stream().anyMatch(want -> want.plain().startsWith(prefix));
+    return onField != null
+        || requests.stream().anyMatch(request -> request.plain().startsWith(prefix));
   }
 
   public boolean wantsHeaders() {
@@ -241,11 +246,11 @@ public final class RoleFields implements FieldSelection {
   }
 
   public boolean namesHeaders() {
-    return wants.stream().anyMatch(want -> want.name().startsWith(KafkaFields.HEADERS));
+    return requests.stream().anyMatch(request -> request.name().startsWith(KafkaFields.HEADERS));
   }
 
   /** Whether an event can be made from a Kafka message only if its value is readable. */
-  boolean needsValue() {
+  boolean needsMessageBody() {
     return mapping.unnest().isPresent()
         || mapping.selection().where().stream()
             .anyMatch(test -> !test.field().startsWith(KafkaFields.PREFIX))
@@ -261,25 +266,32 @@ public final class RoleFields implements FieldSelection {
         new Composite(
             new Binding(
                 name, role.ordinal(), FALLBACK, false, mapping.timestamps(role, name), null),
-            Stream.of(name.split(",", -1)).map(part -> wantBeside(role, part.strip())).toList()));
+            Stream.of(name.split(",", -1))
+                .map(part -> requestInNewSlot(role, part.strip()))
+                .toList()));
   }
 
   /** Returns the slot that it adds for the field. */
-  private int wantBeside(Role role, String name) {
-    wants.add(new Want(role, slots(), name, Names.plain(name), false));
+  private int requestInNewSlot(Role role, String name) {
+    requests.add(new Request(role, slots(), name, Names.plain(name), false));
     slotRoles.add(role);
     return slots() - 1;
   }
 
-  private void want(Role role, int slot, String name) {
+  private void request(Role role, int slot, String name) {
     if (!name.isEmpty()) {
-      wants.add(new Want(role, slot, name, Names.plain(name), mapping.named(role).isEmpty()));
+      requests.add(new Request(role, slot, name, Names.plain(name), mapping.named(role).isEmpty()));
     }
   }
 
-  private Binding claim(Want want, String field, int rank, @Nullable Binding next) {
+  private Binding claim(Request request, String field, int rank, @Nullable Binding next) {
     return new Binding(
-        field, want.slot(), rank, want.guessed(), mapping.timestamps(want.role(), field), next);
+        field,
+        request.slot(),
+        rank,
+        request.guessed(),
+        mapping.timestamps(request.role(), field),
+        next);
   }
 
   private void announce(String field) {

@@ -28,7 +28,10 @@ public final class OriginalDropper extends Operator<Incoming, Incoming> {
   private long greatestWatermarkMillis = Instants.NONE;
   private boolean hasBeenIdle;
 
-  /** Only in the source's chain does it learn of a restore from state that it has no part in. */
+  /**
+   * If a savepoint has no state for this operator, Flink reports the restore to it only when it is
+   * chained to the source.
+   */
   public OriginalDropper(boolean writesLateEvents, boolean isChained) {
     this.writesLateEvents = writesLateEvents;
     this.isChained = isChained;

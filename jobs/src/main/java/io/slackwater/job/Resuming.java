@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the job may do to the state that it resumes from.
  *
- * @param anyway whether state that was saved for another topic, key or value is taken
+ * @param anyway whether state that was saved for another topic, key, value or {@code where} is
+ *     taken
  */
 public record Resuming(boolean anyway, @Nullable WatermarkReset reset) {
   static Resuming from(Settings settings) {

@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.slackwater.decode.field.TextEncoding;
 import io.slackwater.time.Instants;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +43,9 @@ public final class JsonText {
       throws IOException {
     if (bytes == null) {
       json.writeNullField(name);
-      return;
-    }
-    try {
-      json.writeStringField(name, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
-    } catch (CharacterCodingException binary) {
+    } else if (TextEncoding.isValid(bytes, 0, bytes.length)) {
+      json.writeStringField(name, new String(bytes, UTF_8));
+    } else {
       json.writeStringField(base64Name, Base64.getEncoder().encodeToString(bytes));
     }
   }

@@ -192,7 +192,7 @@ public final class PolicySettings {
 
   private static Range range(String text) {
     Matcher parts = RANGE.matcher(text);
-    if (!text.contains("..") || !parts.matches()) {
+    if (!parts.matches()) {
       long only = Durations.parse(text).toMillis();
       return new Range(only, only, 1);
     }

@@ -41,7 +41,8 @@ final class TransactionWriter<T, S, C>
   }
 
   @Override
-  @SuppressWarnings("unchecked") // Each release gives the union of the two its own name.
+  @SuppressWarnings(
+      "unchecked") // The connector's writer has both interfaces, but its type differs by release.
   public Collection<C> prepareCommit() throws IOException, InterruptedException {
     long ageMillis = begunMillis == Instants.NONE ? 0 : wallClock.getAsLong() - begunMillis;
     // The last tenth is left for the checkpoint to complete.

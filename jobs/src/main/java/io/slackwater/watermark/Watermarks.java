@@ -82,9 +82,10 @@ public final class Watermarks {
     return recorded == Instants.NONE ? Instants.NONE : recorded + 1;
   }
 
-  private static <T extends Timed> WatermarkStrategy<T> following(Duration lag, Hand hand) {
+  private static <T extends Timed> WatermarkStrategy<T> following(
+      Duration lag, ClockTime clockTime) {
     WatermarkStrategy<T> bounded = WatermarkStrategy.forBoundedOutOfOrderness(lag);
-    return context -> new Following<>(bounded.createWatermarkGenerator(context), hand);
+    return context -> new Following<>(bounded.createWatermarkGenerator(context), clockTime);
   }
 
   /** The present, in epoch milliseconds. */
@@ -92,16 +93,16 @@ public final class Watermarks {
     long millis();
   }
 
-  /** The time that an event shows a clock; {@link Instants#NONE} moves nothing. */
-  private interface Hand extends Serializable {
+  /** Reads the time that the watermark follows. {@link Instants#NONE} does not move it. */
+  private interface ClockTime extends Serializable {
     long millis(Timed event);
   }
 
-  private record Following<T extends Timed>(WatermarkGenerator<T> bounded, Hand hand)
+  private record Following<T extends Timed>(WatermarkGenerator<T> bounded, ClockTime clockTime)
       implements WatermarkGenerator<T> {
     @Override
     public void onEvent(T event, long eventTimestamp, WatermarkOutput output) {
-      bounded.onEvent(event, hand.millis(event), output);
+      bounded.onEvent(event, clockTime.millis(event), output);
     }
 
     @Override

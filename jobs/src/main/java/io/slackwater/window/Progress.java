@@ -46,7 +46,7 @@ final class Progress {
     forgottenThroughMillis = greatest("forgotten-through");
     plausibleMillis = greatest("plausible");
     texts("reset").get().forEach(usedResets::add);
-    // Unlike a time, this one is wanted again, once a run has gone without it.
+    // A reset to a time is used once. A reset to "now" works again after a run without it.
     usedResets.remove(WatermarkReset.NOW);
     for (String text : texts("rules").get()) {
       StateRules saved = StateRules.parse(text);

@@ -41,7 +41,10 @@ final class Unlagged {
     millis = Math.max(millis, plus(watermarkMillis, leastLagMillis));
   }
 
-  /** Under a lag that varies, each event brings its source task's, which may be ahead of others. */
+  /**
+   * The value that this event meets. Under a lag that varies, the event carries that of its source
+   * task, which may be ahead of the others.
+   */
   long metBy(Object event, long eventTimeMillis, long watermarkMillis) {
     if (longestLagMillis > leastLagMillis && event instanceof Timed stamped) {
       millis = raisedTo(stamped.recordedWatermarkMillis(), watermarkMillis);
@@ -50,7 +53,8 @@ final class Unlagged {
     return millis;
   }
 
-  // No later event has told how far the latest ones moved it, so it is saved at the most.
+  // An event carries the value from before it was read, so this saves the highest that the newest
+  // event could have caused.
   void save(long watermarkMillis) throws Exception {
     state.update(List.of(raisedTo(newestMillis, watermarkMillis)));
   }

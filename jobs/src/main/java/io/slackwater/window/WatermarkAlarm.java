@@ -3,7 +3,7 @@ package io.slackwater.window;
 import io.slackwater.message.JobLog;
 import io.slackwater.time.Instants;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.flink.metrics.MetricGroup;
@@ -24,7 +24,12 @@ final class WatermarkAlarm {
   /** One bit for each recent event, set if it was late. */
   private long recent;
 
-  private final Map<String, Long> quietUntilMillis = new HashMap<>();
+  private final Map<Trouble, Long> quietUntilMillis = new EnumMap<>(Trouble.class);
+
+  private enum Trouble {
+    FAR_AHEAD,
+    MOSTLY_LATE
+  }
 
   WatermarkAlarm(
       Progress progress,
@@ -43,6 +48,7 @@ final class WatermarkAlarm {
   void onWatermark() {
     if (speaksForAllTasks && aheadMillis() > Progress.FAR_AHEAD_MILLIS) {
       warn(
+          Trouble.FAR_AHEAD,
           "Warning: the watermark, %s, is far ahead of the clock, so every event is late.\nAn event dated in the future does that. To recover, stop the job and resume it with\n--reset-watermark now, or with that key in its file.");
     }
   }
@@ -51,6 +57,7 @@ final class WatermarkAlarm {
     recent = (recent << 1 | (late ? 1 : 0)) & ((1L << RECENT_EVENTS) - 1);
     if (late && Long.bitCount(recent) >= NEARLY_ALL && aheadMillis() <= Progress.FAR_AHEAD_MILLIS) {
       warn(
+          Trouble.MOSTLY_LATE,
           "Warning: nearly all recent events are late; the watermark is %s. Is the lag too short?\nIf a wrongly dated event moved it, stop the job and resume it with --reset-watermark TIME,\nor with that key in its file. TIME is just after the last event that was counted.");
     }
   }
@@ -60,11 +67,11 @@ final class WatermarkAlarm {
     return Math.max(nowMillis, progress.watermarkMillis) - nowMillis;
   }
 
-  private void warn(String trouble) {
+  private void warn(Trouble trouble, String message) {
     long nowMillis = wallClock.getAsLong();
     if (nowMillis >= quietUntilMillis.getOrDefault(trouble, nowMillis)) {
       quietUntilMillis.put(trouble, nowMillis + REPEAT_MILLIS);
-      log.warn(trouble.formatted(Instants.iso(progress.firedThroughMillis())) + PREVENTION);
+      log.warn(message.formatted(Instants.iso(progress.firedThroughMillis())) + PREVENTION);
     }
   }
 }

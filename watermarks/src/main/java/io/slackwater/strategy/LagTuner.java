@@ -21,7 +21,9 @@ public final class LagTuner {
   private static final int MOST_STEPS_OF_CREDIT = 6;
   private static final long DEBT_MILLIS = Duration.ofDays(1).toMillis();
 
-  /** Added to the long record's budget, so that an early burst is not taken for a habit. */
+  /**
+   * Extra misses that the long record allows, so that one early burst does not keep the lag high.
+   */
   private static final int GRACE_MISSES = 32;
 
   private static final int TIMES_LONGER = 64;

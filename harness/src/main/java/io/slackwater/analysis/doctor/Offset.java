@@ -19,6 +19,7 @@ record Offset(String feed, long behindMillis, boolean zone, Delays delays) {
   /** {@code 40s behind}. */
   String inWords() {
     long size = Math.abs(behindMillis);
+    // It would round down, and this rounds to the nearest 100 ms, or from 10 s to the second.
     return Durations.roughly(size < 10_000 ? size + 50 : size + 500 - (size + 500) % 1_000)
         + (behindMillis < 0 ? " ahead" : " behind");
   }

@@ -23,13 +23,13 @@ final class Phrases {
     return Printable.shortened(text, LONGEST_NAME);
   }
 
-  /** {@code partition 2}, {@code partitions 2, 5, 6 and 3 more}. */
+  /** {@code partition 2}, {@code partitions 2, 5, 6 and others}. */
   static String list(String noun, List<String> names) {
-    int more = names.size() - MOST_LISTED;
+
     return noun
         + (names.size() == 1 ? " " : "s ")
         + names.stream().limit(MOST_LISTED).map(Phrases::name).collect(joining(", "))
-        + (more > 0 ? " and others" : "");
+        + (names.size() > MOST_LISTED ? " and others" : "");
   }
 
   /** {@code source a}, or {@code the stream} on a tape that names no feeds. */

@@ -10,7 +10,7 @@ final class Runs {
   private static final int FEWEST_EVENTS = 3;
   private static final int MOST_KEPT = 500;
 
-  /** Scattered stragglers pass for a run on about one tape in e to this power. */
+  /** Scattered old events are mistaken for a run with a probability of about exp(-DOUBT). */
   private static final double DOUBT = 12;
 
   private final int longestBreak;

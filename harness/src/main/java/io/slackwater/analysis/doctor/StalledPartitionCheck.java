@@ -23,7 +23,7 @@ final class StalledPartitionCheck implements Check {
   private static final long SHORTEST_TIMEOUT_MILLIS = 5_000;
   private static final int MOST_SHOWN = 5;
 
-  /** A partition that speaks at random misses this many turns once in 10^11 times. */
+  /** A partition that is expected to send this many events sends none once in 10^11 times. */
   private static final int MISSED_TURNS = 25;
 
   private final DelayProfile profile;

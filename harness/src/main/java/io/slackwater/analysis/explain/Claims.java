@@ -102,7 +102,7 @@ final class Claims {
 
   private ClaimState.Evidence evidence(int place) {
     Version version = versions.get(place);
-    RowDigest.Seal rows = version.rows();
+    RowDigest.Summary rows = version.rows();
     return new ClaimState.Evidence(
         id(place, "evidence"),
         "source-data",

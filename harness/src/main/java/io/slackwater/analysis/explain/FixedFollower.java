@@ -108,7 +108,7 @@ final class FixedFollower implements Follower {
   private void enter(Step step, Placement placement) {
     Event event = step.event();
     tasks.add(step.task());
-    boolean revises = placement.fate() == Fate.CORRECTED || placement.backfilled();
+    boolean revises = placement.revises();
     if (revises && versions.isEmpty()) {
       versions.add(firstVersion(closings.get(step.task())));
     }
@@ -128,7 +128,7 @@ final class FixedFollower implements Follower {
               result.sum(),
               step.nowMillis(),
               event,
-              rows.seal(),
+              rows.summary(),
               List.of(versions.size() - 1)));
       WindowHistory.requireRoom(versions.size());
       if (subject != null && subject.position() == event.position()) {
@@ -155,6 +155,15 @@ final class FixedFollower implements Follower {
     Kind kind = closing == null ? null : Kind.ON_TIME;
     long atMillis = closing == null ? Instants.NONE : closing.nowMillis();
     return new Version(
-        start, end, kind == null ? 0 : 1, kind, count, sum, atMillis, null, rows.seal(), List.of());
+        start,
+        end,
+        kind == null ? 0 : 1,
+        kind,
+        count,
+        sum,
+        atMillis,
+        null,
+        rows.summary(),
+        List.of());
   }
 }

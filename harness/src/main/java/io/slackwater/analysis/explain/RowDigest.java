@@ -20,7 +20,7 @@ final class RowDigest {
    *
    * @param count the rows, with each retraction taking one away
    */
-  record Seal(String fingerprint, long rows, long count) {}
+  record Summary(String fingerprint, long rows, long count) {}
 
   void add(Event event) {
     rows++;
@@ -38,9 +38,9 @@ final class RowDigest {
     digest.update(row.getBytes(UTF_8));
   }
 
-  Seal seal() {
+  Summary summary() {
     try {
-      return new Seal(spelled(((MessageDigest) digest.clone()).digest()), rows, count);
+      return new Summary(spelled(((MessageDigest) digest.clone()).digest()), rows, count);
     } catch (CloneNotSupportedException e) {
       throw new IllegalStateException("The JDK's SHA-256 can be cloned", e);
     }

@@ -123,7 +123,7 @@ final class SessionFollower implements Follower {
     OpenWindow open =
         results.open().stream().filter(each -> each.end().equals(end)).findFirst().orElse(null);
     if (open != null) {
-      RowDigest.Seal rows = seal(session.rows);
+      RowDigest.Summary rows = summary(session.rows);
       List<Integer> old = standing(versions);
       versions.add(
           new Version(
@@ -188,7 +188,7 @@ final class SessionFollower implements Follower {
               result.sum(),
               firedAt,
               byEvent ? last.event() : null,
-              seal(rows),
+              summary(rows),
               replaced));
       WindowHistory.requireRoom(versions.size());
     }
@@ -218,9 +218,9 @@ final class SessionFollower implements Follower {
         .toList();
   }
 
-  private static RowDigest.Seal seal(List<KeySessions.Member> rows) {
-    var sealed = new RowDigest();
-    rows.forEach(row -> sealed.add(row.event()));
-    return sealed.seal();
+  private static RowDigest.Summary summary(List<KeySessions.Member> rows) {
+    var digest = new RowDigest();
+    rows.forEach(row -> digest.add(row.event()));
+    return digest.summary();
   }
 }

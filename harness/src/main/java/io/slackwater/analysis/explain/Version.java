@@ -26,12 +26,12 @@ record Version(
     @Nullable BigDecimal sum,
     long atMillis,
     @Nullable Event cause,
-    RowDigest.Seal rows,
+    RowDigest.Summary rows,
     List<Integer> supersedes) {
   /** What a window that closed with nothing in it stands for. */
   static Version empty(Instant start, Instant end, long atMillis) {
     return new Version(
-        start, end, 0, Kind.ON_TIME, 0, null, atMillis, null, new RowDigest().seal(), List.of());
+        start, end, 0, Kind.ON_TIME, 0, null, atMillis, null, new RowDigest().summary(), List.of());
   }
 
   String reason() {

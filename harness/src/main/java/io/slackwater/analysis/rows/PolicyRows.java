@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record PolicyRows(
     String name, @Nullable Long lagMs, boolean stalled, List<OutputDiff> outputs) {
+  public boolean hasSameLag(PolicyRows other) {
+    return Objects.equals(lagMs, other.lagMs);
+  }
+
   /** {@code lag} is null for the query as written. */
   static PolicyRows of(RowReplay query, List<OutputRows> truth, @Nullable Duration lag) {
     List<OutputRows> published = query.run(lag);

@@ -2,6 +2,7 @@ package io.slackwater.analysis.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.rows.OutputRows;
@@ -33,7 +34,8 @@ public record RowTuning(
     PolicyRows asWritten,
     @Nullable PolicyRows recommended,
     List<PolicyRows> tried,
-    List<String> warnings) {
+    List<String> warnings,
+    @JsonIgnore PolicyRows shown) {
 
   /** {@code longestMillis} is the longest lag allowed. */
   public static RowTuning of(RowReplay query, Share target, long longestMillis) {
@@ -89,8 +91,7 @@ public record RowTuning(
     return new RowTuning(
         "slackwater.tune-rows/1",
         conclusion
-            .followedBy(
-                written.name().equals(shown.name()) ? List.of() : List.of(written.sentence(true)))
+            .followedBy(written.hasSameLag(shown) ? List.of() : List.of(written.sentence(true)))
             .followedBy(RowComparison.rejected(tables)),
         tables,
         query.varied(),
@@ -98,7 +99,8 @@ public record RowTuning(
         written,
         found == null || found.stalled() ? null : found,
         List.copyOf(tried.values()),
-        RowComparison.warnings(query, List.of(shown)));
+        RowComparison.warnings(query, List.of(shown)),
+        shown);
   }
 
   private static boolean meets(Share target, PolicyRows policy) {

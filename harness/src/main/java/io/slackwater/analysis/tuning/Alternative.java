@@ -50,7 +50,7 @@ public record Alternative(
         policy.backfillFor().toMillis(),
         totals.accepted(),
         totals.lost(),
-        totals.corrected() + totals.backfilled(),
+        totals.revisions(),
         outcome.value());
   }
 

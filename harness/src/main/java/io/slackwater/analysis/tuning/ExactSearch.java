@@ -89,7 +89,7 @@ final class ExactSearch implements Search {
   @Override
   public Trial tryOut(List<Policy> candidates) {
     long split = CHOSEN_ON.mostOf(tape.summary().eventsPlayed());
-    var traced = engine.tracer(tape, experiment).trace(layout -> new SecondLook(split, candidates));
+    var traced = engine.tracer(tape, experiment).trace(layout -> new TrialTrace(split, candidates));
     var weighed =
         needs == null
             ? null
@@ -99,7 +99,7 @@ final class ExactSearch implements Search {
                     layout ->
                         new Halves<>(split, new Needs(goal.basis()), new Needs(goal.basis())));
     List<Outcome> outcomes = tape.await(engine.compare(tape, experiment.withPolicies(candidates)));
-    SecondLook look = tape.await(traced).trace();
+    TrialTrace look = tape.await(traced).trace();
     return new Trial(
         outcomes,
         look.open().peaks(),
@@ -109,8 +109,8 @@ final class ExactSearch implements Search {
   }
 
   /** What needs the tape's length or the candidates, and so could not be had in the first pass. */
-  private record SecondLook(Halves<LagHistogram> counts, OpenWindows open) implements Trace {
-    SecondLook(long split, List<Policy> candidates) {
+  private record TrialTrace(Halves<LagHistogram> counts, OpenWindows open) implements Trace {
+    TrialTrace(long split, List<Policy> candidates) {
       this(
           new Halves<>(split, new LagHistogram(), new LagHistogram()), new OpenWindows(candidates));
     }

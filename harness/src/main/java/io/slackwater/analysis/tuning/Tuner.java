@@ -58,13 +58,14 @@ public final class Tuner {
             ? new ExactSearch(engine, tape, experiment, goal)
             : new SessionSearch(engine, tape, experiment, goal);
     this.neededLagMillis = search.leastLag(goal.target());
-    this.decider = search.decider();
+    PartAmounts.Need need = search.decider();
+    this.decider = need == null || need.level() == 0 ? null : need;
   }
 
-  /** Tunes the waits of the experiment's first policy. A witness, if given, confirms them. */
+  /** Tunes the waits of the experiment's first policy. A second engine, if given, confirms them. */
   public static Tuning tune(
       Engine engine,
-      Optional<Engine> witness,
+      Optional<Engine> crossCheck,
       TapeDriver tape,
       Experiment experiment,
       Goal goal,
@@ -75,10 +76,10 @@ public final class Tuner {
               + Words.of(experiment.rules())
               + " has none. Use --target alone.");
     }
-    return new Tuner(engine, tape, experiment, goal).tuning(witness, snippets);
+    return new Tuner(engine, tape, experiment, goal).tuning(crossCheck, snippets);
   }
 
-  private Tuning tuning(Optional<Engine> witness, Snippets snippets) {
+  private Tuning tuning(Optional<Engine> crossCheck, Snippets snippets) {
     List<Policy> policies = candidates();
     List<Policy> cures = Alternative.withShortLag(experiment, goal, search, neededLagMillis);
     // These three share the trial's pass.
@@ -137,19 +138,16 @@ public final class Tuner {
         experiment.rules(),
         goal,
         answer.totals().received(),
-        rounded == null
-            ? null
-            : Tuning.Choice.of(
-                answer, decider == null || decider.level() == 0 ? null : decider.name()),
+        rounded == null ? null : Tuning.Choice.of(answer, decider == null ? null : decider.name()),
         rounded == null ? null : Tuning.Choice.of(rounded),
         precision,
         Tuning.Choice.of(outcome.apply(Tuning.Purpose.PERCENTILE_RULE)),
         shortfall,
         stall,
         stall == null ? trial.holdout() : null,
-        rounded == null || witness.isEmpty()
+        rounded == null || crossCheck.isEmpty()
             ? null
-            : confirm(witness.get(), answer.policy(), rounded.policy()),
+            : confirm(crossCheck.get(), answer.policy(), rounded.policy()),
         stall == null
             ? Stream.concat(wording.doubts().stream(), tape.await(idling).stream()).toList()
             : List.of(),
@@ -195,7 +193,7 @@ public final class Tuner {
   }
 
   /** Runs the choice on both engines, together with the lag 1 ms below it. */
-  private Tuning.Confirmation confirm(Engine witness, Policy least, Policy rounded) {
+  private Tuning.Confirmation confirm(Engine crossCheck, Policy least, Policy rounded) {
     Policy justShort = least.lag().isZero() ? least : least.withLag(least.lag().minusMillis(1));
     Experiment check =
         experiment.withPolicies(Stream.of(justShort, least, rounded).distinct().toList());
@@ -205,7 +203,7 @@ public final class Tuner {
             engine
                 .compare(opening, check)
                 .thenCombine(
-                    witness.compare(opening, check),
+                    crossCheck.compare(opening, check),
                     (own, other) -> Disagreement.inOutcomes(other, own)));
     long events = tape.summary().events();
     boolean whole = events + tape.summary().filtered() <= MOST_CONFIRMED;
@@ -265,13 +263,13 @@ public final class Tuner {
                 Comparator.comparingDouble(
                     window -> (double) window.accepted() / window.received()))
             .orElse(null);
-    long corrections = outcome.totals().corrected() + outcome.totals().backfilled();
+
     return new Tuning.Candidate(
         Tuning.Choice.of(outcome),
         roles,
         worst,
         Waits.of(outcome.windows(), tape.summary()),
-        corrections,
+        outcome.totals().revisions(),
         peak);
   }
 }

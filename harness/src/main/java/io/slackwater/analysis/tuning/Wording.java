@@ -61,7 +61,7 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
 
   /** Who needs the longest wait, with a word of caution if that rests on little. */
   List<String> decidedBy(PartAmounts.@Nullable Need decider) {
-    if (decider == null || decider.level() == 0) {
+    if (decider == null) {
       return List.of();
     }
     BigDecimal misses =

@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 /** Replays a tape through a real Flink job. Every count is of what its operators emitted. */
 public final class FlinkEngine implements Engine {
   /** Each policy costs the job its own operators, threads and state. */
-  public static final int MOST_POLICIES = 200;
+  private static final int MOST_POLICIES = 200;
 
   private final Cluster cluster;
   private final int parallelism;

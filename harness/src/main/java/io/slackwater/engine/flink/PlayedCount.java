@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Counts what the next pass plays, so that a job which loses or doubles an event cannot pass. It
- * also has the wholes that losses are shares of, which a job's signed sums do not tell.
+ * also sums the absolute values and each part's amount, to show a loss as a share.
  */
 final class PlayedCount implements Observer<PlayedCount> {
   final ValueSum value = new ValueSum();

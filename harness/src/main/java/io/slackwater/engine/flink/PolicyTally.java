@@ -69,7 +69,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
     } else if (report.late() != null) {
       windows.add(report.late());
       values.add(report.late());
-      blame(report.late().event());
+      countLate(report.late().event());
     } else if (report.rise() != null) {
       arrivalByWatermark.putIfAbsent(report.rise().watermarkMillis(), report.rise().nowMillis());
       lastRise = report;
@@ -108,7 +108,7 @@ final class PolicyTally extends Operator<JobReport, JobReport> implements Bounde
         });
   }
 
-  private void blame(Event event) {
+  private void countLate(Event event) {
     for (WorstHit.Group group : WorstHit.Group.values()) {
       if (!totalsOnly) {
         losses

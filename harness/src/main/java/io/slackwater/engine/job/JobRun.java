@@ -31,7 +31,7 @@ final class JobRun {
   private final Map<Integer, Long> shifts;
   private final Map<Integer, Hindsight> hindsights;
   private final JobRunner.Sinks sinks;
-  private final List<Feed<?>> feeds = new ArrayList<>();
+  private final List<SourcePlayer<?>> players = new ArrayList<>();
   private final List<Watermarking<?>> watermarkings = new ArrayList<>();
   private final Map<Integer, LongArrayList> assigned = new HashMap<>();
   private String place = "The tape's start";
@@ -50,9 +50,9 @@ final class JobRun {
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
   Map<Integer, Hindsight> play(DoubleConsumer progress) {
-    Feed<?> playing = null;
+    SourcePlayer<?> playing = null;
     try (var unused = TemporaryClassLoaderContext.of(runner.job.loader())) {
-      runner.sources.forEach(records -> feeds.add(new Feed<>(records)));
+      runner.sources.forEach(records -> players.add(new SourcePlayer<>(records)));
       long startMillis = startMillis();
       var timers = new TapeTimers(startMillis);
       try (var graph = new OperatorGraph(runner.job, timers)) {
@@ -77,7 +77,7 @@ final class JobRun {
               .formatted(playing == null ? place : playing.place(), Printable.cause(e, 300)),
           e);
     } finally {
-      feeds.forEach(feed -> feed.cursor.close());
+      players.forEach(player -> player.cursor.close());
     }
     return assigned.entrySet().stream()
         .collect(toMap(Map.Entry::getKey, entry -> new Hindsight(entry.getValue())));
@@ -92,7 +92,7 @@ final class JobRun {
   }
 
   private void open(OperatorGraph graph, TapeTimers timers, long startMillis) throws Exception {
-    feeds.forEach(feed -> feed.connect(graph));
+    players.forEach(player -> player.connect(graph));
     runner.job.assigners().stream()
         .filter(assigner -> assigner.source() == null)
         .forEach(assigner -> replace(assigner, graph));
@@ -166,11 +166,12 @@ final class JobRun {
   }
 
   /** Of records that arrived together, the first source's go first. */
-  private @Nullable Feed<?> earliest() {
-    Feed<?> earliest = null;
-    for (Feed<?> feed : feeds) {
-      if (feed.next != null && (earliest == null || feed.clockMillis() < earliest.clockMillis())) {
-        earliest = feed;
+  private @Nullable SourcePlayer<?> earliest() {
+    SourcePlayer<?> earliest = null;
+    for (SourcePlayer<?> player : players) {
+      if (player.next != null
+          && (earliest == null || player.clockMillis() < earliest.clockMillis())) {
+        earliest = player;
       }
     }
     return earliest;
@@ -204,13 +205,13 @@ final class JobRun {
     graph.finish();
   }
 
-  private final class Feed<T> {
+  private final class SourcePlayer<T> {
     private final SourceRecords<T> records;
     private final SourceRecords<T>.Cursor cursor;
     private SourceRecords.@Nullable Entry<T> next;
     private @Nullable Watermarking<T> watermarking;
 
-    Feed(SourceRecords<T> records) {
+    SourcePlayer(SourceRecords<T> records) {
       this.records = records;
       this.cursor = records.read();
       this.next = cursor.next();

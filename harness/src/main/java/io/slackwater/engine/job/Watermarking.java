@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Sends on the records of one source or assigner, each followed by the watermark that it causes.
  */
 final class Watermarking<T> {
-  /** The job's strategy hides its idle timeout, so any may have to run. */
+  /** The job's own idle timeout cannot be read, so this stands in and keeps idleness checks on. */
   private static final Duration ANY_TIMEOUT = Duration.ofDays(365);
 
   private final OperatorGraph.Emitter emitter;

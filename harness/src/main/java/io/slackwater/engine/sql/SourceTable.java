@@ -12,7 +12,6 @@ import io.slackwater.replay.rows.TableSummary;
 import io.slackwater.tape.Notices;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.time.Instants;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -107,8 +106,8 @@ final class SourceTable implements AutoCloseable {
         watermark == null ? null : watermark.lagMillis(),
         tape.provenance().files(),
         tape.provenance().fingerprint(),
-        instant(records().oldestMillis()),
-        instant(records().newestMillis()),
+        Instants.orNull(records().oldestMillis()),
+        Instants.orNull(records().newestMillis()),
         watermark == null
             ? null
             : records()
@@ -135,9 +134,5 @@ final class SourceTable implements AutoCloseable {
                       ? " If its values are binary and it stores no schemas, give --schema-registry or --schema."
                       : ""));
     }
-  }
-
-  private static @Nullable Instant instant(long millis) {
-    return millis == Instants.NONE ? null : Instant.ofEpochMilli(millis);
   }
 }

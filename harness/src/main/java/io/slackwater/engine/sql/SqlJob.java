@@ -99,11 +99,11 @@ public final class SqlJob implements RowReplay, AutoCloseable {
   @Override
   public List<OutputRows> run(@Nullable Duration lag) {
     var shifts = new HashMap<Integer, Long>();
-    for (SourceTable table : lag == null ? List.<SourceTable>of() : varying()) {
-      long shift =
-          requireNonNull(requireNonNull(table.watermark).lagMillis())
-              - requireNonNull(lag).toMillis();
-      table.scans.keySet().forEach(node -> shifts.put(node, shift));
+    if (lag != null) {
+      for (SourceTable table : varying()) {
+        long shift = requireNonNull(requireNonNull(table.watermark).lagMillis()) - lag.toMillis();
+        table.scans.keySet().forEach(node -> shifts.put(node, shift));
+      }
     }
     return runner.run(shifts, new Outputs(), listener::progress).rows();
   }

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -174,14 +173,14 @@ final class CsvRecords implements RecordParser {
   }
 
   private void requireSameFields(String remark) throws UnreadableException {
-    Matcher fields = CsvTable.LOG_FIELDS.matcher(remark);
-    if (fields.matches() && !List.of(fields.group(1).strip().split("\\s+", -1)).equals(names)) {
+    List<String> columns = CsvTable.logColumns(remark);
+    if (columns != null && !columns.equals(names)) {
       throw UnreadableException.stoppingTape(
           "the log's fields change here. Split the file at this line, and name both parts.");
     }
   }
 
-  // Joined files repeat their header. Column numbers stand in for one, and are no header.
+  // Joined files repeat their header. In a table that has none, a row 1,2,3 is data.
   private boolean isHeaderAgain() {
     return cells.to(0) == firstNameLength
         && cells.count() == width

@@ -37,7 +37,7 @@ record CsvTable(
   private static final Pattern DATA =
       Pattern.compile("[+-]?\\d[\\d.,eE+-]*|.{0,12}\\d(?::\\d\\d|[-/.]\\w{1,3}[-/.]\\d).*");
 
-  static final Pattern LOG_FIELDS = Pattern.compile("#(?:Fields: |fields\\t)([^,;]+)");
+  private static final Pattern LOG_FIELDS = Pattern.compile("#(?:Fields: |fields\\t)([^,;]+)");
 
   private record Line(Head.Span span, List<String> cells) {}
 
@@ -66,15 +66,21 @@ record CsvTable(
         (named >= 0 ? NAMED : 0) + (columns.size() > 1 ? regular : 0));
   }
 
+  /** The columns that a log's {@code #Fields} line names; null for any other line. */
+  static @Nullable List<String> logColumns(String line) {
+    Matcher fields = LOG_FIELDS.matcher(line);
+    return fields.matches() ? List.of(fields.group(1).strip().split("\\s+", -1)) : null;
+  }
+
   /**
    * A log whose columns a {@code #Fields} line names, as CloudFront's, IIS's and Zeek's; else null.
    */
   static @Nullable CsvTable ofLog(Head head) {
     for (Head.Span span : head.records(LineFraming.LINES, 0, MOST_TITLE_LINES)) {
-      Matcher fields = LOG_FIELDS.matcher(head.latin(span.from(), span.to()));
-      if (fields.matches()) {
+      List<String> columns = logColumns(head.latin(span.from(), span.to()));
+      if (columns != null) {
         boolean tabbed = head.lines().stream().anyMatch(line -> line.contains("\t"));
-        List<String> columns = List.of(fields.group(1).strip().split("\\s+", -1));
+
         return new CsvTable(
             new CsvFraming(tabbed ? '\t' : ' '), columns, span.next(), 0, List.of(), NAMED);
       }

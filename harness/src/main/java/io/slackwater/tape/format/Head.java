@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 public final class Head {
   static final int MOST_BYTES = 1 << 20;
 
-  private static final int LINES_SHOWN = 100;
+  private static final int LINES_READ = 100;
   private static final Pattern REMARK = Pattern.compile("#|//|```|% ");
 
   /** Where a record lies, without its line end. */
@@ -25,7 +25,7 @@ public final class Head {
     this.input = input;
     this.bytes = bytes;
     this.lines =
-        records(LineFraming.LINES, 0, LINES_SHOWN).stream()
+        records(LineFraming.LINES, 0, LINES_READ).stream()
             .map(span -> latin(span.from(), span.to()))
             .filter(
                 line -> !REMARK.matcher(line).lookingAt() && !ConsoleConsumerFormat.isRemark(line))

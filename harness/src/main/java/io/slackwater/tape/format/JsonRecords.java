@@ -32,7 +32,7 @@ final class JsonRecords implements RecordParser {
       expectsMore = inArray && Bytes.indexOf(bytes, start, to, ']') == to;
       return Found.NOTHING;
     }
-    // With no properties printed, the console consumer's output is JSON Lines but for these two.
+    // The console consumer's plain output is JSON Lines, apart from tombstones and its own remarks.
     if (bytes[start] != '{' && to - start < LONGEST_REMARK) {
       String line = TextEncoding.text(bytes, start, to);
       if (line.equals("null")) {

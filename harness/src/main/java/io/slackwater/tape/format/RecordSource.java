@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One open file. It comes in blocks of records, which threads take in turn and decode together. */
 public interface RecordSource extends AutoCloseable {
-  /** As many as one record may fill. A compressed file can hold terabytes of blank lines. */
+  /**
+   * The most blocks in a row with no record. A compressed file can hold terabytes of blank lines.
+   */
   int MOST_BLANK_BLOCKS = TextSource.MOST_RECORD_BYTES / Chunk.USUAL_BYTES;
 
   String TOO_BLANK = "over 16 MB with no record, which is the limit.";

@@ -58,14 +58,15 @@ final class Unpacked implements AutoCloseable {
     String magic = peek(raw);
     try {
       if (magic.startsWith("1f8b")) {
-        return untilTheBreak(new GZIPInputStream(new NeverSaysEmpty(raw), BUFFER_BYTES));
+        return endingAtTruncation(
+            new GZIPInputStream(new AlwaysAvailableStream(raw), BUFFER_BYTES));
       }
     } catch (EOFException | ZipException e) {
       throw damaged(e);
     }
     // The second is a skippable frame, with which pzstd opens.
     boolean zstd = magic.startsWith("28b52ffd") || magic.startsWith("502a4d18");
-    return zstd ? untilTheBreak(new ZstdInputStreamNoFinalizer(raw)) : raw;
+    return zstd ? endingAtTruncation(new ZstdInputStreamNoFinalizer(raw)) : raw;
   }
 
   private static InputStream recoded(InputStream bytes) throws IOException {
@@ -109,7 +110,7 @@ final class Unpacked implements AutoCloseable {
   }
 
   /** Ends where compressed data breaks off, so that what came before can still be read. */
-  private InputStream untilTheBreak(InputStream unpacking) {
+  private InputStream endingAtTruncation(InputStream unpacking) {
     return new ProxyInputStream(unpacking) {
       @Override
       protected void handleIOException(IOException e) throws IOException {
@@ -130,8 +131,8 @@ final class Unpacked implements AutoCloseable {
    * GZIPInputStream looks for another member only if bytes are available, as in a pipe they may not
    * be.
    */
-  private static final class NeverSaysEmpty extends FilterInputStream {
-    NeverSaysEmpty(InputStream in) {
+  private static final class AlwaysAvailableStream extends FilterInputStream {
+    AlwaysAvailableStream(InputStream in) {
       super(in);
     }
 

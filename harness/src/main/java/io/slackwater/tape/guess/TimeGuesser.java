@@ -69,7 +69,7 @@ final class TimeGuesser {
       notices.accept(
           "--time-zone has no effect on this tape, whose times are epoch numbers and so are in UTC.");
     }
-    return withDayOrder(mapping);
+    return withDayOrder(mapping, written);
   }
 
   /** A line that names the fields which hold times; empty if none does. */
@@ -141,18 +141,16 @@ final class TimeGuesser {
     return mapping.withUnit(usual.field(), unit);
   }
 
-  private FieldMapping withDayOrder(FieldMapping mapping) {
+  private FieldMapping withDayOrder(FieldMapping mapping, List<Sample.Seen> written) {
     Timestamps given = mapping.timestamps(Role.EVENT_TIME, "");
     if (given.pattern() != null || given.dayOrder() != null) {
       return mapping;
     }
     var proofs = new LinkedHashMap<DayOrder, Sample.Seen>();
-    for (Role role : Role.TIMES) {
-      for (Sample.Seen seen : fields.containsKey(role) ? times(role) : List.<Sample.Seen>of()) {
-        DayOrder order = DayOrder.shownBy(seen.text());
-        if (order != null) {
-          proofs.putIfAbsent(order, seen);
-        }
+    for (Sample.Seen seen : written) {
+      DayOrder order = DayOrder.shownBy(seen.text());
+      if (order != null) {
+        proofs.putIfAbsent(order, seen);
       }
     }
     var shown = new ArrayList<String>();

@@ -27,7 +27,7 @@ public final class ColumnValues {
 
   byte[] bytes = {};
 
-  /** Whether every slice is known to be. */
+  /** Whether every slice is known to be valid UTF-8. */
   boolean isUtf8;
 
   private final ValueType type;

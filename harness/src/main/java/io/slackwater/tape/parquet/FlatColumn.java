@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ValuesType;
@@ -90,7 +91,7 @@ final class FlatColumn {
 
   private void open(DataPage data) throws IOException {
     left = data.getValueCount();
-    int width = Integer.SIZE - Integer.numberOfLeadingZeros(column.getMaxDefinitionLevel());
+    int width = BytesUtils.getWidthFromMaxInt(column.getMaxDefinitionLevel());
     Encoding encoding;
     at = 0;
     if (data instanceof DataPageV2 second) {

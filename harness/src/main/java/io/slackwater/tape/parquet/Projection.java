@@ -10,7 +10,7 @@ import java.util.List;
 public final class Projection {
   private final RoleFields roles;
 
-  // The other leads on everywhere while a tape's fields are being listed.
+  // While a tape's fields are being listed, roles.leadsOn is true for every path. This is not.
   private final RoleFields named;
   private final List<Leaf> leaves = new ArrayList<>();
   private final Column schema;

@@ -118,7 +118,7 @@ final class CheckedScan implements AutoCloseable {
   }
 
   /** Whether a layout taken earlier still holds, and the tape is still in order. */
-  boolean bearsOut(Layout layout) {
+  boolean stillMatches(Layout layout) {
     return !needsSorting()
         && partitions.size() == layout.partitions().size()
         && fields.size() == layout.fields().size();

@@ -184,12 +184,12 @@ final class FileTape implements Tape {
               layout,
               () -> {
                 List<Event> events = ahead.isEmpty() ? next(scan) : ahead.poll();
-                return scan.bearsOut(layout) ? events : null;
+                return scan.stillMatches(layout) ? events : null;
               });
       try {
         result = Optional.of(reading.feed(pass));
       } catch (RuntimeException e) {
-        if (reading.hasFault() || scan.bearsOut(layout)) {
+        if (reading.hasFault() || scan.stillMatches(layout)) {
           throw e;
         }
       }
@@ -200,7 +200,7 @@ final class FileTape implements Tape {
           break;
         }
       }
-      return scan.bearsOut(layout) ? result : Optional.empty();
+      return scan.stillMatches(layout) ? result : Optional.empty();
     }
   }
 

@@ -24,7 +24,7 @@ final class OriginalSorter implements AutoCloseable {
   private final DataOutputSerializer encoded = new DataOutputSerializer(1 << 10);
   private final Spool inFileOrder = new Spool();
 
-  // Those of the latest event.
+  // The sort keys of the latest event. A record that is no event is sorted by them too.
   private long arrivalMillis = Long.MIN_VALUE;
   private long channel = ArrivalSorter.NO_CHANNEL;
   private long offset;
@@ -67,19 +67,19 @@ final class OriginalSorter implements AutoCloseable {
     }
   }
 
-  Spool drain(boolean sorted) {
+  Spool drain(boolean needsSorting) {
     var spool = new Spool();
     try (var sorter = new ArrivalSorter();
         Spool.Reader records = inFileOrder.read()) {
       for (Kept each; (each = records.next(Kept::readFrom)) != null; ) {
         byte[] bytes = each.bytes();
-        if (sorted) {
+        if (needsSorting) {
           sorter.add(bytes, each.arrivalMillis(), each.channel(), each.offset());
         } else {
           spool.add(out -> out.write(bytes));
         }
       }
-      if (sorted) {
+      if (needsSorting) {
         sorter.drainTo(spool);
       }
     }

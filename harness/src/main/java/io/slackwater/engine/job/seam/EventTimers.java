@@ -27,7 +27,10 @@ final class EventTimers implements InternalTimeServiceManager.Provider {
   /** The name of the timers that a process function sets. */
   private static final String OF_FUNCTIONS = "user-timers";
 
-  /** That of the timer now firing furthest downstream; {@link Instants#NONE} if none is. */
+  /**
+   * The timestamp of the timer that is now firing furthest downstream; {@link Instants#NONE} if
+   * none is.
+   */
   long firingMillis = Instants.NONE;
 
   @Override

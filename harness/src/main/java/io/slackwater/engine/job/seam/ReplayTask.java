@@ -90,7 +90,9 @@ final class ReplayTask extends StreamTask<Object, StreamOperator<Object>> {
 
   /** Throws what another thread has failed the task with. */
   void requireNotFailed() throws Exception {
-    ExceptionUtils.tryRethrowException(failure.get() == null ? null : new Exception(failure.get()));
+    if (failure.get() != null) {
+      throw new Exception(failure.get());
+    }
   }
 
   /** State expires by the tape's time too. */

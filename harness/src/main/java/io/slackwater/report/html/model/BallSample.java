@@ -42,16 +42,16 @@ final class BallSample implements Balls {
     var own = new HashMap<SampledPlacement.Id, SampledPlacement>();
     return new Balls() {
       @Override
-      public void offer(SampledPlacement drop) {
-        if (everKept.contains(drop.id)) {
-          own.put(drop.id, drop);
+      public void offer(SampledPlacement ball) {
+        if (everKept.contains(ball.id)) {
+          own.put(ball.id, ball);
         }
       }
 
       @Override
-      public List<SampledPlacement> drops() {
-        return BallSample.this.drops().stream()
-            .map(drop -> own.get(drop.id))
+      public List<SampledPlacement> balls() {
+        return BallSample.this.balls().stream()
+            .map(ball -> own.get(ball.id))
             .filter(Objects::nonNull)
             .toList();
       }
@@ -59,38 +59,38 @@ final class BallSample implements Balls {
   }
 
   @Override
-  public void offer(SampledPlacement drop) {
-    Reservoir<SampledPlacement> own = of(drop.placement.fate());
+  public void offer(SampledPlacement ball) {
+    Reservoir<SampledPlacement> own = of(ball.placement.fate());
     if (own.wantsNext()) {
-      own.keep(drop);
-      everKept.add(drop.id);
+      own.keep(ball);
+      everKept.add(ball.id);
     }
   }
 
   @Override
-  public List<SampledPlacement> drops() {
-    var drops = new ArrayList<SampledPlacement>();
+  public List<SampledPlacement> balls() {
+    var balls = new ArrayList<SampledPlacement>();
     List<Fate> rarestFirst =
         byFate.keySet().stream()
             .sorted(Comparator.comparingLong(fate -> of(fate).offered()))
             .toList();
     long others = offered();
     for (Fate fate : rarestFirst) {
-      int room = MOST_BALLS - drops.size();
+      int room = MOST_BALLS - balls.size();
       long fairShare = room * of(fate).offered() / Math.max(1, others);
-      drops.addAll(of(fate).sample(Math.max(ROOM_FOR_A_RARE_FATE, fairShare)));
+      balls.addAll(of(fate).sample(Math.max(ROOM_FOR_A_RARE_FATE, fairShare)));
       others -= of(fate).offered();
     }
-    drops.sort(
-        Comparator.<SampledPlacement>comparingLong(drop -> drop.id.ordinal())
-            .thenComparingInt(drop -> drop.id.window()));
-    return drops;
+    balls.sort(
+        Comparator.<SampledPlacement>comparingLong(ball -> ball.id.ordinal())
+            .thenComparingInt(ball -> ball.id.window()));
+    return balls;
   }
 
   /** How the balls were sampled, as a sentence; empty if every one was kept. */
   Optional<String> sentence(String policy) {
-    List<SampledPlacement> drops = drops();
-    if (drops.size() == offered()) {
+    List<SampledPlacement> balls = balls();
+    if (balls.size() == offered()) {
       return Optional.empty();
     }
     String parts =
@@ -100,7 +100,7 @@ final class BallSample implements Balls {
                 fate ->
                     "%d of %s %s"
                         .formatted(
-                            drops.stream().filter(drop -> drop.placement.fate() == fate).count(),
+                            balls.stream().filter(ball -> ball.placement.fate() == fate).count(),
                             Words.number(of(fate).offered()),
                             Words.of(fate)))
             .collect(joining(", "));

@@ -4,8 +4,8 @@ import java.util.List;
 
 /** The balls that the page shows for one policy. */
 interface Balls {
-  void offer(SampledPlacement drop);
+  void offer(SampledPlacement ball);
 
   /** In order of arrival. */
-  List<SampledPlacement> drops();
+  List<SampledPlacement> balls();
 }

@@ -53,7 +53,7 @@ sealed interface CorrectionLog extends Trace {
     public void met(Step step) {
       justNow.clear();
       for (Placement placement : step.placements()) {
-        count += placement.fate() == Fate.CORRECTED || placement.backfilled() ? 1 : 0;
+        count += placement.revises() ? 1 : 0;
         if (followed.test(step, placement)) {
           ledger.met(step.only(placement));
         }

@@ -80,7 +80,7 @@ final class ExcerptFinder implements Trace {
       if (placement.fate() != Fate.ACCEPTED) {
         count(windows.merges() ? new Spot(key, 0) : new Spot(step.task(), end), step, placement);
       }
-      boolean corrects = placement.fate() == Fate.CORRECTED || placement.backfilled();
+      boolean corrects = placement.revises();
       if (corrects && ++corrections <= CorrectionLog.MOST_ENTRIES) {
         corrected.add(CorrectionLog.Account.of(step, placement));
       }

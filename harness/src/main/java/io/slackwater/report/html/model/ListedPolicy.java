@@ -39,7 +39,7 @@ record ListedPolicy(int place, NamedPolicy named, Comparison.Entry entry, List<S
 
   /** Whether any result changed after its window closed. */
   boolean corrects() {
-    return totals().corrected() + totals().backfilled() > 0;
+    return totals().revisions() > 0;
   }
 
   boolean stalled() {

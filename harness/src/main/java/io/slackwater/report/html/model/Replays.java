@@ -50,7 +50,7 @@ record Replays(Excerpt excerpt, List<PolicyReplay> policies) {
                 new Replays(
                     new Excerpt(
                         note(range, sample, windows, harshest),
-                        sample.drops().stream().map(SampledPlacement::arrival).toList()),
+                        sample.balls().stream().map(SampledPlacement::arrival).toList()),
                     replays.stream()
                         .map(CompletableFuture::join)
                         .sorted(Comparator.comparingInt(PolicyReplay::policy))

@@ -18,18 +18,19 @@ final class SampledPlacement {
   record Id(long ordinal, int window) {}
 
   /** A rise of the watermark: the {@code number}th, after so many events. */
-  record Lift(long number, long events, Trace.Rise rise, boolean movesLid) {}
+  record NumberedRise(long number, long events, Trace.Rise rise, boolean movesLid) {}
 
   final Id id;
   final Trace.Step step;
   final Trace.Placement placement;
   final List<Publication> caused;
-  final @Nullable Lift before;
+  final @Nullable NumberedRise before;
 
   /** The rise that came straight after it, which is known only later. */
-  @Nullable Lift after;
+  @Nullable NumberedRise after;
 
-  SampledPlacement(Id id, Trace.Step step, List<Publication> caused, @Nullable Lift before) {
+  SampledPlacement(
+      Id id, Trace.Step step, List<Publication> caused, @Nullable NumberedRise before) {
     this.id = id;
     this.step = step;
     this.placement = step.placements().get(id.window());

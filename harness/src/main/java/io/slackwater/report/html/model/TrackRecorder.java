@@ -22,9 +22,9 @@ final class TrackRecorder implements Trace {
   /** The times at which a lid or a hatch is still to close. */
   private final NavigableSet<Long> deadlines = new TreeSet<>();
 
-  private final List<SampledPlacement.Lift> closings = new ArrayList<>();
-  private final List<SampledPlacement> justDropped = new ArrayList<>();
-  private SampledPlacement.@Nullable Lift lastLift;
+  private final List<SampledPlacement.NumberedRise> closings = new ArrayList<>();
+  private final List<SampledPlacement> justOffered = new ArrayList<>();
+  private SampledPlacement.@Nullable NumberedRise lastRise;
   private long lastWatchedMillis = Instants.NONE;
   private long events;
 
@@ -40,18 +40,18 @@ final class TrackRecorder implements Trace {
   @Override
   public void met(Step step) {
     events++;
-    justDropped.clear();
+    justOffered.clear();
     for (int window = 0; window < step.placements().size(); window++) {
       Placement placement = step.placements().get(window);
       if (range.holds(step, placement)) {
-        var drop =
+        var ball =
             new SampledPlacement(
                 new SampledPlacement.Id(events, window),
                 step,
                 ledger.causedBy(step, placement),
-                lastLift);
-        justDropped.add(drop);
-        sample.offer(drop);
+                lastRise);
+        justOffered.add(ball);
+        sample.offer(ball);
         watch(placement.endMillis());
       }
     }
@@ -63,40 +63,40 @@ final class TrackRecorder implements Trace {
       return;
     }
     boolean movesLid = !deadlines.isEmpty() && deadlines.first() <= rise.closedThroughMillis();
-    var lift =
-        new SampledPlacement.Lift(
-            lastLift == null ? 0 : lastLift.number() + 1, events, rise, movesLid);
+    var numbered =
+        new SampledPlacement.NumberedRise(
+            lastRise == null ? 0 : lastRise.number() + 1, events, rise, movesLid);
     if (movesLid) {
       deadlines.headSet(rise.closedThroughMillis(), true).clear();
-      closings.add(lift);
+      closings.add(numbered);
     }
-    for (SampledPlacement drop : justDropped) {
-      if (drop.step.nowMillis() == rise.nowMillis()) {
-        drop.after = lift;
+    for (SampledPlacement ball : justOffered) {
+      if (ball.step.nowMillis() == rise.nowMillis()) {
+        ball.after = numbered;
       }
     }
-    lastLift = lift;
+    lastRise = numbered;
   }
 
   Track track() {
-    List<SampledPlacement> drops = sample.drops();
+    List<SampledPlacement> balls = sample.balls();
     List<Track.Bin> bins =
-        drops.stream()
+        balls.stream()
             .map(this::binOf)
             .distinct()
             .sorted(Comparator.comparingLong(Track.Bin::endMs))
             .toList();
-    var balls = new ArrayList<Track.Ball>();
-    var lifts = new TreeSet<>(Comparator.comparingLong(SampledPlacement.Lift::number));
-    lifts.addAll(closings);
-    for (SampledPlacement drop : drops) {
-      int bin = bins.indexOf(binOf(drop));
-      List<String> story = Story.of(experiment, drop.step);
-      balls.add(new Track.Ball(bin, drop.placement.fate(), story, Correction.allOf(drop.caused)));
-      Optional.ofNullable(drop.before).ifPresent(lifts::add);
-      Optional.ofNullable(drop.after).ifPresent(lifts::add);
+    var shown = new ArrayList<Track.Ball>();
+    var rises = new TreeSet<>(Comparator.comparingLong(SampledPlacement.NumberedRise::number));
+    rises.addAll(closings);
+    for (SampledPlacement ball : balls) {
+      int bin = bins.indexOf(binOf(ball));
+      List<String> story = Story.of(experiment, ball.step);
+      shown.add(new Track.Ball(bin, ball.placement.fate(), story, Correction.allOf(ball.caused)));
+      Optional.ofNullable(ball.before).ifPresent(rises::add);
+      Optional.ofNullable(ball.after).ifPresent(rises::add);
     }
-    return new Track(bins, balls, lifts.stream().map(lift -> among(drops, lift)).toList());
+    return new Track(bins, shown, rises.stream().map(numbered -> among(balls, numbered)).toList());
   }
 
   private void watch(long endMillis) {
@@ -104,7 +104,7 @@ final class TrackRecorder implements Trace {
       return;
     }
     lastWatchedMillis = endMillis;
-    long closedThrough = lastLift == null ? Instants.NONE : lastLift.rise().closedThroughMillis();
+    long closedThrough = lastRise == null ? Instants.NONE : lastRise.rise().closedThroughMillis();
     long expiry = endMillis + experiment.policy().allowedLateness().toMillis();
     for (long deadline : new long[] {endMillis, expiry}) {
       if (deadline > closedThrough) {
@@ -113,18 +113,19 @@ final class TrackRecorder implements Trace {
     }
   }
 
-  private Track.Bin binOf(SampledPlacement drop) {
-    String key = experiment.windows().merges() ? Shown.name(drop.step.event().key()) : "";
-    return new Track.Bin(drop.placement.startMillis(), drop.placement.endMillis(), key);
+  private Track.Bin binOf(SampledPlacement ball) {
+    String key = experiment.windows().merges() ? Shown.name(ball.step.event().key()) : "";
+    return new Track.Bin(ball.placement.startMillis(), ball.placement.endMillis(), key);
   }
 
-  private static Track.Rise among(List<SampledPlacement> drops, SampledPlacement.Lift lift) {
-    Rise rise = lift.rise();
+  private static Track.Rise among(
+      List<SampledPlacement> balls, SampledPlacement.NumberedRise numbered) {
+    Rise rise = numbered.rise();
     return new Track.Rise(
-        drops.stream().filter(drop -> drop.id.ordinal() <= lift.events()).count(),
-        rise.nowMillis() == Instants.NONE ? lift.events() : rise.nowMillis(),
+        balls.stream().filter(ball -> ball.id.ordinal() <= numbered.events()).count(),
+        rise.nowMillis() == Instants.NONE ? numbered.events() : rise.nowMillis(),
         rise.watermark().toEpochMilli(),
         rise.closedThroughMillis(),
-        lift.movesLid());
+        numbered.movesLid());
   }
 }

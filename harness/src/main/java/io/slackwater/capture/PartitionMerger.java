@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A topic's past, merged by timestamp with each partition in its own order. Kafka hands it over a
  * partition at a time, so without the merge the first thousand messages could all be from one.
  */
-final class Backlog {
+final class PartitionMerger {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<TopicPartition, PartitionBuffer> buffers = new HashMap<>();
   private final Set<PartitionBuffer> awaited = new HashSet<>();
@@ -31,10 +31,10 @@ final class Backlog {
               .thenComparingInt(buffer -> buffer.partition.partition()));
 
   /** Reads each partition from the consumer's position up to its offset in {@code ends}. */
-  Backlog(KafkaConsumer<byte[], byte[]> consumer, Map<TopicPartition, Long> ends) {
+  PartitionMerger(KafkaConsumer<byte[], byte[]> consumer, Map<TopicPartition, Long> ends) {
     this.consumer = consumer;
     ends.forEach((partition, end) -> buffers.put(partition, new PartitionBuffer(partition, end)));
-    buffers.values().forEach(this::file);
+    buffers.values().forEach(this::requeue);
   }
 
   boolean isDone() {
@@ -48,7 +48,7 @@ final class Backlog {
     }
     PartitionBuffer buffer = ready.remove();
     ConsumerRecord<byte[], byte[]> record = buffer.fetched.removeFirst();
-    file(buffer);
+    requeue(buffer);
     return record;
   }
 
@@ -65,11 +65,11 @@ final class Backlog {
     }
     List<PartitionBuffer> asked = List.copyOf(awaited);
     awaited.clear();
-    asked.forEach(this::file);
+    asked.forEach(this::requeue);
   }
 
   // By position, since a partition can end in transaction markers, which are never handed over.
-  private void file(PartitionBuffer buffer) {
+  private void requeue(PartitionBuffer buffer) {
     if (!buffer.fetched.isEmpty()) {
       ready.add(buffer);
     } else if (consumer.position(buffer.partition) < buffer.end) {

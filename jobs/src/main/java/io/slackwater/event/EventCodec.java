@@ -2,6 +2,7 @@ package io.slackwater.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.slackwater.time.Digits;
 import io.slackwater.time.Instants;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -22,6 +23,8 @@ public final class EventCodec {
   private static final int HAS_WATERMARK = 4;
   private static final int LONG_VALUE = 8;
   private static final int FILTERED = 16;
+  private static final int HAS_PARTITION = 32;
+  private static final int HAS_SOURCE = 64;
 
   private static final int LONGEST_NUMBERED = 96;
   private static final int UNNUMBERED = -1;
@@ -45,12 +48,16 @@ public final class EventCodec {
     boolean watermark = event.recordedWatermarkMillis() != Instants.NONE;
     BigDecimal value = event.value();
     boolean longValue = value.precision() > LONG_DIGITS;
+    boolean partition = !event.partition().isEmpty();
+    boolean source = !event.source().isEmpty();
     out.writeByte(
         (event.retraction() ? RETRACTION : 0)
             | (arrival ? HAS_ARRIVAL : 0)
             | (watermark ? HAS_WATERMARK : 0)
             | (longValue ? LONG_VALUE : 0)
-            | (Filtered.is(event) ? FILTERED : 0));
+            | (Filtered.is(event) ? FILTERED : 0)
+            | (partition ? HAS_PARTITION : 0)
+            | (source ? HAS_SOURCE : 0));
     out.writeLong(millis);
     if (arrival) {
       writeNumber(event.arrivalTimeMillis() - millis, out);
@@ -59,8 +66,12 @@ public final class EventCodec {
       writeNumber(event.recordedWatermarkMillis() - millis, out);
     }
     writeName(event.key(), out);
-    writeName(event.partition(), out);
-    writeName(event.source(), out);
+    if (partition) {
+      writeName(event.partition(), out);
+    }
+    if (source) {
+      writeName(event.source(), out);
+    }
     writeText(event.id(), out);
     if (longValue) {
       writeText(value.toString(), out);
@@ -80,11 +91,11 @@ public final class EventCodec {
         (flags & HAS_ARRIVAL) == 0 ? Instants.NONE : millis + readNumber(in),
         (flags & HAS_WATERMARK) == 0 ? Instants.NONE : millis + readNumber(in),
         readName(in),
-        readName(in),
-        readName(in),
+        (flags & HAS_PARTITION) == 0 ? "" : readName(in),
+        (flags & HAS_SOURCE) == 0 ? "" : readName(in),
         readText(in),
         (flags & LONG_VALUE) == 0
-            ? BigDecimal.valueOf(readNumber(in), (int) readNumber(in))
+            ? Digits.decimal(readNumber(in), (int) readNumber(in))
             : new BigDecimal(readText(in)),
         (flags & RETRACTION) != 0,
         (flags & FILTERED) == 0 ? position : Filtered.POSITION,

@@ -104,9 +104,14 @@ public final class Digits {
     if (first == to) {
       return null;
     }
-    return !negative && point < 0 && unscaled < SMALL_WHOLES.length
+    return decimal(negative ? -unscaled : unscaled, point < 0 ? 0 : to - point - 1);
+  }
+
+  /** As {@link BigDecimal#valueOf(long, int)}, with no new object for a small whole number. */
+  public static BigDecimal decimal(long unscaled, int scale) {
+    return scale == 0 && unscaled >= 0 && unscaled < SMALL_WHOLES.length
         ? SMALL_WHOLES[(int) unscaled]
-        : BigDecimal.valueOf(negative ? -unscaled : unscaled, point < 0 ? 0 : to - point - 1);
+        : BigDecimal.valueOf(unscaled, scale);
   }
 
   private static @Nullable BigDecimal unusual(byte[] bytes, int from, int to) {

@@ -82,7 +82,7 @@ public final class Main {
     // Building every command's flags would add a tenth of a second.
     List<Command> all = commands();
     List<Command> named =
-        all.stream().filter(each -> args.indexOf(each.usage().name()) == 0).toList();
+        all.stream().filter(each -> args.indexOf(each.usage().name()) == 0).limit(1).toList();
     CommandLine commandLine = CommandLines.of(named.isEmpty() ? all : named);
     commandLine.setOut(new PrintWriter(new OutputStreamWriter(host.out(), UTF_8), true));
     commandLine.setColorScheme(

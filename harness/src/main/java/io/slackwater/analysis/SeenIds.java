@@ -17,6 +17,7 @@ public final class SeenIds {
   private static final int PER_GENERATION = 390_000;
   private static final int GENERATIONS = 3;
   private static final int MOST_SLOTS = 1 << 21;
+  private static final int LONGS_PER_CACHE_LINE = 8;
   private static final int GENERATION_BITS = 15;
   private static final long GENERATION_MASK = (1 << GENERATION_BITS) - 1;
   private static final long NO_TIME = Long.MIN_VALUE >> GENERATION_BITS;
@@ -45,7 +46,8 @@ public final class SeenIds {
     long[] results = new long[events.size()];
     Arrays.setAll(results, i -> hashOf(events.get(i)));
     for (long hash : results) {
-      touched += table[slot(hash)];
+      // A probe often runs on into the next cache line.
+      touched += table[slot(hash)] + table[slot(hash + LONGS_PER_CACHE_LINE)];
     }
     Arrays.setAll(results, i -> note(events.get(i), results[i]));
     return results;

@@ -126,7 +126,7 @@ class ReportFiguresIT {
 
     assertThat(page.locator(".choice").first().textContent()).contains("lag 19s", "baseline");
     assertThat(page.locator(".choice").last().textContent()).contains("recommended");
-    assertThat(page.locator("#settings").textContent()).contains("Flink");
+    assertThat(page.locator("#settings").textContent()).contains("lag: 50s").doesNotContain("19s");
   }
 
   @Test

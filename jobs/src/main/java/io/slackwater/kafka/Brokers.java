@@ -30,7 +30,6 @@ import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
@@ -117,14 +116,20 @@ public final class Brokers implements AutoCloseable {
             admin.describeTransactions(List.of(transactionalId)).description(transactionalId),
             // Forgotten, forbidden or too new for this broker. A timeout is no answer.
             cause -> !(cause instanceof TimeoutException))
-        // From Kafka 4 on, a commit raises the epoch by one.
-        .filter(known -> known.producerId() == producerId && known.producerEpoch() - epoch <= 1)
-        .map(TransactionDescription::state)
-        .filter(
-            state ->
-                state == TransactionState.COMPLETE_COMMIT
-                    || state == TransactionState.PREPARE_COMMIT)
+        .filter(known -> known.producerId() == producerId)
+        .filter(known -> followsACommit(known.state(), known.producerEpoch() - epoch))
         .isPresent();
+  }
+
+  private static boolean followsACommit(TransactionState state, int epochsSince) {
+    return switch (state) {
+      // From Kafka 4 on, a commit raises the epoch by one.
+      case PREPARE_COMMIT, COMPLETE_COMMIT -> epochsSince <= 1;
+      // A resumed producer may commit and then start afresh, to move to Kafka 4's protocol.
+      // An abort by the broker and a fresh start would have raised the epoch by two.
+      case EMPTY -> epochsSince == 1;
+      default -> false;
+    };
   }
 
   /** A topic's setting; empty if this user may not read it. */

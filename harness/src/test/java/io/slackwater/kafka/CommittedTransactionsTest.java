@@ -1,5 +1,6 @@
 package io.slackwater.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.settings.Variables;
@@ -7,23 +8,21 @@ import io.slackwater.testbed.Await;
 import io.slackwater.testbed.Broker;
 import io.slackwater.testbed.Rig;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.flink.connector.kafka.sink.internal.FlinkKafkaInternalProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What a broker's account of a transaction is taken to mean, for each way that one ends. */
+/** What a broker's account of a transaction is taken to mean. */
 class CommittedTransactionsTest {
   private final Broker broker = Broker.shared();
   private final String topic = broker.newTopic(1);
-  private final Brokers brokers =
-      new Brokers(
-          KafkaClients.from(
-              Rig.yaml("bootstrap-servers: " + broker.address()), new Variables(Map.of())));
-  private final FlinkKafkaInternalProducer<String, String> writer = producer();
+  private final KafkaClients clients =
+      KafkaClients.from(
+          Rig.yaml("bootstrap-servers: " + broker.address()), new Variables(Map.of()));
+  private final Brokers brokers = new Brokers(clients);
+  private final FlinkKafkaInternalProducer<byte[], byte[]> writer = producer();
   private long producerId;
   private short epoch;
 
@@ -31,7 +30,7 @@ class CommittedTransactionsTest {
   void write() throws Exception {
     writer.initTransactions();
     writer.beginTransaction();
-    writer.send(new ProducerRecord<>(topic, "result")).get();
+    writer.send(new ProducerRecord<>(topic, "result".getBytes(UTF_8))).get();
     producerId = writer.getProducerId();
     epoch = writer.getEpoch();
   }
@@ -76,11 +75,7 @@ class CommittedTransactionsTest {
     return brokers.committed(topic, producerId, epoch);
   }
 
-  private FlinkKafkaInternalProducer<String, String> producer() {
-    var properties = new Properties();
-    properties.setProperty("bootstrap.servers", broker.address());
-    properties.setProperty("key.serializer", StringSerializer.class.getName());
-    properties.setProperty("value.serializer", StringSerializer.class.getName());
-    return new FlinkKafkaInternalProducer<>(properties, topic);
+  private FlinkKafkaInternalProducer<byte[], byte[]> producer() {
+    return new FlinkKafkaInternalProducer<>(clients.producer(), topic);
   }
 }

@@ -16,7 +16,6 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
@@ -115,8 +114,8 @@ public final class Spool implements AutoCloseable {
       this.in = in;
     }
 
-    /** Null at the end. */
-    public <T> @Nullable T next(IOFunction<DataInputView, T> parser) {
+    /** Null at the end. The parser takes one record or more, up to the end of their block. */
+    public <T> @Nullable T next(IOFunction<DataInputDeserializer, T> parser) {
       try {
         return block.available() > 0 || nextBlock() ? parser.apply(block) : null;
       } catch (IOException e) {

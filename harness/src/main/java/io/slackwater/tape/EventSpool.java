@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events in a spool, in the order of their positions. */
 public final class EventSpool {
-  private static final int BATCH_EVENTS = 1 << 12;
-  private static final int BATCH_CHARACTERS = 1 << 20;
+  private static final int USUAL_BATCH = 1 << 12;
 
   private final Spool.Reader reader;
   private final EventCodec codec;
@@ -33,18 +32,17 @@ public final class EventSpool {
     return position;
   }
 
-  /** As {@link Reading#next}. */
+  /** As {@link Reading#next}. A batch is one block of the spool, which bounds its size. */
   public @Nullable List<Event> next() {
-    var batch = new ArrayList<Event>(BATCH_EVENTS);
-    for (int characters = 0; batch.size() < BATCH_EVENTS && characters < BATCH_CHARACTERS; ) {
-      Event event = reader.next(in -> codec.read(in, position));
-      if (event == null) {
-        break;
-      }
-      batch.add(event);
-      position += Filtered.is(event) ? 0 : 1;
-      characters += event.key().length() + event.source().length() + event.id().length();
-    }
-    return batch.isEmpty() ? null : batch;
+    return reader.next(
+        block -> {
+          var batch = new ArrayList<Event>(USUAL_BATCH);
+          while (block.available() > 0) {
+            Event event = codec.read(block, position);
+            batch.add(event);
+            position += Filtered.is(event) ? 0 : 1;
+          }
+          return batch;
+        });
   }
 }

@@ -105,8 +105,7 @@ public final class TapeDriver {
   /** Runs as many passes as the result needs. */
   public <R> R await(CompletableFuture<R> result) {
     while (!result.isDone() && !waiting.isEmpty()) {
-      // The first pass has threads of its own for parsing.
-      int threads = waiting.size() + (summary == null ? 0 : 1);
+      int threads = threadsFor(waiting.size());
       pull(EventDetail.TIMES, reading -> drain(reading, threads));
     }
     try {
@@ -137,6 +136,14 @@ public final class TapeDriver {
     }
     done.completions().forEach(Runnable::run);
     return done.value();
+  }
+
+  /** The first pass leaves half of the cores to its parsers, unless it has many observers. */
+  private int threadsFor(int observers) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    return summary == null
+        ? Math.min(observers, Math.max((cores + 1) / 2, observers / 2))
+        : observers + 1;
   }
 
   private static Layout drain(Reading reading, int threads) {

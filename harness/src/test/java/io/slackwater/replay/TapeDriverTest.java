@@ -95,6 +95,8 @@ class TapeDriverTest {
             throw new BadInputException("Too many windows.");
           }
         };
+    // A first pass with so few observers might have only one thread.
+    driver.await(driver.observe(EventDetail.ALL, layout -> Observer.of(event -> {}, () -> "")));
     var unused = driver.observe(EventDetail.ALL, layout -> Observer.of(failing, () -> ""));
     var later = driver.observe(EventDetail.ALL, layout -> Observer.of(event -> {}, () -> ""));
 

@@ -34,7 +34,6 @@ record Engines(Engine main, Optional<Engine> crossCheck) {
   static final List<Key> KEYS = List.of(ENGINE, PARALLELISM, CLUSTER);
 
   private static final int MOST_EMBEDDED_TASKS = 16;
-  private static final Engine SWEEP = new SweepEngine();
   private static final Engine EMBEDDED_FLINK = FlinkEngine.embedded(1);
 
   private enum Choice {
@@ -52,7 +51,8 @@ record Engines(Engine main, Optional<Engine> crossCheck) {
     if (flinkRefusal.isPresent() && choice != Choice.SWEEP) {
       throw settings.problem(ENGINE, flinkRefusal.get());
     }
-    Optional<String> sweepRefusal = SWEEP.refusal(experiment);
+    Engine sweep = new SweepEngine();
+    Optional<String> sweepRefusal = sweep.refusal(experiment);
     if (sweepRefusal.isPresent() && choice != Choice.FLINK) {
       throw new BadInputException(sweepRefusal.get());
     }
@@ -62,17 +62,18 @@ record Engines(Engine main, Optional<Engine> crossCheck) {
     }
     return switch (choice) {
       case FLINK -> new Engines(flink(settings), Optional.empty());
-      case SWEEP -> new Engines(SWEEP, Optional.empty());
-      case BOTH -> new Engines(flink(settings), Optional.of(SWEEP));
+      case SWEEP -> new Engines(sweep, Optional.empty());
+      case BOTH -> new Engines(flink(settings), Optional.of(sweep));
     };
   }
 
   /** For commands with no {@code --engine}: the sweep if it can, with Flink to check it. */
   static Engines forAnalysis(Experiment experiment) {
-    return SWEEP.refusal(experiment).isPresent()
+    Engine sweep = new SweepEngine();
+    return sweep.refusal(experiment).isPresent()
         ? new Engines(EMBEDDED_FLINK, Optional.empty())
         : new Engines(
-            SWEEP, Optional.of(EMBEDDED_FLINK).filter(flink -> suitsProduction(experiment)));
+            sweep, Optional.of(EMBEDDED_FLINK).filter(flink -> suitsProduction(experiment)));
   }
 
   /** The Flink engine runs production's pipeline. */

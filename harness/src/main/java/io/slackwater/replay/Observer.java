@@ -18,14 +18,15 @@ public interface Observer<R> {
   }
 
   static <R> Observer<R> of(Consumer<Event> each, Supplier<R> result) {
-    return of(false, each, result);
+    return ofBatches(false, events -> events.forEach(each), result);
   }
 
   static <R> Observer<R> withFiltered(Consumer<Event> each, Supplier<R> result) {
-    return of(true, each, result);
+    return ofBatches(true, events -> events.forEach(each), result);
   }
 
-  private static <R> Observer<R> of(boolean filtered, Consumer<Event> each, Supplier<R> result) {
+  static <R> Observer<R> ofBatches(
+      boolean filtered, Consumer<List<Event>> batches, Supplier<R> result) {
     return new Observer<>() {
       @Override
       public boolean hearsFiltered() {
@@ -34,7 +35,7 @@ public interface Observer<R> {
 
       @Override
       public void observe(List<Event> events) {
-        events.forEach(each);
+        batches.accept(events);
       }
 
       @Override

@@ -13,6 +13,15 @@ public interface Tracer {
   /** Joins the driver's next pass. {@code traces} must make a new trace each time. */
   <T extends Trace> CompletableFuture<Traced<T>> trace(Function<Layout, T> traces);
 
+  /**
+   * As {@link #trace}, but it may share a turn with the policy's other such traces. That saves
+   * work, where a trace needs neither a core of its own nor its place in the pass's order.
+   */
+  default <T extends Trace> CompletableFuture<Traced<T>> traceWithOthers(
+      Function<Layout, T> traces) {
+    return trace(traces);
+  }
+
   /** The publications, where they cannot be worked out from a trace; else null. */
   default @Nullable Playback playback() {
     return null;

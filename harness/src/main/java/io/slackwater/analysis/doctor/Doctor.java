@@ -50,7 +50,7 @@ public final class Doctor {
   }
 
   private static CompletableFuture<CheckRunner.Checked> check(DelayProfile profile, Tracer tracer) {
-    var checks = tracer.trace(layout -> new CheckRunner(profile, CHECKS));
+    var checks = tracer.traceWithOthers(layout -> new CheckRunner(profile, CHECKS));
     var ids = tracer.trace(layout -> new DuplicateIdsCheck(profile));
     return checks.thenCombine(
         ids, (run, repeats) -> run.trace().finish(run.end(), repeats.trace()));

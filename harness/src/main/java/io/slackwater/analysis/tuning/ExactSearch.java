@@ -89,7 +89,10 @@ final class ExactSearch implements Search {
   @Override
   public Trial tryOut(List<Policy> candidates) {
     long split = CHOSEN_ON.mostOf(tape.summary().eventsPlayed());
-    var traced = engine.tracer(tape, experiment).trace(layout -> new TrialTrace(split, candidates));
+    var traced =
+        engine
+            .tracer(tape, experiment)
+            .traceWithOthers(layout -> new TrialTrace(split, candidates));
     var weighed =
         needs == null
             ? null

@@ -26,7 +26,9 @@ public final class LagCurve {
 
   /** Under the clock and partition settings of the traced policy. */
   public static CompletableFuture<LagCurve> measure(Tracer tracer) {
-    return tracer.trace(layout -> new LagHistogram()).thenApply(traced -> traced.trace().curve());
+    return tracer
+        .traceWithOthers(layout -> new LagHistogram())
+        .thenApply(traced -> traced.trace().curve());
   }
 
   /** Of a histogram, in rising order. The curve rounds its lags no further. */

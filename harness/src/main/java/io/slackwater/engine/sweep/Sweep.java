@@ -71,9 +71,7 @@ final class Sweep implements Observer<Function<NamedPolicy, Outcome>> {
 
   @Override
   public void observe(List<Event> events) {
-    for (Event event : events) {
-      tasks.feed(event);
-    }
+    tasks.feed(events);
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.slackwater.policy.AutoLag;
 import io.slackwater.policy.Clock;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.LateEvent;
@@ -24,13 +25,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Every policy in one pass, from each event's needed lag. It starts no Flink. */
+/**
+ * Every policy in one pass, from each event's needed lag. It starts no Flink, and serves one
+ * command.
+ */
 public final class SweepEngine implements Engine {
   /** What a frontier depends on. */
   private record ClockSettings(
@@ -43,6 +48,11 @@ public final class SweepEngine implements Engine {
           policy.auto() == null ? Duration.ZERO : policy.lag());
     }
   }
+
+  /** What a trace depends on. */
+  private record Run(TapeDriver tape, Experiment experiment) {}
+
+  private final Map<Run, TraceGroup> waiting = new HashMap<>();
 
   @Override
   public String name() {
@@ -114,12 +124,19 @@ public final class SweepEngine implements Engine {
     return new Tracer() {
       @Override
       public <T extends Trace> CompletableFuture<Traced<T>> trace(Function<Layout, T> traces) {
-        return tape.observe(
-            EventDetail.ALL,
-            layout -> {
-              T trace = traces.apply(layout);
-              return SweepTrace.of(experiment, layout, trace, end -> new Traced<>(trace, end));
-            });
+        return new TraceGroup(tape, experiment, () -> {}).join(traces);
+      }
+
+      @Override
+      public <T extends Trace> CompletableFuture<Traced<T>> traceWithOthers(
+          Function<Layout, T> traces) {
+        var run =
+            new Run(
+                tape, experiment.withBasis(Basis.COUNT).withPolicies(List.of(experiment.policy())));
+        return waiting
+            .computeIfAbsent(
+                run, unused -> new TraceGroup(tape, experiment, () -> waiting.remove(run)))
+            .join(traces);
       }
     };
   }

@@ -43,7 +43,8 @@ final class SweepTrace implements NeededLagCalculator.Sink {
     Policy policy = experiment.policy();
     Policy fixed = NeededLagCalculator.fixedPartOf(policy);
     var tasks = new Tasks<>(experiment, policy, layout, task -> new SweepTrace(fixed, task, trace));
-    return Observer.withFiltered(
+    return Observer.ofBatches(
+        true,
         tasks::feed,
         () -> {
           tasks.runToSnapshot();

@@ -46,13 +46,15 @@ final class Tasks<S extends NeededLagCalculator.Sink> {
     }
   }
 
-  void feed(Event event) {
-    nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
-    if (only != null) {
-      only.feed(event, nowMillis);
-    } else if (!Filtered.is(event)) {
-      // A windowed aggregate of Kafka Streams keeps its own time, from the records that reach it.
-      requireNonNull(byPartition.get(event.partition())).feed(event, nowMillis);
+  void feed(List<Event> events) {
+    for (Event event : events) {
+      nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
+      if (only != null) {
+        only.feed(event, nowMillis);
+      } else if (!Filtered.is(event)) {
+        // A windowed aggregate of Kafka Streams keeps its own time, from the records that reach it.
+        requireNonNull(byPartition.get(event.partition())).feed(event, nowMillis);
+      }
     }
   }
 

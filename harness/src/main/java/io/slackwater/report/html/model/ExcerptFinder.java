@@ -55,7 +55,7 @@ final class ExcerptFinder implements Trace {
 
   static CompletableFuture<ExcerptFinder> of(Tracer tracer, Experiment experiment) {
     return tracer
-        .trace(layout -> new ExcerptFinder(experiment.windows()))
+        .traceWithOthers(layout -> new ExcerptFinder(experiment.windows()))
         .thenApply(Tracer.Traced::trace);
   }
 

@@ -79,7 +79,7 @@ public final class Recorder implements AutoCloseable {
   public void writeTo(OutputStream out, TapeContents contents, BooleanSupplier stop)
       throws IOException {
     var lines = new TapeLines(out, contents, listener);
-    lines.header(topic, partitions.size());
+    lines.header(topic, partitions.size(), brokers.storedBytes(topic));
     BooleanSupplier wanted = () -> messages < extent.count() && !stop.getAsBoolean();
     try (var consumer = new KafkaConsumer<byte[], byte[]>(consumerProperties())) {
       consumer.assign(partitions);

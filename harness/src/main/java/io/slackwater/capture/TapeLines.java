@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -49,13 +50,17 @@ final class TapeLines {
             : new FieldFilter(contents.onlyMapped(), contents.schemas(), notices);
   }
 
-  void header(String topic, int partitions) throws IOException {
+  /** {@code storedBytes} is what a message takes in Kafka, if that is known. */
+  void header(String topic, int partitions, OptionalDouble storedBytes) throws IOException {
     line(
         json -> {
           json.writeStringField("schema", FORMAT);
           json.writeStringField("topic", topic);
           json.writeFieldName("partitions");
           json.writeArray(IntStream.range(0, partitions).toArray(), 0, partitions);
+          if (storedBytes.isPresent()) {
+            json.writeNumberField("stored_bytes", Math.ceil(storedBytes.getAsDouble() * 10) / 10);
+          }
           if (!contents.schemaSettings().isEmpty()) {
             json.writeFieldName("schema_settings");
             JSON.writeValue(json, contents.schemaSettings());

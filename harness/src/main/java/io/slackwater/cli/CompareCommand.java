@@ -46,6 +46,7 @@ final class CompareCommand implements Command {
                 List.of(
                     ScenarioContext.FORMAT, ReportFile.KEY, TOTALS_ONLY, ScenarioContext.BASELINE)),
             new Section("Budget", Key.all(List.of(Budget.MAX_LOST, MAX_LATE), Basis.KEYS)),
+            ScenarioContext.BACKLOG_FLAGS,
             new Section("Engine", Engines.KEYS),
             RowCommands.FLAGS,
             ScenarioContext.TAPE_FLAGS),
@@ -55,6 +56,7 @@ final class CompareCommand implements Command {
             "slackwater compare orders.jsonl --window 1m --lag 0..2m:1s --engine sweep --format csv",
             "slackwater compare job.yaml today.jsonl --baseline last-week.jsonl --max-lost 0.1%",
             "slackwater compare revenue.sql orders.jsonl --lag 1s,30s,2m",
+            "slackwater compare scenarios/reprocessing.yaml --catch-up",
             "slackwater compare job.jar orders.jsonl --flink /opt/flink -- --its-own argument"));
   }
 
@@ -78,8 +80,10 @@ final class CompareCommand implements Command {
       Optional<ReportFile> html = context.report();
       Consumer<Report> printer = context.printer();
 
+      var backlog = context.backlogIfAsked();
       var found =
           new Passes(context.tape(), experiment, engines)
+              .catchingUp(backlog)
               .compare(limits, context.baseline(), html.isPresent());
 
       Comparison comparison = found.result().result();

@@ -44,6 +44,7 @@ import io.slackwater.settings.SettingsFile;
 import io.slackwater.settings.TextFiles;
 import io.slackwater.sql.ScriptReplay;
 import io.slackwater.sql.SqlScript;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Durations;
@@ -78,6 +79,7 @@ final class RowCommands implements AutoCloseable {
               ReplayKeys.ALL,
               Tapes.JOB_KEYS,
               RowBasis.KEYS,
+              CatchUp.KEYS,
               List.of(ExplainCommand.LINE),
               List.of(
                   Tapes.STRICT,
@@ -190,6 +192,7 @@ final class RowCommands implements AutoCloseable {
   }
 
   ExitCode compare() {
+    CatchUp catchUp = CatchUp.ifAsked(settings, invocation.flags()).orElse(null);
     List<Duration> lags = lags();
     if (lags.size() > RowComparison.MOST_POLICIES) {
       throw settings.problem(
@@ -200,7 +203,8 @@ final class RowCommands implements AutoCloseable {
     Share maxLost = settings.read(Budget.MAX_LOST, Share::parse).orElse(null);
     return replaying(
         job -> {
-          RowComparison found = RowComparison.of(RowTrials.of(job, settings), lags, maxLost);
+          RowComparison found =
+              RowComparison.of(RowTrials.of(job, settings, catchUp), lags, maxLost);
           writeLate(found.policies());
           print(new RowsReport(found), found.conclusion(), found.findings(), found.warnings());
           if (found.budget() != null) {
@@ -211,10 +215,15 @@ final class RowCommands implements AutoCloseable {
   }
 
   ExitCode doctor() {
+    CatchUp catchUp = CatchUp.from(settings);
     Duration lag = oneLag();
     return replaying(
         job -> {
-          RowDiagnosis found = RowDiagnosis.of(RowTrials.of(job, settings), lag);
+          RowDiagnosis found =
+              RowDiagnosis.of(
+                  RowTrials.of(job, settings, settings.isOn(CatchUp.KEY) ? catchUp : null),
+                  lag,
+                  catchUp);
           writeLate(List.of(found.policy()));
           print(new RowDiagnosisReport(found), found.conclusion(), List.of(), found.warnings());
           return ExitCode.checkPassed(found.healthy());
@@ -242,7 +251,10 @@ final class RowCommands implements AutoCloseable {
         job -> {
           RecordStory found =
               RecordStory.of(
-                  RowTrials.of(job, settings), lag, line.group(1), Long.parseLong(line.group(2)));
+                  RowTrials.of(job, settings, null),
+                  lag,
+                  line.group(1),
+                  Long.parseLong(line.group(2)));
           print(new RecordStoryReport(found), found.conclusion(), List.of(), found.warnings());
           return ExitCode.DONE;
         });
@@ -274,6 +286,7 @@ final class RowCommands implements AutoCloseable {
       throw settings.problem(
           PolicySettings.LAG, "tune takes the present lag from the job. Leave it out.");
     }
+    CatchUp catchUp = CatchUp.ifAsked(settings, invocation.flags()).orElse(null);
     Share target = Goal.target(settings);
     Duration longest =
         settings.read(TuneCommand.MAX_WAIT, Durations::parse).orElse(Durations.LONGEST);
@@ -290,7 +303,8 @@ final class RowCommands implements AutoCloseable {
                           path,
                           invocation.arguments().scripts().size() > 1,
                           taken));
-          RowTuning found = RowTuning.of(RowTrials.of(job, settings), target, longest.toMillis());
+          RowTuning found =
+              RowTuning.of(RowTrials.of(job, settings, catchUp), target, longest.toMillis());
           writeLate(List.of(found.asWritten()));
           print(new RowsReport(found), found.conclusion(), found.findings(), found.warnings());
           PolicyRows choice = found.recommended();
@@ -298,6 +312,12 @@ final class RowCommands implements AutoCloseable {
             files
                 .get()
                 .write(Duration.ofMillis(requireNonNull(choice.lagMs())), invocation.console());
+            if (found.catchUp() != null) {
+              invocation
+                  .console()
+                  .note(
+                      "Only the lag was written. Add the settings for a backlog that are shown above.");
+            }
           } else if (written.isPresent()) {
             invocation
                 .console()

@@ -3,11 +3,14 @@ package io.slackwater.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.Stall;
+import io.slackwater.analysis.backlog.TapeBacklog;
+import io.slackwater.analysis.tuning.Goal;
 import io.slackwater.decode.FieldMapping;
 import io.slackwater.event.Role;
 import io.slackwater.files.OutputFile;
 import io.slackwater.finding.UnalignedFinding;
 import io.slackwater.freshness.FreshnessRule;
+import io.slackwater.kafka.KafkaClients;
 import io.slackwater.message.Notice;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
@@ -27,6 +30,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Instants;
@@ -65,6 +69,7 @@ final class ScenarioContext implements AutoCloseable {
   static final Command.Section WINDOW_FLAGS = new Command.Section("Windows", WindowSettings.KEYS);
   static final Command.Section POLICY_FLAGS =
       new Command.Section("Policy", Key.all(PolicySettings.KEYS, List.of(Readers.KEY, RULES, AT)));
+  static final Command.Section BACKLOG_FLAGS = new Command.Section("Backlog", CatchUp.KEYS);
   static final Command.Section TAPE_FLAGS =
       new Command.Section("Tape", Key.all(FieldMapping.KEYS, Tapes.KEYS));
 
@@ -125,6 +130,27 @@ final class ScenarioContext implements AutoCloseable {
         });
   }
 
+  /** How to read the tape as a backlog; null unless that was asked for. */
+  TapeBacklog.@Nullable Request backlogIfAsked() {
+    return CatchUp.ifAsked(settings(), scenario.flags()).isPresent() ? backlog() : null;
+  }
+
+  /** The same, asked for or not. */
+  TapeBacklog.Request backlog() {
+    Settings settings = settings();
+    if (scenario.flags().has(CatchUp.MAX_DRIFT)
+        && PolicySettings.base(settings).partitioning().scope() == Partitioning.Scope.STREAM) {
+      warnOf(
+          List.of(
+              "Alignment needs the watermarks to be in the source, so with --watermark-scope stream it does nothing."));
+    }
+    return new TapeBacklog.Request(
+        CatchUp.from(settings),
+        settings.isOn(CatchUp.KEY),
+        KafkaClients.asWritten(settings),
+        Goal.target(settings));
+  }
+
   List<Path> tapeFiles() {
     return scenario.tapes();
   }
@@ -137,6 +163,15 @@ final class ScenarioContext implements AutoCloseable {
   /** The one policy that {@link #POLICY} picks. */
   Experiment singleExperiment() {
     return experiment(List.of(pick(scenario.policies(), NamedPolicy::name)));
+  }
+
+  /** The same, for a command that has a target of its own. */
+  Experiment examinedExperiment() {
+    return experiment(
+        List.of(
+            pick(
+                scenario.policies(List.of(PolicySettings.MAX_LAG, PolicySettings.MIN_LAG)),
+                NamedPolicy::name)));
   }
 
   /** The policy that {@link #POLICY} picks, without the waits, which are to be found. */

@@ -24,6 +24,7 @@ import io.slackwater.report.paste.Snippets;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.time.Durations;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,6 +66,7 @@ final class TuneCommand implements Command {
             new Section(
                 "Output",
                 List.of(ScenarioContext.FORMAT, ReportFile.KEY, Scenario.WRITE, NO_VERIFY)),
+            ScenarioContext.BACKLOG_FLAGS,
             RowCommands.FLAGS,
             ScenarioContext.TAPE_FLAGS),
         List.of(
@@ -101,10 +103,27 @@ final class TuneCommand implements Command {
 
       EngineChoice engines = Engines.forAnalysis(experiment, !settings.isOn(NO_VERIFY));
 
-      var found = new Passes(context.tape(), experiment, engines).tune(goal, html.isPresent());
+      var backlog = context.backlogIfAsked();
+      var found =
+          new Passes(context.tape(), experiment, engines)
+              .catchingUp(backlog)
+              .tune(goal, html.isPresent());
 
       Tuning tuning = found.result();
-      var snippets = new Snippets(experiment, TapeFields.of(context.tape()), settings);
+      // A backlog may have called for other settings than those given.
+      var snippets =
+          new Snippets(
+              experiment.withPolicies(
+                  List.of(
+                      experiment
+                          .policy()
+                          .withPartitioning(
+                              tuning.comparison().experiment().policy().partitioning()))),
+              TapeFields.of(context.tape()),
+              tuning.catchUp() == null
+                  ? settings
+                  : settings.with(
+                      CatchUp.MAX_DRIFT, Durations.format(tuning.catchUp().maxDriftMs())));
       var report = new TuningReport(tuning, snippets.of(tuning));
       printer.accept(report);
       context.warnOf(tuning.stall());
@@ -127,7 +146,7 @@ final class TuneCommand implements Command {
                 .formatted(
                     Durations.roughly(tuning.tape().mostAheadMillis()), Durations.format(guard)));
       }
-      jobFile.ifPresent(file -> write(file, tuning, experiment, context));
+      jobFile.ifPresent(file -> write(file, tuning, snippets, context));
 
       html.ifPresent(
           file ->
@@ -145,12 +164,12 @@ final class TuneCommand implements Command {
   }
 
   private static void write(
-      OutputFile file, Tuning tuning, Experiment experiment, ScenarioContext context) {
+      OutputFile file, Tuning tuning, Snippets snippets, ScenarioContext context) {
     if (!tuning.succeeded() || tuning.rounded() == null) {
       context.note("There is no policy to recommend, so " + file.path() + " was not written.");
       return;
     }
-    Policy policy = tuning.rounded().applyTo(experiment.policy());
+    Policy policy = tuning.rounded().applyTo(snippets.experiment().policy());
     List<Path> tapes = context.tapeFiles();
     Path tape =
         tapes.size() == 1 && (Files.isRegularFile(tapes.get(0)) || Files.isDirectory(tapes.get(0)))
@@ -158,7 +177,7 @@ final class TuneCommand implements Command {
             : null;
     TapeFields fields = TapeFields.of(context.tape());
     file.write(
-        JobFile.of(tuning, policy, PolicySettings.guarded(context.settings()), fields)
+        JobFile.of(tuning, policy, PolicySettings.guarded(snippets.settings()), fields)
             + JobTemplate.ends(tape));
     JobFile.secretVariables(context.settings(), fields)
         .forEach(name -> context.note("The file takes a secret from the variable " + name + "."));

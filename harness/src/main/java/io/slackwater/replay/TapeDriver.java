@@ -185,8 +185,7 @@ public final class TapeDriver {
     private final Reading reading;
     private final Lock[] turns;
     private final @Nullable Predicate<Event> isLeftOut = leftOut == null ? null : leftOut.get();
-    private final boolean filters =
-        isLeftOut != null || !tape.mapping().selection().where().isEmpty();
+    private final boolean filters = isLeftOut != null || tape.hasFiltered();
     private volatile boolean failed;
     private long arrivalClockMillis = Instants.NONE;
     private long events;

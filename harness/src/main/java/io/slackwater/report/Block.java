@@ -6,7 +6,7 @@ import io.slackwater.finding.Finding;
 import java.util.List;
 
 /** A part of a page. Its text is plain: each format escapes what it must. */
-sealed interface Block permits Block.Text, Block.Code, Block.Fold, Table, CurveChart {
+sealed interface Block permits Block.Text, Block.Code, Block.Fold, Table, CurveChart, LineChart {
   /** The headline, and under it the rest. */
   static List<Block> of(Conclusion conclusion) {
     Block headline = Style.HEADLINE.of(conclusion.headline());

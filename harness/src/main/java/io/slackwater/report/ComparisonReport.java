@@ -7,6 +7,7 @@ import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Diff;
 import io.slackwater.event.Role;
+import io.slackwater.finding.Finding;
 import io.slackwater.message.Words;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.WindowOutcome;
@@ -19,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,8 +42,14 @@ public record ComparisonReport(Comparison document) implements Report {
     }
     page.add(policies());
     page.add(Style.FOOTNOTE.of(legend()));
-    document.findings().forEach(finding -> page.add(Style.WARNING.of(finding.sentences())));
+    for (Finding finding : document.findings()) {
+      page.add(
+          (finding.severity() == Finding.Severity.INFO ? Style.PARAGRAPH : Style.WARNING)
+              .of(finding.sentences()));
+      Optional.ofNullable(finding.cure()).ifPresent(cure -> page.add(Block.of(cure)));
+    }
     document.warnings().forEach(warning -> page.add(Style.WARNING.of(warning)));
+    page.addAll(backlog(false));
     var cost = new CostBlocks(document);
     page.addAll(cost.baseline());
     page.addAll(changedWindows());
@@ -52,7 +60,12 @@ public record ComparisonReport(Comparison document) implements Report {
   @Override
   public List<Block> html() {
     var cost = new CostBlocks(document);
-    return Stream.concat(cost.each().stream(), cost.baseline().stream()).toList();
+    return Stream.of(cost.each(), cost.baseline(), backlog(true)).flatMap(List::stream).toList();
+  }
+
+  private List<Block> backlog(boolean withCharts) {
+    return BacklogBlocks.of(
+        document.policies(), entry -> entry.policy().name(), Comparison.Entry::catchUp, withCharts);
   }
 
   @Override
@@ -64,6 +77,9 @@ public record ComparisonReport(Comparison document) implements Report {
           .plain("corrected", entry -> entry.totals().corrected())
           .plain("late", entry -> entry.totals().late())
           .plain("pending", entry -> entry.totals().pending())
+          .when(
+              document.policies().get(0).catchUp() != null,
+              sheet -> BacklogBlocks.columns(sheet, entry -> requireNonNull(entry.catchUp())))
           .build();
     }
     record Row(PolicyView policy, WindowOutcome window) {}

@@ -37,6 +37,9 @@ public final class HtmlBlocks {
     if (block instanceof Block.Code code) {
       return code.text().lines().map(HtmlBlocks::escaped).collect(joining("\n", "<pre>", "</pre>"));
     }
+    if (block instanceof LineChart lines) {
+      return lines.svg();
+    }
     return block instanceof CurveChart chart ? chart.svg() : table((Table) block);
   }
 

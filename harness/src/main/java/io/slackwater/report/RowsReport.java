@@ -16,6 +16,8 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Share;
 import io.slackwater.report.Block.Style;
+import io.slackwater.report.paste.JavaSnippets;
+import io.slackwater.report.paste.SqlSnippet;
 import io.slackwater.rows.TableSummary;
 import io.slackwater.time.Durations;
 import io.slackwater.time.Instants;
@@ -144,6 +146,10 @@ public final class RowsReport implements Report {
         page.addAll(totals(shown, i));
       }
     }
+    page.addAll(
+        document instanceof RowTuning tuning
+            ? BacklogBlocks.of(tuning.catchUp(), standsAlone)
+            : BacklogBlocks.of(policies, PolicyRows::name, PolicyRows::catchUp, standsAlone));
     PolicyRows present = document instanceof RowTuning tuning ? tuning.asWritten() : shown;
     page.addAll(LateBlocks.whoIsLate(present));
     List<PolicyRows> all =
@@ -175,13 +181,29 @@ public final class RowsReport implements Report {
       return List.of();
     }
     Duration lag = Duration.ofMillis(requireNonNull(shown.lagMs()));
-    return tuning.terms() == Terms.SQL
-        ? List.of(
-            Style.HEADING.of("The interval for the WATERMARK clause"),
-            new Block.Code("sql", SqlIntervals.of(lag)))
-        : List.of(
-            Style.HEADING.of("The lag for the WatermarkStrategy"),
-            new Block.Code("java", "forBoundedOutOfOrderness(" + Durations.inJava(lag) + ")"));
+    boolean isSql = tuning.terms() == Terms.SQL;
+    var blocks = new ArrayList<Block>();
+    blocks.add(
+        Style.HEADING.of(
+            isSql ? "The interval for the WATERMARK clause" : "The lag for the WatermarkStrategy"));
+    blocks.add(
+        isSql
+            ? new Block.Code("sql", SqlIntervals.of(lag))
+            : new Block.Code("java", "forBoundedOutOfOrderness(" + Durations.inJava(lag) + ")"));
+    if (tuning.catchUp() != null) {
+      Duration maxDrift = Duration.ofMillis(tuning.catchUp().maxDriftMs());
+      blocks.add(
+          Style.HEADING.of(
+              isSql
+                  ? "The alignment, for the WITH of each table"
+                  : "The alignment, for the strategy of each source"));
+      blocks.add(
+          isSql
+              ? new Block.Code("sql", SqlSnippet.alignment(maxDrift))
+              : new Block.Code("java", JavaSnippets.alignment(maxDrift)));
+      tuning.changes().forEach(change -> blocks.add(Style.PARAGRAPH.of(change + ".")));
+    }
+    return blocks;
   }
 
   @Override
@@ -208,6 +230,9 @@ public final class RowsReport implements Report {
                 ofTables(
                     table ->
                         table.lastEventTime() == null ? "" : Instants.iso(table.lastEventTime())))
+        .when(
+            shown.catchUp() != null,
+            sheet -> BacklogBlocks.columns(sheet, line -> requireNonNull(line.policy().catchUp())))
         .build();
   }
 

@@ -54,6 +54,7 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
         Style.FOOTNOTE.of(
             "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
                 .formatted(tuning.window())));
+    page.addAll(BacklogBlocks.of(tuning.catchUp(), false));
     page.addAll(ways());
     page.add(Style.HEADING.of("How far to trust it"));
     page.add(
@@ -80,7 +81,7 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
   @Override
   public List<Block> html() {
     return Stream.concat(
-            ways().stream(),
+            Stream.concat(ways().stream(), BacklogBlocks.of(tuning.catchUp(), true).stream()),
             IntStream.range(0, tuning.candidates().size())
                 .filter(i -> tuning.candidates().get(i).choice().equals(tuning.rounded()))
                 .mapToObj(

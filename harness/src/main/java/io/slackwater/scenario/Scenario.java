@@ -96,13 +96,18 @@ public record Scenario(Settings flags, Settings file, Optional<Path> path, List<
 
   /** Every policy, in order. The first is the baseline. */
   public List<NamedPolicy> policies() {
+    return policies(PolicySettings.AUTO_KEYS);
+  }
+
+  /** The same, where only these flags need a lag that tunes itself. */
+  public List<NamedPolicy> policies(List<Key> ofAuto) {
     var policies = new ArrayList<NamedPolicy>();
     for (Variant variant : variants()) {
       policies.addAll(variant.policies());
       PolicySettings.requireFewEnough(policies.size());
     }
     if (policies.stream().allMatch(named -> named.policy().auto() == null)) {
-      PolicySettings.AUTO_KEYS.stream()
+      ofAuto.stream()
           .filter(flags::has)
           .findFirst()
           .ifPresent(

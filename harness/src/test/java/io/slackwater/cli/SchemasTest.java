@@ -34,6 +34,8 @@ class SchemasTest {
         "compare|backfill|--engine sweep --max-late 1%",
         "compare|quiet-partition|--engine sweep --totals-only",
         "compare|six-events|--session-gap 2s",
+        "compare|calm|--engine sweep --catch-up",
+        "tune|calm|--no-verify --catch-up",
         "compare|calm|--engine sweep --lag auto --target 90% --max-lag 1m",
         "replay|retraction|--engine sweep",
         "replay|backfill|--engine sweep --slide 6s",
@@ -62,6 +64,7 @@ class SchemasTest {
     "compare, --max-lost 1%",
     "tune, --target 97%",
     "tune, --max-wait 1s",
+    "tune, --target 97% --catch-up",
     "doctor, --lag 1s"
   })
   void aScriptsJsonFitsItsSchema(String command, String flags) throws IOException {

@@ -313,7 +313,7 @@ class ScriptVerdictsTest {
         "parallelism: 4",
         "allowed-lateness: 1m",
         "policies: [{lag: 1m}]",
-        "max-drift: 1m"
+        "idle-timeout: 1m"
       })
   void aFilesKeyThatAScriptWouldIgnoreIsRefused(String key) throws IOException {
     addOneLate();

@@ -93,6 +93,7 @@ public record JobSettings(
               max-late max-lost by each baseline report cluster final-target max-wait no-verify write now event line
               window-at window-key input-format order strict speed decimal-mark encoding rejects
               table vary row-key jar var class flink late readers since period
+              catch-up catch-up-rate record-bytes
               """
                   .split("\\s"))
           .map(name -> new Key(name, "", ""))

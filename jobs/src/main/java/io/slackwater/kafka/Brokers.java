@@ -18,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -37,6 +39,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -106,6 +109,40 @@ public final class Brokers implements AutoCloseable {
         .filter(number -> Objects.equals(ends.get(number), starts.get(number)))
         .sorted()
         .toList();
+  }
+
+  /**
+   * What an average record takes in the brokers' logs, once compressed. Empty if there is none, or
+   * they will not say.
+   */
+  public OptionalDouble storedBytes(String topic) {
+    List<TopicPartitionInfo> partitions =
+        describe(topic).map(TopicDescription::partitions).orElse(List.of());
+    List<Integer> leaders =
+        partitions.stream()
+            .flatMap(it -> Stream.ofNullable(it.leader()))
+            .map(Node::id)
+            .distinct()
+            .toList();
+    Map<Integer, Long> bytes =
+        ask(admin.describeLogDirs(leaders).allDescriptions(), cause -> true)
+            .orElse(Map.of())
+            .values()
+            .stream()
+            .flatMap(folders -> folders.values().stream())
+            .flatMap(folder -> folder.replicaInfos().entrySet().stream())
+            .filter(it -> it.getKey().topic().equals(topic))
+            .collect(toMap(it -> it.getKey().partition(), it -> it.getValue().size(), Math::max));
+    long records =
+        sum(offsets(topic, partitions.size(), OffsetSpec.latest()))
+            - sum(offsets(topic, partitions.size(), OffsetSpec.earliest()));
+    return records > 0 && sum(bytes) > 0
+        ? OptionalDouble.of((double) sum(bytes) / records)
+        : OptionalDouble.empty();
+  }
+
+  private static long sum(Map<Integer, Long> byPartition) {
+    return byPartition.values().stream().mapToLong(Long::longValue).sum();
   }
 
   /** Creates a topic; without a count, with the cluster's usual number of partitions. */

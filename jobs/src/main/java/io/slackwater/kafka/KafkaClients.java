@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -62,7 +63,7 @@ public final class KafkaClients implements Serializable {
   public static KafkaClients from(Settings settings, Variables variables) {
     Settings expanded = variables.expand(settings, List.of(BOOTSTRAP_SERVERS, PROPERTIES_FILE));
     var given = new HashMap<String, String>();
-    expanded.path(PROPERTIES_FILE).ifPresent(file -> given.putAll(load(file, variables)));
+    expanded.path(PROPERTIES_FILE).ifPresent(file -> given.putAll(load(file, variables::expand)));
     given.putAll(settings.pairs(PROPERTIES, variables::expand));
     expanded
         .text(BOOTSTRAP_SERVERS)
@@ -71,6 +72,20 @@ public final class KafkaClients implements Serializable {
     clients.requireAddresses(settings);
     clients.requireUsable();
     return clients;
+  }
+
+  /**
+   * The properties as they are written, for a replay, which has no broker and needs none of the
+   * variables.
+   */
+  public static Map<String, String> asWritten(Settings settings) {
+    var given = new HashMap<String, String>();
+    settings
+        .path(PROPERTIES_FILE)
+        .filter(Files::isReadable)
+        .ifPresent(file -> given.putAll(load(file, text -> text)));
+    given.putAll(settings.pairs(PROPERTIES, text -> text));
+    return given;
   }
 
   public String servers() {
@@ -151,14 +166,14 @@ public final class KafkaClients implements Serializable {
     return properties;
   }
 
-  private static Map<String, String> load(Path file, Variables variables) {
+  private static Map<String, String> load(Path file, UnaryOperator<String> expansion) {
     var properties = new Properties();
     try (InputStream in = Files.newInputStream(file)) {
       properties.load(in);
       return properties.stringPropertyNames().stream()
           .collect(
               Collectors.toMap(
-                  name -> name, name -> variables.expand(properties.getProperty(name))));
+                  name -> name, name -> expansion.apply(properties.getProperty(name))));
     } catch (NoSuchFileException e) {
       throw new BadInputException(file + ": no such file. Check the path.", e);
     } catch (IOException | IllegalArgumentException | BadInputException e) {

@@ -1,10 +1,13 @@
 package io.slackwater.analysis.compare;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Losses;
 import io.slackwater.analysis.TapeVerdict;
+import io.slackwater.analysis.backlog.CatchUpCost;
+import io.slackwater.analysis.backlog.TapeBacklog;
 import io.slackwater.finding.Finding;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.Basis;
@@ -12,9 +15,12 @@ import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
 import io.slackwater.replay.TapeSummary;
+import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.settings.Key;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,21 +48,33 @@ public record Budget(
 
   /** Null if there is no limit. */
   static @Nullable Budget of(
-      Limits limits, Experiment experiment, TapeSummary tape, List<Outcome> outcomes) {
+      Limits limits,
+      Experiment experiment,
+      TapeSummary tape,
+      List<Outcome> outcomes,
+      @Nullable BacklogComparison backlog) {
     Share maxLate = limits.maxLate();
     Share maxLost = limits.maxLost();
     if (maxLate == null && maxLost == null) {
       return null;
     }
+    Predicate<Outcome> isOver =
+        each ->
+            (maxLate != null && isPassed(maxLate, each.totals().late(), each.totals(), tape))
+                || (maxLost != null && losesTooMuch(maxLost, each, experiment.basis(), tape));
+    Map<NamedPolicy, CatchUpCost> overBehind =
+        Stream.ofNullable(backlog)
+            .flatMap(it -> it.policies().stream())
+            .filter(it -> isOver.test(it.outcome()))
+            .collect(
+                toMap(TapeBacklog.Behind::named, TapeBacklog.Behind::cost, (one, same) -> one));
     List<Outcome> over =
         outcomes.stream()
             .filter(
                 each ->
                     obstacle(tape, experiment, each).isPresent()
-                        || (maxLate != null
-                            && isPassed(maxLate, each.totals().late(), each.totals(), tape))
-                        || (maxLost != null
-                            && losesTooMuch(maxLost, each, experiment.basis(), tape)))
+                        || isOver.test(each)
+                        || overBehind.containsKey(each.named()))
             .toList();
     List<String> failed = over.stream().map(each -> each.named().name()).toList();
     boolean countsDespiteValues = outcomes.get(0).value() != null && !experiment.basis().byValue();
@@ -84,6 +102,10 @@ public record Budget(
             .followedBy(
                 Losses.of(
                     outcomes.size() == 1 ? "" : shown.named().name(), shown, experiment.basis()))
+            .followedBy(
+                Stream.ofNullable(overBehind.get(shown.named()))
+                    .map(it -> it.sentence(List.of()))
+                    .toList())
             .followedBy(Losses.rejected(tape));
     if (maxLost == null && shown.totals().backfilled() > 0) {
       verdict =

@@ -11,6 +11,7 @@ import io.slackwater.analysis.PolicyView;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.TapeVerdict;
 import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.backlog.CatchUpCost;
 import io.slackwater.finding.Finding;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.Experiment;
@@ -26,6 +27,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +66,8 @@ public record Comparison(
       @JsonIgnore @Nullable Finding blocker,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable WorstHit worstHit,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PartAmounts.Part> each,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<WindowOutcome> windows) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<WindowOutcome> windows,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpCost catchUp) {
     public Fates totals() {
       return figures.counts();
     }
@@ -75,7 +78,7 @@ public record Comparison(
 
   /** With no budget, no earlier tape and no warning. */
   public static Comparison of(Experiment experiment, TapeSummary tape, List<Outcome> outcomes) {
-    return of(experiment, tape, outcomes, Budget.Limits.NONE, null, List.of());
+    return of(experiment, tape, outcomes, Budget.Limits.NONE, null, List.of(), null);
   }
 
   public static Comparison of(
@@ -84,14 +87,24 @@ public record Comparison(
       List<Outcome> outcomes,
       Budget.Limits limits,
       @Nullable Baseline earlier,
-      List<String> warnings) {
+      List<String> warnings,
+      @Nullable BacklogComparison backlog) {
     List<Entry> entries =
-        outcomes.stream().map(outcome -> entry(experiment, tape, outcome)).toList();
+        IntStream.range(0, outcomes.size())
+            .mapToObj(
+                i ->
+                    entry(
+                        experiment,
+                        tape,
+                        outcomes.get(i),
+                        backlog == null ? null : backlog.policies().get(i).cost()))
+            .toList();
     boolean byWindow = !experiment.totalsOnly() && !experiment.windows().merges();
     var wording = new ComparisonWording(experiment, entries);
+    Conclusion live = wording.conclusion(outcomes, earlier);
     return new Comparison(
         "slackwater.compare/1",
-        wording.conclusion(outcomes, earlier).followedBy(Losses.rejected(tape)),
+        (backlog == null ? live : backlog.concluding(live)).followedBy(Losses.rejected(tape)),
         tape,
         experiment.windows().description(),
         experiment.rules(),
@@ -100,9 +113,12 @@ public record Comparison(
             .skip(1)
             .map(outcome -> Diff.of(outcomes.get(0), outcome, byWindow))
             .toList(),
-        Budget.of(limits, experiment, tape, outcomes),
+        Budget.of(limits, experiment, tape, outcomes, backlog),
         earlier,
-        findings(experiment, entries),
+        Stream.concat(
+                findings(experiment, entries).stream(),
+                backlog == null ? Stream.empty() : Stream.ofNullable(backlog.finding()))
+            .toList(),
         warnings,
         experiment,
         wording.focus());
@@ -126,7 +142,8 @@ public record Comparison(
     return budget == null || budget.failed().isEmpty();
   }
 
-  private static Entry entry(Experiment experiment, TapeSummary tape, Outcome outcome) {
+  private static Entry entry(
+      Experiment experiment, TapeSummary tape, Outcome outcome, @Nullable CatchUpCost catchUp) {
     return new Entry(
         PolicyView.of(outcome.named(), outcome.lagMillis()),
         new Totals(outcome.totals(), outcome.value()),
@@ -136,7 +153,8 @@ public record Comparison(
         TapeVerdict.blocker(tape, experiment, outcome).orElse(null),
         experiment.totalsOnly() ? null : outcome.worstHit(),
         outcome.each(),
-        experiment.totalsOnly() ? null : outcome.windows());
+        experiment.totalsOnly() ? null : outcome.windows(),
+        catchUp);
   }
 
   /** The share that a budget holds the policies to; 0 if there is none. */

@@ -3,6 +3,7 @@ package io.slackwater.analysis.doctor;
 import static java.util.stream.Collectors.toSet;
 
 import io.slackwater.analysis.PolicyView;
+import io.slackwater.analysis.backlog.TapeBacklog;
 import io.slackwater.finding.Cure;
 import io.slackwater.finding.Finding;
 import io.slackwater.policy.Policy;
@@ -10,10 +11,12 @@ import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +45,7 @@ public final class Doctor {
   private final Engine engine;
   private final TapeDriver tape;
   private final CompletableFuture<Function<Experiment, DelayProfile>> profiles;
+  private @Nullable TapeBacklog backlog;
 
   private Doctor(
       Engine engine,
@@ -55,6 +59,32 @@ public final class Doctor {
   /** Learns what is usual in the driver's next pass. */
   public static Doctor joinNextPass(Engine engine, TapeDriver tape) {
     return new Doctor(engine, tape, DelayProfile.sample(tape));
+  }
+
+  /**
+   * Has it also try a backlog on a policy that is exposed to one, and on each cure. Null leaves
+   * that out.
+   */
+  public Doctor tryingBacklog(@Nullable TapeBacklog given) {
+    backlog = given;
+    return this;
+  }
+
+  private Optional<Finding> catchUpLoss(Policy policy) {
+    return backlog == null ? Optional.empty() : backlog.examine(engine, tape.summary(), policy);
+  }
+
+  /** An idle timeout is lengthened where a backlog would reach it. */
+  private Remedy survivingBacklog(Remedy remedy, Policy present) {
+    Policy policy = remedy.policy();
+    Duration safe =
+        backlog != null
+                && !Objects.equals(
+                    policy.partitioning().idleTimeout(), present.partitioning().idleTimeout())
+                && backlog.isWorthTrying(tape.summary(), policy)
+            ? backlog.exposure(tape.summary(), policy).safeIdleTimeout()
+            : null;
+    return safe == null ? remedy : Remedy.idleTimeout(policy, safe.toMillis(), remedy.hastens());
   }
 
   /**
@@ -88,6 +118,7 @@ public final class Doctor {
     private final Experiment experiment;
     private final CheckRunner.Checked all;
     private final List<DraftFinding> drafts;
+    private final Optional<Finding> behind;
     private TapeDriver driver = tape;
     private CheckRunner.Checked checked;
     private @Nullable LateRepeats repeats;
@@ -102,12 +133,19 @@ public final class Doctor {
       this.all = all;
       this.checked = all;
       ids.lagOfLateRepeats().ifPresent(lagMillis -> setRepeatsAside(profile, lagMillis));
+      this.behind = catchUpLoss(experiment.policy());
       this.drafts =
-          Stream.concat(checked.drafts().stream(), ids.conclude(repeats).stream()).toList();
+          Stream.concat(checked.drafts().stream(), ids.conclude(repeats).stream())
+              .map(
+                  draft ->
+                      draft.withRemedies(remedy -> survivingBacklog(remedy, experiment.policy())))
+              .toList();
     }
 
     CompletableFuture<Diagnosis> diagnosis() {
-      var found = RemedyReplay.of(engine, driver, experiment, checked).thenCompose(this::findings);
+      var found =
+          RemedyReplay.of(engine, driver, experiment, drafts, checked.fewWindows())
+              .thenCompose(this::findings);
       // No one else plays the tape without its repeats.
       return (repeats == null ? found : CompletableFuture.completedFuture(driver.await(found)))
           .thenApply(
@@ -151,8 +189,7 @@ public final class Doctor {
       return CompletableFuture.allOf(findings.toArray(CompletableFuture<?>[]::new))
           .thenApply(
               done ->
-                  findings.stream()
-                      .map(CompletableFuture::join)
+                  Stream.concat(findings.stream().map(CompletableFuture::join), behind.stream())
                       .sorted(
                           Comparator.comparing(this::leads)
                               .thenComparing(Finding::severity)
@@ -172,7 +209,8 @@ public final class Doctor {
         return CompletableFuture.completedFuture(Optional.empty());
       }
       Map.Entry<Policy, Cure> cure = cures.next();
-      if (repeats != null && repeats.areTakenBy(cure.getKey(), experiment.policy())) {
+      if ((repeats != null && repeats.areTakenBy(cure.getKey(), experiment.policy()))
+          || (!warns(behind) && warns(catchUpLoss(cure.getKey())))) {
         return firstHarmless(cures);
       }
       return check(driver, profileOf.apply(experiment.withPolicies(List.of(cure.getKey()))))
@@ -182,6 +220,10 @@ public final class Doctor {
                       ? CompletableFuture.completedFuture(Optional.of(cure.getValue()))
                       : firstHarmless(cures));
     }
+  }
+
+  private static boolean warns(Optional<Finding> finding) {
+    return finding.filter(it -> it.severity() != Finding.Severity.INFO).isPresent();
   }
 
   private static Set<String> warnings(List<DraftFinding> drafts) {

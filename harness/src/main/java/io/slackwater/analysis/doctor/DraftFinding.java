@@ -6,6 +6,7 @@ import io.slackwater.finding.Finding;
 import io.slackwater.finding.Verdict;
 import io.slackwater.message.Words;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,18 @@ record DraftFinding(
         found.evidence(),
         found.cost(),
         remedies);
+  }
+
+  DraftFinding withRemedies(UnaryOperator<Remedy> change) {
+    return new DraftFinding(
+        code,
+        severity,
+        message,
+        advice,
+        culprits,
+        evidence,
+        cost,
+        remedies.stream().map(change).toList());
   }
 
   /** Whether its cost is events lost, which a cure then has to save. */

@@ -33,15 +33,18 @@ final class RemedyReplay {
   }
 
   static CompletableFuture<RemedyReplay> of(
-      Engine engine, TapeDriver tape, Experiment experiment, CheckRunner.Checked checked) {
-    List<Remedy> remedies =
-        checked.drafts().stream().flatMap(each -> each.remedies().stream()).toList();
+      Engine engine,
+      TapeDriver tape,
+      Experiment experiment,
+      List<DraftFinding> drafts,
+      boolean fewWindows) {
+    List<Remedy> remedies = drafts.stream().flatMap(each -> each.remedies().stream()).toList();
     List<Policy> policies =
         Stream.concat(Stream.of(experiment.policy()), remedies.stream().map(Remedy::policy))
             .filter(policy -> isPossible(experiment, policy))
             .distinct()
             .toList();
-    boolean totalsOnly = !checked.fewWindows() || remedies.stream().noneMatch(Remedy::hastens);
+    boolean totalsOnly = !fewWindows || remedies.stream().noneMatch(Remedy::hastens);
     CompletableFuture<List<Outcome>> replayed =
         policies.size() > 1
             ? engine.compare(tape, experiment.withPolicies(policies).withTotalsOnly(totalsOnly))

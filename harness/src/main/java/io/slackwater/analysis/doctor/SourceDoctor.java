@@ -182,7 +182,7 @@ public final class SourceDoctor {
                         .map(
                             it ->
                                 it.partitioning().maxAhead() != null
-                                    ? new Trial.Change(null, null, true)
+                                    ? new Trial.Change(null, null, true, false)
                                     : Trial.Change.ofLag(it.lag().plus(it.allowedLateness())))
                         .distinct()
                         .toList()))

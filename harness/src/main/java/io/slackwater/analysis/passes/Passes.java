@@ -3,6 +3,8 @@ package io.slackwater.analysis.passes;
 import io.slackwater.analysis.IdleRule;
 import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.Replay;
+import io.slackwater.analysis.backlog.TapeBacklog;
+import io.slackwater.analysis.compare.BacklogComparison;
 import io.slackwater.analysis.compare.Baseline;
 import io.slackwater.analysis.compare.Budget;
 import io.slackwater.analysis.compare.Comparison;
@@ -42,6 +44,7 @@ public final class Passes {
   private final EngineChoice engines;
   private final Engine analyst;
   private final TapeDriver driver;
+  private TapeBacklog.@Nullable Request request;
 
   /** A result, and the warnings that it does not hold itself. */
   public record Warned<R>(R result, List<String> warnings) {}
@@ -64,6 +67,14 @@ public final class Passes {
     this.driver = new TapeDriver(tape, experiment);
   }
 
+  /**
+   * Has it also read the tape as a backlog, which takes a few more passes. Null leaves that out.
+   */
+  public Passes catchingUp(TapeBacklog.@Nullable Request given) {
+    request = given;
+    return this;
+  }
+
   /** One pass, one of the baseline if there is one, and a few more for a page. */
   public Paged<Checked<Comparison>> compare(
       Budget.Limits limits, Optional<Supplier<Tape>> baseline, boolean withPage) {
@@ -84,13 +95,17 @@ public final class Passes {
   /** One pass to search, one to try the candidates, and more for cures, Flink and a page. */
   public Paged<Tuning> tune(Goal goal, boolean withPage) {
     tape.expectSeveralPasses();
-    Pages early = withPage ? Pages.joinNextPass(analyst, driver, experiment) : null;
-    Tuner.Tuned tuned = Tuner.tune(analyst, engines.crossCheck(), driver, experiment, goal);
-    Pages pages =
-        early == null || tuned.tape().equals(driver)
-            ? early
-            : Pages.joinNextPass(analyst, tuned.tape(), experiment);
-    return new Paged<>(tuned.tuning(), pages == null ? null : pages.of(tuned.tuning()));
+    try (TapeBacklog backlog = backlog()) {
+      TapeBacklog.Plan plan = backlog == null ? null : backlog.plan();
+      Experiment safe = plan == null ? experiment : plan.safe;
+      Pages early = withPage ? Pages.joinNextPass(analyst, driver, safe) : null;
+      Tuner.Tuned tuned = Tuner.tune(analyst, engines.crossCheck(), driver, safe, goal, plan);
+      Pages pages =
+          early == null || tuned.tape().equals(driver)
+              ? early
+              : Pages.joinNextPass(analyst, tuned.tape(), safe);
+      return new Paged<>(tuned.tuning(), pages == null ? null : pages.of(tuned.tuning()));
+    }
   }
 
   /** One pass. */
@@ -111,8 +126,12 @@ public final class Passes {
   public Warned<Diagnosis> diagnose() {
     tape.expectSeveralPasses();
     var idling = IdleRule.warnings(analyst, driver, experiment);
-    Diagnosis diagnosis = driver.await(Doctor.joinNextPass(analyst, driver).examine(experiment));
-    return new Warned<>(diagnosis, driver.await(idling));
+    try (TapeBacklog backlog = backlog()) {
+      Diagnosis diagnosis =
+          driver.await(
+              Doctor.joinNextPass(analyst, driver).tryingBacklog(backlog).examine(experiment));
+      return new Warned<>(diagnosis, driver.await(idling));
+    }
   }
 
   /** One pass to find the event, and one to follow its window. */
@@ -124,22 +143,51 @@ public final class Passes {
   }
 
   private Checked<Comparison> compare(Budget.Limits limits, Optional<Supplier<Tape>> baseline) {
-    var second = engines.crossCheck().map(engine -> engine.compare(driver, experiment));
-    var mixing = Repartitioning.warnings(analyst, driver, experiment);
-    var idling = IdleRule.warnings(analyst, driver, experiment);
-    var sources = baseline.map(unused -> Baseline.countSources(analyst, driver, experiment));
-    List<Outcome> outcomes = driver.await(engines.counter().compare(driver, experiment));
-    return new Checked<>(
-        Comparison.of(
-            experiment,
-            driver.summary(),
-            outcomes,
-            limits,
-            sources.map(now -> earlier(baseline.orElseThrow(), driver.await(now))).orElse(null),
-            Stream.concat(driver.await(mixing).stream(), driver.await(idling).stream()).toList()),
-        second
-            .flatMap(other -> Disagreement.inOutcomes(outcomes, driver.await(other)))
-            .orElse(null));
+    try (TapeBacklog backlog = backlog()) {
+      var second = engines.crossCheck().map(engine -> engine.compare(driver, experiment));
+      var mixing = Repartitioning.warnings(analyst, driver, experiment);
+      var idling = IdleRule.warnings(analyst, driver, experiment);
+      var sources = baseline.map(unused -> Baseline.countSources(analyst, driver, experiment));
+      List<Outcome> outcomes = driver.await(engines.counter().compare(driver, experiment));
+      BacklogComparison behind =
+          backlog == null
+              ? null
+              : BacklogComparison.of(
+                  backlog, engines.counter(), analyst, driver.summary(), experiment, outcomes);
+      return new Checked<>(
+          Comparison.of(
+              experiment,
+              driver.summary(),
+              outcomes,
+              limits,
+              sources.map(now -> earlier(baseline.orElseThrow(), driver.await(now))).orElse(null),
+              Stream.concat(driver.await(mixing).stream(), driver.await(idling).stream()).toList(),
+              behind),
+          second
+              .flatMap(other -> Disagreement.inOutcomes(outcomes, driver.await(other)))
+              .or(
+                  () ->
+                      backlog == null || behind == null
+                          ? Optional.empty()
+                          : engines
+                              .crossCheck()
+                              .flatMap(
+                                  other ->
+                                      Disagreement.inOutcomes(
+                                          outcomesOf(behind.policies()),
+                                          outcomesOf(
+                                              backlog.compare(
+                                                  other, analyst, experiment, outcomes)))))
+              .orElse(null));
+    }
+  }
+
+  private static List<Outcome> outcomesOf(List<TapeBacklog.Behind> policies) {
+    return policies.stream().map(TapeBacklog.Behind::outcome).toList();
+  }
+
+  private @Nullable TapeBacklog backlog() {
+    return request == null ? null : new TapeBacklog(tape, experiment, request);
   }
 
   private Baseline earlier(Supplier<Tape> baseline, Map<String, Baseline.Counts> now) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** Finds what is wrong with the time of a job's sources, and tries each cure on the job itself. */
 final class JobDoctor {
@@ -43,7 +44,7 @@ final class JobDoctor {
   private record Case(Finding finding, List<TimedTape> tables, List<Trial.Change> remedies) {}
 
   JobDoctor(RowTrials trials, PolicyRows run) {
-    this.trials = trials;
+    this.trials = trials.live();
     this.run = run;
     Set<String> timed =
         trials.job().tables().stream()
@@ -54,8 +55,8 @@ final class JobDoctor {
         trials.job().timedTapes().stream().filter(it -> timed.contains(it.table())).toList();
   }
 
-  /** What keeps the job from publishing. */
-  List<Finding> stalls() {
+  /** What keeps the job from publishing. No idle timeout below {@code least} is offered. */
+  List<Finding> stalls(Duration least) {
     return run.findings().stream()
         .map(
             finding ->
@@ -65,7 +66,9 @@ final class JobDoctor {
                     finding.culprits().isEmpty() || finding.code().equals(Verdict.NO_WATERMARKS)
                         ? List.of()
                         : IDLE_TIMEOUTS.stream()
-                            .map(timeout -> new Trial.Change(null, timeout, false))
+                            .map(timeout -> ObjectUtils.max(timeout, least))
+                            .distinct()
+                            .map(Trial.Change::ofIdleTimeout)
                             .toList()))
         .map(this::cured)
         .toList();
@@ -143,7 +146,7 @@ final class JobDoctor {
             .filter(it -> trials.job().terms() == Terms.SQL || names.contains(it.table()))
             .toList();
     return Optional.of(
-        new Case(finding, changed, List.of(new Trial.Change(null, Duration.ZERO, false))));
+        new Case(finding, changed, List.of(Trial.Change.ofIdleTimeout(Duration.ZERO))));
   }
 
   private Finding cured(Case found) {
@@ -194,7 +197,7 @@ final class JobDoctor {
             Cure.change("pending rows", was.pending(), is.pending()));
   }
 
-  private static Cure.Counts counts(PolicyRows policy) {
+  static Cure.Counts counts(PolicyRows policy) {
     return new Cure.Counts(
         policy.faults(),
         policy.late().records(),

@@ -2,6 +2,8 @@ package io.slackwater.analysis.rows;
 
 import io.slackwater.finding.Terms;
 import io.slackwater.message.Paragraphs;
+import io.slackwater.message.Printable;
+import io.slackwater.rows.Exposure;
 import io.slackwater.rows.Lateness;
 import io.slackwater.rows.TimedTape;
 import io.slackwater.rows.Trial;
@@ -10,10 +12,35 @@ import io.slackwater.time.SqlIntervals;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** A change to a job's watermarks, in that job's own terms. */
 final class JobSpelling {
   private JobSpelling() {}
+
+  static Stream<String> of(Terms terms, Exposure exposure) {
+    String name = Printable.name(exposure.table(), 40);
+    return Stream.concat(
+        Stream.of(
+                terms == Terms.SQL
+                    ? "Read %s with a connector that takes the watermark into its source, as kafka does"
+                        .formatted(name)
+                    : "Give the strategy of %s to fromSource, in place of assignTimestampsAndWatermarks"
+                        .formatted(name))
+            .filter(it -> exposure.afterSource()),
+        Stream.ofNullable(exposure.safeIdleTimeout())
+            .map(
+                timeout ->
+                    terms == Terms.SQL
+                        ? idleTimeoutInSql(timeout)
+                        : "Give the strategy of %s .withIdleness(%s)"
+                            .formatted(name, Durations.inJava(timeout))));
+  }
+
+  private static String idleTimeoutInSql(Duration timeout) {
+    return "SET 'table.exec.source.idle-timeout' = '%d s', with no 'scan.watermark.idle-timeout' on a table"
+        .formatted(timeout.toSeconds());
+  }
 
   /** {@code run} has the tables' lags before the change. */
   static String of(Terms terms, Trial.Change change, List<TimedTape> tables, Lateness run) {
@@ -26,8 +53,7 @@ final class JobSpelling {
             Duration.ofMillis(Objects.requireNonNullElse(run.lagMillis(table.table()), 0L)));
     if (terms == Terms.SQL) {
       return timeout != null
-          ? "SET 'table.exec.source.idle-timeout' = '%d s', with no 'scan.watermark.idle-timeout' on a table"
-              .formatted(timeout.toSeconds())
+          ? idleTimeoutInSql(timeout)
           : change.capped()
               ? "Make the watermark of %s %s - %s"
                   .formatted(names, table.cappedTime(), SqlIntervals.of(lag))

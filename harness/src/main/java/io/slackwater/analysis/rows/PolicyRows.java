@@ -1,8 +1,12 @@
 package io.slackwater.analysis.rows;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.slackwater.analysis.backlog.CatchUpCost;
 import io.slackwater.finding.Finding;
 import io.slackwater.finding.Verdict;
 import io.slackwater.policy.Share;
@@ -29,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param lagMs null if the query ran as written, and its tables' lags differ or are not fixed
  * @param stalled whether something held the watermark, so that most rows came at the tape's end
  * @param findings what keeps it from publishing
+ * @param backlog the same on the tapes as a backlog, if that was run
  */
 public record PolicyRows(
     String name,
@@ -37,7 +42,17 @@ public record PolicyRows(
     LateSummary late,
     List<OutputDiff> outputs,
     @JsonIgnore Trial trial,
-    @JsonIgnore List<Finding> findings) {
+    @JsonIgnore List<Finding> findings,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpCost catchUp,
+    @JsonIgnore @Nullable PolicyRows backlog) {
+
+  /** That of the alignment under which the backlog was read. */
+  @JsonProperty
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @Nullable Long maxDriftMs() {
+    return catchUp == null ? null : catchUp.maxDriftMs();
+  }
+
   public boolean hasSameLag(PolicyRows other) {
     return Objects.equals(lagMs, other.lagMs);
   }
@@ -69,7 +84,29 @@ public record PolicyRows(
         LateSummary.of(run.lateness()),
         outputs,
         trial,
-        findings);
+        findings,
+        null,
+        null);
+  }
+
+  PolicyRows beside(PolicyRows behind, RowRun liveRun, RowRun backlogRun) {
+    return new PolicyRows(
+        name,
+        lagMs,
+        stalled,
+        late,
+        outputs,
+        trial,
+        findings,
+        CatchUpCost.of(
+            CatchUpCost.Unit.ROWS,
+            behind.judged().stream().mapToLong(it -> it.rows().truth()).sum(),
+            faults(),
+            behind.faults(),
+            CatchUpCost.Held.of(liveRun.state()),
+            CatchUpCost.Held.of(backlogRun.state()),
+            requireNonNull(backlogRun.course())),
+        behind);
   }
 
   /** All but the sinks of late rows, unless there are no others. */
@@ -101,7 +138,13 @@ public record PolicyRows(
   }
 
   boolean meets(Share target) {
-    return judged().stream().allMatch(output -> output.meets(target));
+    return judged().stream().allMatch(output -> output.meets(target))
+        && (backlog == null || backlog.meets(target));
+  }
+
+  boolean isWithin(Share budget) {
+    return judged().stream().allMatch(output -> output.isWithin(budget))
+        && (backlog == null || backlog.isWithin(budget));
   }
 
   Optional<Finding> blocker() {

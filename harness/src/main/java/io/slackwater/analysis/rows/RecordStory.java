@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -89,7 +88,7 @@ public record RecordStory(
               .formatted(line, Printable.of(tape.table())));
     }
     var record = new TapeRecord(tape.table(), line);
-    var trial = new Trial(lag, Map.of(), record);
+    var trial = Trial.following(lag, record);
     RowRun run = trials.job().run(trial);
     PolicyRows policy = PolicyRows.of(trials, trial, run);
     Lateness lateness = run.lateness();

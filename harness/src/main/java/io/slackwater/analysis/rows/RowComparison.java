@@ -69,6 +69,12 @@ public record RowComparison(
             policies,
             Comparator.comparing((PolicyRows policy) -> policy.blocker().isPresent())
                 .thenComparingLong(PolicyRows::faults));
+    RowBacklog backlog = trials.catchUp() == null ? null : new RowBacklog(trials, trials.catchUp());
+    PolicyRows worstBehind =
+        Collections.max(
+            policies,
+            Comparator.comparingLong(
+                it -> it.catchUp() == null ? 0 : Math.max(0, it.catchUp().lost() - it.faults())));
     List<Finding> findings =
         RowFindings.of(
             query,
@@ -80,11 +86,35 @@ public record RowComparison(
                                 it ->
                                     policies.size() == 1 ? it : it.about("With " + policy.name())))
                 .toList(),
-            distortions);
+            Stream.concat(
+                    distortions.stream(),
+                    backlog == null
+                        ? Stream.empty()
+                        : backlog
+                            .finding(worstBehind)
+                            .map(
+                                it ->
+                                    policies.size() == 1
+                                        ? it
+                                        : it.about("With " + worstBehind.name()))
+                            .stream())
+                .toList());
+    String headline =
+        backlog == null
+            ? first.sentence(false)
+            : "Live, "
+                + StringUtils.uncapitalize(first.sentence(false))
+                + " "
+                + (worstBehind.equals(first)
+                    ? backlog.sentence(first)
+                    : "With "
+                        + worstBehind.name()
+                        + ", "
+                        + StringUtils.uncapitalize(backlog.sentence(worstBehind)));
     boolean namesBest = !best.equals(first) && best.blocker().isEmpty();
     return new RowComparison(
         "slackwater.compare-rows/1",
-        RowFindings.ledByDistortion(Conclusion.of(first.sentence(false)), findings, distortions)
+        RowFindings.ledByDistortion(Conclusion.of(headline), findings, distortions)
             .followedBy(namesBest ? List.of(best.sentence(false)) : List.of())
             .followedBy(
                 shown
@@ -166,19 +196,23 @@ public record RowComparison(
 
     List<PolicyRows> over =
         policies.stream()
-            .filter(
-                policy ->
-                    rejects
-                        || policy.blocker().isPresent()
-                        || policy.judged().stream().anyMatch(it -> !it.isWithin(most)))
+            .filter(policy -> rejects || policy.blocker().isPresent() || !policy.isWithin(most))
             .toList();
     List<String> failed = over.stream().map(PolicyRows::name).toList();
     Conclusion verdict =
         over.isEmpty()
             ? Conclusion.of("Within the budget of " + most + " lost.")
             : Conclusion.of(
-                "Not within the budget of " + most + " lost: " + Paragraphs.listed(failed) + ".",
-                over.get(0).blocker().map(Finding::message).orElse(over.get(0).sentence(false)));
+                    "Not within the budget of "
+                        + most
+                        + " lost: "
+                        + Paragraphs.listed(failed)
+                        + ".",
+                    over.get(0).blocker().map(Finding::message).orElse(over.get(0).sentence(false)))
+                .followedBy(
+                    Stream.ofNullable(over.get(0).catchUp())
+                        .map(it -> it.sentence(List.of()))
+                        .toList());
     return new RowBudget(most, failed, verdict.followedBy(rejected(tables)));
   }
 }

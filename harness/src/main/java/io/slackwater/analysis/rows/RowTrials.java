@@ -1,26 +1,58 @@
 package io.slackwater.analysis.rows;
 
+import io.slackwater.analysis.tuning.Goal;
+import io.slackwater.policy.Share;
 import io.slackwater.rows.RowReplay;
+import io.slackwater.rows.RowRun;
 import io.slackwater.rows.Trial;
 import io.slackwater.rows.Truth;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.backlog.CatchUp;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A user's job and its truth, ready to be run with other watermarks. */
-public record RowTrials(RowReplay job, List<Truth> truth, RowBasis basis) {
+/**
+ * A user's job and its truth, ready to be run with other watermarks.
+ *
+ * @param catchUp if not null, each trial is also run on the tapes as a backlog
+ * @param changes those that each trial of a lag has
+ * @param target the share of right rows below which a backlog's loss is a warning
+ */
+public record RowTrials(
+    RowReplay job,
+    List<Truth> truth,
+    RowBasis basis,
+    @Nullable CatchUp catchUp,
+    Map<String, Trial.Change> changes,
+    Share target) {
   /** Runs the truth. */
-  public static RowTrials of(RowReplay job, Settings settings) {
+  public static RowTrials of(RowReplay job, Settings settings, @Nullable CatchUp catchUp) {
     List<Truth> truth = job.truth();
-    return new RowTrials(job, truth, RowBasis.from(settings, truth));
+    return new RowTrials(
+        job, truth, RowBasis.from(settings, truth), catchUp, Map.of(), Goal.target(settings));
+  }
+
+  RowTrials with(@Nullable CatchUp reading, Map<String, Trial.Change> others) {
+    return new RowTrials(job, truth, basis, reading, others, target);
+  }
+
+  RowTrials live() {
+    return with(null, changes);
   }
 
   PolicyRows run(@Nullable Duration lag) {
-    return run(Trial.ofLag(lag));
+    return run(Trial.ofLag(lag).with(changes));
   }
 
   PolicyRows run(Trial trial) {
-    return PolicyRows.of(this, trial, job.run(trial));
+    if (catchUp == null) {
+      return PolicyRows.of(this, trial, job.run(trial));
+    }
+    RowRun live = job.run(trial.weighed(null));
+    RowRun backlog = job.run(trial.weighed(catchUp));
+    return PolicyRows.of(this, trial, live)
+        .beside(PolicyRows.of(this, trial, backlog), live, backlog);
   }
 }

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.backlog.CatchUpAdvice;
 import io.slackwater.finding.Finding;
 import io.slackwater.finding.Terms;
 import io.slackwater.finding.Verdict;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param recommended the least lag tried that meets it; null if none does
  * @param tableLags lags that also meet it, where some table can do with less; otherwise empty
  * @param tried every lag that was run, least first
+ * @param changes what else the job needs to survive a backlog, in its own terms
  */
 public record RowTuning(
     String schema,
@@ -45,14 +48,19 @@ public record RowTuning(
     List<PolicyRows> tried,
     List<Finding> findings,
     List<String> warnings,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpAdvice catchUp,
+    @JsonIgnore List<String> changes,
     @JsonIgnore PolicyRows shown,
     @JsonIgnore Terms terms) {
   /** One table's own lag. */
   public record TableLag(String name, long lagMs) {}
 
   /** {@code longestMillis} is the longest lag allowed. */
-  public static RowTuning of(RowTrials trials, Share target, long longestMillis) {
-    RowReplay query = trials.job();
+  public static RowTuning of(RowTrials given, Share target, long longestMillis) {
+    RowReplay query = given.job();
+    RowBacklog backlog = given.catchUp() == null ? null : new RowBacklog(given, given.catchUp());
+    PolicyRows behind = backlog == null ? null : given.run(Trial.ofLag(null));
+    RowTrials trials = backlog == null || behind == null ? given : backlog.safe(behind);
     List<TableSummary> tables = query.tables();
     var tried = new TreeMap<Long, PolicyRows>();
     long limitMillis =
@@ -78,9 +86,9 @@ public record RowTuning(
           millis ->
               tried.computeIfAbsent(millis, it -> trials.run(Duration.ofMillis(it))).meets(target));
     }
-    PolicyRows written = trials.run(Trial.ofLag(null));
+    PolicyRows written = behind == null ? trials.run(Trial.ofLag(null)) : behind;
     List<Finding> distortions = new JobDoctor(trials, written).distortions();
-    if (written.lagMs() != null && written.lagMs() <= longestMillis) {
+    if (backlog == null && written.lagMs() != null && written.lagMs() <= longestMillis) {
       tried.putIfAbsent(written.lagMs(), written);
     }
     PolicyRows shown =
@@ -97,8 +105,12 @@ public record RowTuning(
         findings.stream()
             .filter(it -> it.blocks() || it.code().equals(RowFindings.WATERMARK_UNUSED))
             .findFirst();
+    CatchUpAdvice advice =
+        backlog != null && obstacle.isEmpty() && shown.meets(target)
+            ? backlog.advice(written, shown)
+            : null;
     List<TableLag> own =
-        obstacle.isEmpty() && shown.meets(target)
+        backlog == null && obstacle.isEmpty() && shown.meets(target)
             ? tableLags(trials, target, unlagged, shown)
             : List.of();
     Conclusion conclusion =
@@ -131,9 +143,8 @@ public record RowTuning(
                         .followedBy(
                             written.hasSameLag(shown) ? List.of() : List.of(written.sentence(true)))
                         .followedBy(
-                            written.hasSameLag(shown)
-                                ? List.of()
-                                : written.why().stream().toList()));
+                            written.hasSameLag(shown) ? List.of() : written.why().stream().toList())
+                        .followedBy(advice == null ? List.of() : advice.sentences()));
     return new RowTuning(
         "slackwater.tune-rows/1",
         (obstacle.isEmpty()
@@ -149,6 +160,8 @@ public record RowTuning(
         List.copyOf(tried.values()),
         findings,
         RowComparison.warnings(query, List.of(shown)),
+        advice,
+        backlog == null ? List.of() : backlog.changes(),
         shown,
         query.terms());
   }

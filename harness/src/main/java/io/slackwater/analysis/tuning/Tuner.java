@@ -7,6 +7,8 @@ import io.slackwater.analysis.Repartitioning;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.TapeVerdict;
 import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.backlog.CatchUpAdvice;
+import io.slackwater.analysis.backlog.TapeBacklog;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.compare.Disagreement;
 import io.slackwater.analysis.doctor.Diagnosis;
@@ -51,6 +53,7 @@ public final class Tuner {
 
   private final boolean skipsRepeats;
   private final long neededLagMillis;
+  private final TapeBacklog.@Nullable Plan backlog;
   private final PartAmounts.@Nullable Need decider;
   private final Map<Tuning.Purpose, Policy> chosen = new LinkedHashMap<>();
 
@@ -64,7 +67,9 @@ public final class Tuner {
       Goal goal,
       Search search,
       long neededLagMillis,
-      boolean skipsRepeats) {
+      boolean skipsRepeats,
+      TapeBacklog.@Nullable Plan backlog) {
+    this.backlog = backlog;
     this.engine = engine;
     this.tape = tape;
     this.experiment = experiment;
@@ -76,13 +81,17 @@ public final class Tuner {
     this.decider = need == null || need.level() == 0 ? null : need;
   }
 
-  /** Tunes the waits of the experiment's first policy. A second engine, if given, confirms them. */
+  /**
+   * Tunes the waits of the experiment's first policy. A second engine, if given, confirms them.
+   * With a backlog, the target has to hold for that too.
+   */
   public static Tuned tune(
       Engine engine,
       Optional<Engine> crossCheck,
       TapeDriver tape,
       Experiment experiment,
-      Goal goal) {
+      Goal goal,
+      TapeBacklog.@Nullable Plan backlog) {
     if (goal.finalTarget() != null && !experiment.rules().takesLateEvents()) {
       throw new BadInputException(
           "--final-target finds an allowed lateness, and "
@@ -90,18 +99,40 @@ public final class Tuner {
               + " has none. Use --target alone.");
     }
     Doctor doctor = Doctor.joinNextPass(engine, tape);
-    return searched(engine, tape, experiment, goal, false).tuning(crossCheck, doctor::examine);
+    return searched(engine, tape, experiment, goal, false, backlog)
+        .tuning(crossCheck, doctor::examine);
   }
 
   /** Runs the passes that find the least lag. */
   private static Tuner searched(
-      Engine engine, TapeDriver tape, Experiment experiment, Goal goal, boolean skipsRepeats) {
-    Search search =
-        engine.knowsNeededLags()
-            ? ExactSearch.measure(engine, tape, experiment, goal)
-            : SessionSearch.measure(engine, tape, experiment, goal);
+      Engine engine,
+      TapeDriver tape,
+      Experiment experiment,
+      Goal goal,
+      boolean skipsRepeats,
+      TapeBacklog.@Nullable Plan backlog) {
+    Search search = measure(engine, tape, experiment, goal);
+    long behindMillis =
+        backlog == null || skipsRepeats
+            ? 0
+            : backlog.search(
+                (behind, ticking) ->
+                    measure(engine, behind, ticking, goal).leastLag(goal.target()));
     return new Tuner(
-        engine, tape, experiment, goal, search, search.leastLag(goal.target()), skipsRepeats);
+        engine,
+        tape,
+        experiment,
+        goal,
+        search,
+        Math.max(search.leastLag(goal.target()), behindMillis),
+        skipsRepeats,
+        backlog);
+  }
+
+  private static Search measure(Engine engine, TapeDriver tape, Experiment experiment, Goal goal) {
+    return engine.knowsNeededLags()
+        ? ExactSearch.measure(engine, tape, experiment, goal)
+        : SessionSearch.measure(engine, tape, experiment, goal);
   }
 
   private Tuned tuning(
@@ -143,7 +174,7 @@ public final class Tuner {
     Diagnosis diagnosis = tape.await(examined);
     LateRepeats repeats = diagnosis.repeats();
     if (repeats != null && !skipsRepeats) {
-      return searched(engine, repeats.others(), experiment, goal, true)
+      return searched(engine, repeats.others(), experiment, goal, true, backlog)
           .tuning(crossCheck, same -> examined);
     }
     Comparison comparison =
@@ -168,6 +199,9 @@ public final class Tuner {
             : new Tuning.Shortfall(neededLagMillis, Tuning.Choice.of(answer), answer.worstHit());
     Long precision = search.precisionMillis(neededLagMillis);
     var wording = new Wording(experiment, goal, answer, precision);
+    CatchUpAdvice advice =
+        backlog == null || rounded == null ? null : backlog.advice(engine, rounded.policy());
+    Long maxDriftMs = advice == null ? null : Long.valueOf(advice.maxDriftMs());
     var tuning =
         new Tuning(
             "slackwater.tune/1",
@@ -181,6 +215,7 @@ public final class Tuner {
                     (rounded == null ? answer : rounded).policy(),
                     conclusion(wording, rounded, trial.holdout(), cured)
                         .followedBy(today)
+                        .followedBy(advice == null ? List.of() : advice.sentences())
                         .followedBy(tape.await(mixing))),
             tape.summary(),
             comparison.window(),
@@ -189,7 +224,7 @@ public final class Tuner {
             answer.totals().received(),
             rounded == null
                 ? null
-                : Tuning.Choice.of(answer, decider == null ? null : decider.name()),
+                : Tuning.Choice.of(answer, decider == null ? null : decider.name(), maxDriftMs),
             rounded == null ? null : Tuning.Choice.of(rounded),
             precision,
             Tuning.Choice.of(outcome.apply(Tuning.Purpose.PERCENTILE_RULE)),
@@ -214,6 +249,7 @@ public final class Tuner {
             IntStream.range(0, policies.size())
                 .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), publishes))
                 .toList(),
+            advice,
             search.curve(policies.stream().map(policy -> policy.lag().toMillis()).toList()),
             search.exactCurve(),
             comparison);

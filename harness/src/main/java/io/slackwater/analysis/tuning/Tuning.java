@@ -7,6 +7,7 @@ import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.Document;
 import io.slackwater.analysis.Stall;
 import io.slackwater.analysis.Waits;
+import io.slackwater.analysis.backlog.CatchUpAdvice;
 import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.finding.Finding;
 import io.slackwater.message.Words;
@@ -61,6 +62,7 @@ public record Tuning(
     List<Alternative> alternatives,
     @Nullable AutoVerdict auto,
     List<Candidate> candidates,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpAdvice catchUp,
     @JsonIgnore List<LagCurve.Point> curve,
     @JsonIgnore @Nullable LagCurve exactCurve,
     @JsonIgnore Comparison comparison)
@@ -74,13 +76,14 @@ public record Tuning(
       long late,
       long lost,
       @Nullable ValueFates value,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String decidedBy) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String decidedBy,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Long maxDriftMs) {
     static Choice of(Outcome outcome) {
-      return of(outcome, null);
+      return of(outcome, null, null);
     }
 
     /** {@code decidedBy} is the key, source or partition that needs this lag. */
-    static Choice of(Outcome outcome, @Nullable String decidedBy) {
+    static Choice of(Outcome outcome, @Nullable String decidedBy, @Nullable Long maxDriftMs) {
       Fates totals = outcome.totals();
       return new Choice(
           outcome.policy().lag().toMillis(),
@@ -90,7 +93,8 @@ public record Tuning(
           totals.late(),
           totals.lost(),
           outcome.value(),
-          decidedBy);
+          decidedBy,
+          maxDriftMs);
     }
 
     /** {@code base} with these waits. */

@@ -18,13 +18,18 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Settings for the engines that are configured in Java. */
 public final class JavaSnippets {
   private JavaSnippets() {}
 
   static Snippet dataStream(
-      WindowKind windows, Policy policy, SpelledWaits waits, EventFields fields) {
+      WindowKind windows,
+      Policy policy,
+      SpelledWaits waits,
+      EventFields fields,
+      @Nullable Duration maxDrift) {
     Partitioning partitioning = policy.partitioning();
     List<String> lines = comments(fields);
     if (policy.auto() != null || partitioning.maxAhead() != null) {
@@ -42,7 +47,11 @@ public final class JavaSnippets {
           "env.getConfig().setAutoWatermarkInterval(" + partitioning.interval().toMillis() + "L);");
     }
     lines.add("WatermarkStrategy<Event> watermarks =");
-    lines.add("    " + watermarks(windows, policy, waits.lag(), fields) + ";");
+    lines.add(
+        "    "
+            + watermarks(windows, policy, waits.lag(), fields)
+            + (maxDrift == null ? "" : "\n        " + alignment(maxDrift))
+            + ";");
     if (partitioning.scope() == Partitioning.Scope.STREAM) {
       lines.add("env.fromSource(source, WatermarkStrategy.noWatermarks(), \"events\")");
       lines.add("    .assignTimestampsAndWatermarks(watermarks).setParallelism(1)");
@@ -65,6 +74,11 @@ public final class JavaSnippets {
     }
     lines.add("    .aggregate(aggregate);");
     return new Snippet("Flink DataStream", Snippet.Language.JAVA, String.join("\n", lines));
+  }
+
+  /** The call on a strategy. */
+  public static String alignment(Duration maxDrift) {
+    return ".withWatermarkAlignment(\"events\", " + Durations.inJava(maxDrift) + ")";
   }
 
   static Snippet kafkaStreams(WindowKind windows, SpelledWaits waits, EventFields fields) {

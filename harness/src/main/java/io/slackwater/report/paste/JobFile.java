@@ -23,6 +23,7 @@ import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.SettingsFile;
 import io.slackwater.tape.Provenance;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.DayOrder;
 import io.slackwater.time.Durations;
@@ -91,6 +92,12 @@ public final class JobFile {
             .only(
                 policy.partitioning().maxAhead() == null
                     ? List.of(PolicySettings.MAX_AHEAD)
+                    : List.of())
+            .toYaml()
+        + settings
+            .only(
+                policy.partitioning().scope() == Partitioning.Scope.PARTITION
+                    ? List.of(CatchUp.MAX_DRIFT)
                     : List.of())
             .toYaml()
         + settings.only(List.of(Readers.KEY, JobSettings.PARALLELISM)).toYaml()

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.slackwater.analysis.TapeFields;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.policy.Clock;
+import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.Rules;
 import io.slackwater.report.paste.Snippet.Language;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.time.Durations;
 import io.slackwater.time.SqlIntervals;
 import io.slackwater.window.WindowKind;
@@ -54,15 +56,20 @@ public record Snippets(Experiment experiment, TapeFields tape, Settings settings
     WindowKind windows = experiment.windows();
     EventFields fields = EventFields.of(tape.provenance(), tape.mapping());
     var snippets = new ArrayList<Snippet>();
+    Duration maxDrift =
+        policy.partitioning().scope() == Partitioning.Scope.PARTITION
+            ? CatchUp.from(settings).maxDrift()
+            : null;
     // No engine has a stock setting for the other clocks; the production job does.
     if (policy.clock() == Clock.EVENT) {
       if (experiment.rules() == Rules.KAFKA_STREAMS) {
         snippets.add(JavaSnippets.kafkaStreams(windows, waits.apply(Language.JAVA), fields));
       } else if (experiment.rules() == Rules.FLINK) {
-        snippets.add(JavaSnippets.dataStream(windows, policy, waits.apply(Language.JAVA), fields));
+        snippets.add(
+            JavaSnippets.dataStream(windows, policy, waits.apply(Language.JAVA), fields, maxDrift));
       }
       if (experiment.rules() != Rules.KAFKA_STREAMS && SqlSnippet.canState(windows, policy)) {
-        snippets.add(SqlSnippet.of(windows, policy, waits.apply(Language.SQL), fields));
+        snippets.add(SqlSnippet.of(windows, policy, waits.apply(Language.SQL), fields, maxDrift));
       }
     }
     if (experiment.rules() == Rules.FLINK) {

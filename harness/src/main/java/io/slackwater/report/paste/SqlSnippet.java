@@ -21,9 +21,10 @@ import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Settings for Flink SQL: what to add to a table called events, and a query of its windows. */
-final class SqlSnippet {
+public final class SqlSnippet {
   private final Set<String> names = new HashSet<>();
   private final List<String> computed = new ArrayList<>();
 
@@ -36,7 +37,12 @@ final class SqlSnippet {
     return policy.auto() == null && !(isUneven(windows) && Rules.isShifted(windows));
   }
 
-  static Snippet of(WindowKind windows, Policy policy, SpelledWaits waits, EventFields fields) {
+  static Snippet of(
+      WindowKind windows,
+      Policy policy,
+      SpelledWaits waits,
+      EventFields fields,
+      @Nullable Duration maxDrift) {
     var columns = new SqlSnippet(fields);
     // Flink drops punctual rows of a TIMESTAMP_LTZ in such a zone, whose local time never goes
     // back.
@@ -61,9 +67,19 @@ final class SqlSnippet {
     lines.add("-- In CREATE TABLE events, after its columns:");
     lines.addAll(columns.computed);
     lines.add("WATERMARK FOR %1$s AS %1$s - %2$s".formatted(time, waits.lag()));
+    if (maxDrift != null) {
+      lines.add("-- In its WITH:");
+      lines.add(alignment(maxDrift));
+    }
     lines.add("-- The query:");
     lines.add(query(windows, time, key));
     return new Snippet("Flink SQL", Snippet.Language.SQL, String.join("\n", lines));
+  }
+
+  /** The options of a table. */
+  public static String alignment(Duration maxDrift) {
+    return "'scan.watermark.alignment.group' = 'events',\n'scan.watermark.alignment.max-drift' = '%d ms'"
+        .formatted(maxDrift.toMillis());
   }
 
   private static List<String> differences(WindowKind windows, Policy policy, SpelledWaits waits) {

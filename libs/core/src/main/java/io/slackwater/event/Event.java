@@ -37,6 +37,21 @@ public record Event(
     return !Filtered.is(this);
   }
 
+  public Event withArrival(long millis) {
+    return new Event(
+        eventTimeMillis,
+        millis,
+        recordedWatermarkMillis,
+        key,
+        partition,
+        source,
+        id,
+        value,
+        retraction,
+        position,
+        line);
+  }
+
   public Event withRecordedWatermark(long millis) {
     return new Event(
         eventTimeMillis,

@@ -97,7 +97,8 @@ public final class Spool implements AutoCloseable {
     }
   }
 
-  private static RunFailedException failure(IOException e) {
+  /** For any temporary file that fails. */
+  public static RunFailedException failure(IOException e) {
     return new RunFailedException(
         "Cannot keep a temporary copy of the tape: %s.\nChoose another place with JAVA_OPTS=-Djava.io.tmpdir=FOLDER."
             .formatted(e.getMessage()),

@@ -40,7 +40,8 @@ import org.apache.flink.util.ChildFirstClassLoader;
  */
 final class JobClassLoaders implements AutoCloseable {
   private static final Pattern BESIDE_THE_JOB =
-      Pattern.compile("io\\.slackwater\\.(runner\\.|multiplex\\.|jar\\.loaded\\.|files\\.Spool).*");
+      Pattern.compile(
+          "io\\.slackwater\\.(runner\\.|multiplex\\.|jar\\.loaded\\.|tape\\.fetch\\.|files\\.Spool).*");
 
   /** Those of Slackwater's own libraries that an installation has too. */
   private static final Pattern IN_FLINK =

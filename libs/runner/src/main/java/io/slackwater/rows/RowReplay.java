@@ -1,6 +1,7 @@
 package io.slackwater.rows;
 
 import io.slackwater.finding.Terms;
+import io.slackwater.tape.backlog.CatchUp;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,9 @@ public interface RowReplay extends AutoCloseable {
   List<Truth> truth();
 
   RowRun run(Trial trial);
+
+  /** How a backlog can harm each of its streams. Ask after the truth. */
+  List<Exposure> exposures(CatchUp catchUp);
 
   /** Those of the tables that are streams. Known once there has been a run. */
   List<TimedTape> timedTapes();

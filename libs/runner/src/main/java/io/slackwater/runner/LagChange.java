@@ -16,18 +16,24 @@ import org.jspecify.annotations.Nullable;
  *     no lag to shift
  * @param idleTimeout in place of the strategy's own, where zero is none; null to keep that
  * @param capped whether the strategy is shown a time from the future as the present
+ * @param inSource whether each partition has a watermark of its own, wherever the step is
  */
 public record LagChange(
-    long shiftMillis, boolean fromNewest, @Nullable Duration idleTimeout, boolean capped) {
+    long shiftMillis,
+    boolean fromNewest,
+    @Nullable Duration idleTimeout,
+    boolean capped,
+    boolean inSource) {
   public static final LagChange NONE = new LagChange(0, false);
 
   public LagChange(long shiftMillis, boolean fromNewest) {
-    this(shiftMillis, fromNewest, null, false);
+    this(shiftMillis, fromNewest, null, false, false);
   }
 
   /** With the rest of a change whose lag this is. */
   public LagChange and(Trial.Change rest) {
-    return new LagChange(shiftMillis, fromNewest, rest.idleTimeout(), rest.capped());
+    return new LagChange(
+        shiftMillis, fromNewest, rest.idleTimeout(), rest.capped(), rest.inSource());
   }
 
   <T> WatermarkStrategy<T> appliedTo(WatermarkStrategy<T> own) {

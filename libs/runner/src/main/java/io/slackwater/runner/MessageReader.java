@@ -52,6 +52,7 @@ public final class MessageReader<T> {
   }
 
   public void readAll(TapeMessages tape, Rewriter rewriter, DoubleConsumer progress) {
+    records.storedSize = tape.storedSize();
     long[] count = {0};
     forEach(
         tape,

@@ -16,6 +16,7 @@ import io.slackwater.runner.seam.EventTimers;
 import io.slackwater.runner.seam.OperatorGraph;
 import io.slackwater.runner.seam.TapeTimers;
 import io.slackwater.runner.seam.Tracing;
+import io.slackwater.tape.backlog.Course;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.time.ZoneOffset;
@@ -30,6 +31,8 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +55,11 @@ final class Run {
   private Silence.Moment now = Silence.Moment.START;
   private String place = "The tape's start";
   private @Nullable TapeRecord inFlight;
+  private String inFlightChannel = "";
   private boolean ended;
+
+  /** If set, it is told what the job holds, at even steps. */
+  @Nullable LongConsumer scales;
 
   Run(
       Runner runner,
@@ -84,18 +91,25 @@ final class Run {
       try (var graph = new OperatorGraph(runner.job, readers, timers, tracing)) {
         open(graph);
         long total = runner.sources.stream().mapToLong(SourceRecords::size).sum();
-        for (long played = 0; (playing = earliest()) != null; played++) {
+        long played = 0;
+        while ((playing = earliest()) != null) {
           for (SourcePlayer<?> player : players) {
             player.endSpentReaders();
           }
           advance(playing.clockMillis());
+          if (playing.keptActive()) {
+            continue;
+          }
           now =
               new Silence.Moment(
                   played + 1, hasArrivals ? timers.absoluteTimeMillis() - startMillis : 0);
           playing.send();
           HeapGuard.ROWS.require(played, played + 1);
-          if (played % 4096 == 0) {
+          if (played++ % 4096 == 0) {
             progress.accept((double) played / total);
+          }
+          if (scales != null && Course.isSampled(played, total)) {
+            scales.accept(graph.stateSize());
           }
         }
         place = "The tape's end";
@@ -136,8 +150,15 @@ final class Run {
 
   @SuppressWarnings("unchecked") // The graph was checked when the job was built.
   private <T> void replace(CapturedJob.Assigner<T> assigner, OperatorGraph graph) {
+    boolean inSource =
+        changes.getOrDefault(assigner.node(), LagChange.NONE).inSource()
+            && !runner.job.followsState(assigner.node());
     Watermarking<T> watermarking =
-        watermarking(assigner, graph, List.of(), SourceSetup.of(runner.job, assigner));
+        watermarking(
+            assigner,
+            graph,
+            inSource ? channelsAt(assigner, graph) : List.of(),
+            SourceSetup.of(runner.job, assigner));
     TimestampAssigner<T> timestamps =
         runner.job.copy(assigner.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP);
     var seen = new LongArrayList();
@@ -156,7 +177,7 @@ final class Run {
             if (notesTimes) {
               noteTime(millis);
             }
-            watermarking.send(task, (T) value, millis, "", now);
+            watermarking.send(task, (T) value, millis, inFlightChannel, now);
           }
 
           @Override
@@ -164,6 +185,29 @@ final class Run {
             watermarking.end(task);
           }
         });
+  }
+
+  /** For each task of an assigner, the partitions whose records come to it. */
+  private List<List<String>> channelsAt(CapturedJob.Assigner<?> assigner, OperatorGraph graph) {
+    boolean isChained = runner.job.readerOf(assigner.node()).isPresent();
+    return IntStream.range(0, graph.emittersOf(assigner.node()).size())
+        .mapToObj(
+            task ->
+                players.stream()
+                    .filter(
+                        player ->
+                            runner
+                                .job
+                                .upstreamOf(assigner.node())
+                                .contains(player.records.source.node()))
+                    .flatMap(
+                        player ->
+                            (isChained
+                                    ? player.records.hands().get(task)
+                                    : player.records.allPartitions())
+                                .stream().map(player::channelOf))
+                    .toList())
+        .toList();
   }
 
   private void noteTime(long millis) {
@@ -176,21 +220,24 @@ final class Run {
       CapturedJob.Assigner<T> step,
       OperatorGraph graph,
       List<List<String>> hands,
-      SourceSetup setup) {
+      SourceSetup given) {
+    LagChange change = changes.getOrDefault(step.node(), LagChange.NONE);
+    SourceSetup setup = change.inSource() ? given.inSource() : given;
     var watermarking =
         new Watermarking<>(
             runner.job,
             step,
             graph.emittersOf(step.node()),
             hands,
-            hasArrivals ? setup : setup.withoutTicks(),
-            changes.getOrDefault(step.node(), LagChange.NONE),
+            runner.isBacklog ? setup.catchingUp() : hasArrivals ? setup : setup.withoutTicks(),
+            change,
             hindsights.get(step.node()),
             tracing,
             () ->
                 hasArrivals
                     ? timers.absoluteTimeMillis() + runner.zoneOffsetMillis
                     : Long.MAX_VALUE);
+    watermarking.mayPause = runner.isBacklog;
     watermarkings.put(step.node(), watermarking);
     return watermarking;
   }
@@ -309,6 +356,7 @@ final class Run {
     private final SourceRecords<T> records;
     private final SourceRecords<T>.Cursor cursor;
     private final Map<String, Integer> readerOf = new HashMap<>();
+    private final Map<String, String> channels = new HashMap<>();
     // For a bounded source, each reader by the number of its last record.
     private final NavigableMap<Long, List<Integer>> endings = new TreeMap<>();
     private SourceRecords.@Nullable Entry<T> next;
@@ -350,17 +398,39 @@ final class Run {
       return records.rejections.at(requireNonNull(next).place());
     }
 
+    /** A partition's name beyond its source. */
+    String channelOf(String partition) {
+      return channels.computeIfAbsent(partition, first -> records.source.node() + "/" + partition);
+    }
+
+    /** Takes the next entry if it is no record. */
+    boolean keptActive() {
+      SourceRecords.Entry<T> entry = requireNonNull(next);
+      if (!entry.isRecord()) {
+        requireNonNull(watermarking).keepActive(entry.partition());
+        watermarkings.values().forEach(each -> each.keepActive(channelOf(entry.partition())));
+        next = cursor.next();
+      }
+      return !entry.isRecord();
+    }
+
     void send() {
       SourceRecords.Entry<T> entry = requireNonNull(next);
       int reader = requireNonNull(readerOf.get(entry.partition()));
       inPlay.startRecord(records.name, entry.place());
       sinks.stamped(records.source, entry.value(), entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
+      inFlightChannel = channelOf(entry.partition());
       noteTime(entry.timestampMillis());
       tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
       try {
         requireNonNull(watermarking)
-            .send(reader, entry.value(), entry.timestampMillis(), entry.partition(), now);
+            .send(
+                reader,
+                requireNonNull(entry.value()),
+                entry.timestampMillis(),
+                entry.partition(),
+                now);
       } catch (RuntimeException e) {
         if (entry.timestampMillis() != Instants.NONE || records.newestMillis() == Instants.NONE) {
           throw e;

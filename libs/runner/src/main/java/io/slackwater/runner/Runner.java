@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleConsumer;
+import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ public final class Runner {
   final long zoneOffsetMillis;
   final EventTimes eventTimes = new EventTimes();
   private final TimeRule.Finder rules;
+  boolean isBacklog;
   volatile boolean metAnIdleJump;
   final Set<Integer> waiting = ConcurrentHashMap.newKeySet();
   private final Map<Integer, Hindsight> hindsights = new ConcurrentHashMap<>();
@@ -97,16 +99,32 @@ public final class Runner {
     this.rules = rules;
   }
 
+  /** The same job on the same records, as a backlog. */
+  Runner on(List<SourceRecords<?>> reordered) {
+    var other = new Runner(job, reordered, zoneOffsetMillis, rules);
+    other.isBacklog = true;
+    return other;
+  }
+
   /**
    * Runs the job with its own watermarks, changed as given for the node of a source or an assigner.
+   *
+   * @param followed null if not even the late records are to be noted
+   * @param scales if not null, it is told what the job holds
    */
   Tracing run(
       Map<Integer, LagChange> changes,
-      Set<TapeRecord> followed,
+      @Nullable Set<TapeRecord> followed,
       Sinks sinks,
+      @Nullable LongConsumer scales,
       DoubleConsumer progress) {
-    var tracing = new Tracing(rules, false, followed);
-    new Run(this, changes, Map.of(), sinks, tracing).play(progress);
+    Tracing tracing =
+        followed == null
+            ? new Tracing(rules, false, Set.of()).blind()
+            : new Tracing(rules, false, followed);
+    var run = new Run(this, changes, Map.of(), sinks, tracing);
+    run.scales = scales;
+    run.play(progress);
     return tracing;
   }
 

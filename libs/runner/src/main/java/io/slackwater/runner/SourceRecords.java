@@ -10,15 +10,20 @@ import io.slackwater.multiplex.seam.NoMetrics;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Readers;
 import io.slackwater.runner.seam.CapturedJob;
+import io.slackwater.tape.StoredSize;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +42,8 @@ public final class SourceRecords<T> implements AutoCloseable {
   private final LongArrayList seen = new LongArrayList();
   private final Map<String, Integer> numbers = new HashMap<>();
   private final long[] latestRecords;
+  private final long[] counts;
+  StoredSize storedSize = StoredSize.GUESS;
   private @Nullable Hindsight hindsight;
   private boolean hasArrivals = true;
   private long startMillis = Instants.NONE;
@@ -46,15 +53,28 @@ public final class SourceRecords<T> implements AutoCloseable {
    * One record.
    *
    * @param clockMillis the arrival clock, or without one the greatest timestamp so far
-   * @param place where it is in the tape
+   * @param place where it is in the tape, from 1
    */
   record Entry<T>(
-      T value,
+      @Nullable T value,
       long timestampMillis,
       long clockMillis,
       String partition,
       String source,
-      long place) {}
+      long place) {
+    /** Stands for no record, but says that the partition is not idle. */
+    static <T> Entry<T> keptActive(String partition, long clockMillis) {
+      return new Entry<>(null, Instants.NONE, clockMillis, partition, "", 0);
+    }
+
+    boolean isRecord() {
+      return place > 0;
+    }
+
+    Entry<T> at(long millis) {
+      return new Entry<>(value, timestampMillis, millis, partition, source, place);
+    }
+  }
 
   public SourceRecords(
       CapturedJob job,
@@ -77,6 +97,7 @@ public final class SourceRecords<T> implements AutoCloseable {
     this.timestamps = timestamps;
 
     this.latestRecords = new long[partitions.size()];
+    this.counts = new long[partitions.size()];
     partitions.forEach(each -> numbers.put(each, numbers.size()));
   }
 
@@ -108,22 +129,49 @@ public final class SourceRecords<T> implements AutoCloseable {
         () -> arrivalMillis == Instants.NONE ? Instants.NONE : Math.max(clockMillis, arrivalMillis);
     inPlay.startRecord(name, place);
     long timestampMillis = timestamps.extractTimestamp(value, recordMillis);
-    int number = numberOf(partition);
     hasArrivals &= arrivalMillis != Instants.NONE;
-    clockMillis = Math.max(clockMillis, hasArrivals ? arrivalMillis : timestampMillis);
+    append(
+        new Entry<>(
+            value,
+            timestampMillis,
+            Math.max(clockMillis, hasArrivals ? arrivalMillis : timestampMillis),
+            partition,
+            sender,
+            place));
+  }
+
+  void append(Entry<T> entry) {
+    clockMillis = entry.clockMillis();
     startMillis = startMillis == Instants.NONE ? clockMillis : startMillis;
-    HeapGuard.ROWS.require(seen.size(), seen.size() + 1L);
-    seen.add(timestampMillis);
-    latestRecords[number] = seen.size();
-    spool.add(
-        out -> {
-          serializer.serialize(value, out);
-          out.writeLong(timestampMillis);
-          out.writeLong(clockMillis);
-          out.writeInt(number);
-          StringValue.writeString(sender, out);
-          out.writeLong(place);
-        });
+    if (entry.isRecord()) {
+      int number = numberOf(entry.partition());
+      HeapGuard.ROWS.require(seen.size(), seen.size() + 1L);
+      seen.add(entry.timestampMillis());
+      latestRecords[number] = seen.size();
+      counts[number]++;
+    }
+    spool.add(out -> write(entry, out));
+  }
+
+  /** The same source with no record yet. */
+  SourceRecords<T> emptyCopy(CapturedJob job) {
+    return new SourceRecords<>(job, source, name, timestamps, partitions, setup, rejections);
+  }
+
+  void write(Entry<T> entry, DataOutputView out) throws IOException {
+    out.writeLong(entry.place());
+    if (entry.isRecord()) {
+      serializer.serialize(entry.value(), out);
+    }
+    out.writeLong(entry.timestampMillis());
+    out.writeLong(entry.clockMillis());
+    out.writeInt(numberOf(entry.partition()));
+    StringValue.writeString(entry.source(), out);
+  }
+
+  /** The most records that one partition has. */
+  long fullestPartition() {
+    return LongStream.of(counts).max().orElse(0);
   }
 
   int numberOf(String partition) {
@@ -219,15 +267,19 @@ public final class SourceRecords<T> implements AutoCloseable {
 
     /** Null at the end. */
     @Nullable Entry<T> next() {
-      return reader.next(
-          in ->
-              new Entry<>(
-                  values.deserialize(in),
-                  in.readLong(),
-                  in.readLong(),
-                  partitions.get(in.readInt()),
-                  StringValue.readString(in),
-                  in.readLong()));
+      return reader.next(this::read);
+    }
+
+    /** What {@link #write} wrote. */
+    Entry<T> read(DataInputView in) throws IOException {
+      long place = in.readLong();
+      return new Entry<>(
+          place > 0 ? values.deserialize(in) : null,
+          in.readLong(),
+          in.readLong(),
+          partitions.get(in.readInt()),
+          StringValue.readString(in),
+          place);
     }
 
     @Override

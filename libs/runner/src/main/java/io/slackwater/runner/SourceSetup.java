@@ -1,6 +1,7 @@
 package io.slackwater.runner;
 
 import io.slackwater.runner.seam.CapturedJob;
+import io.slackwater.tape.backlog.Fetching;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -26,6 +27,21 @@ public record SourceSetup(
   public static SourceSetup of(CapturedJob job, CapturedJob.Assigner<?> step) {
     return new SourceSetup(
         0, false, job.watermarkInterval().orElse(null), job.ends(step), ZoneOffset.UTC);
+  }
+
+  SourceSetup catchingUp() {
+    return Duration.ZERO.equals(interval)
+        ? this
+        : new SourceSetup(
+            partitionCount,
+            perReader,
+            Fetching.replayedTick(interval == null ? Duration.ZERO : interval),
+            bounded,
+            zone);
+  }
+
+  SourceSetup inSource() {
+    return new SourceSetup(partitionCount, false, interval, bounded, zone);
   }
 
   public SourceSetup withPartitionCount(int count) {

@@ -1,13 +1,22 @@
 package io.slackwater.runner;
 
+import static java.util.stream.Collectors.toSet;
+
+import io.slackwater.rows.Exposure;
 import io.slackwater.rows.Lateness;
 import io.slackwater.rows.OutputRows;
 import io.slackwater.rows.RowRun;
 import io.slackwater.rows.TapeRecord;
+import io.slackwater.rows.Trial;
 import io.slackwater.runner.seam.Tracing;
+import io.slackwater.tape.backlog.CatchUp;
+import io.slackwater.tape.backlog.Course;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
@@ -21,10 +30,11 @@ import org.jspecify.annotations.Nullable;
  * <p>A trace is a run of the truth. It also serves later runs that lose no other records, so start
  * with the least lag.
  */
-public final class TracedRuns<S extends Runner.Sinks> {
+public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   private final Runner runner;
   private final Supplier<S> fresh;
   private final DoubleConsumer progress;
+  private final Map<Reading, Behind<S>> backlogs = new HashMap<>();
   private @Nullable Trace<S> last;
 
   /**
@@ -32,12 +42,30 @@ public final class TracedRuns<S extends Runner.Sinks> {
    *
    * @param traced the truth's rows with their lineage; null if no record needed that
    */
-  public record Result<S>(S published, @Nullable S traced, Lateness lateness) {
+  public record Result<S>(
+      S published,
+      @Nullable S traced,
+      Lateness lateness,
+      List<Long> state,
+      @Nullable Course course) {
     public RowRun as(Function<S, List<OutputRows>> rows) {
       return new RowRun(
-          rows.apply(published), traced == null ? null : rows.apply(traced), lateness);
+          rows.apply(published),
+          traced == null ? null : rows.apply(traced),
+          lateness,
+          state,
+          course);
     }
   }
+
+  /** What the order of a backlog depends on: alignment needs the watermarks to be in the source. */
+  private record Reading(CatchUp catchUp, Set<Integer> moved) {}
+
+  /**
+   * A backlog has a truth of its own, since a job's rows may depend on the order even with nothing
+   * late.
+   */
+  private record Behind<S extends Runner.Sinks>(TracedRuns<S> runs, S truth, Course course) {}
 
   private record Trace<S>(Set<TapeRecord> followed, S sinks, Tracing tracing) {}
 
@@ -54,20 +82,79 @@ public final class TracedRuns<S extends Runner.Sinks> {
    * @param changes by the node of a source or an assigner
    * @param lagsMillis those that the tables then have
    */
-  public Result<S> run(
+  public Result<S> run(Map<Integer, LagChange> changes, Map<String, Long> lagsMillis, Trial trial) {
+    CatchUp catchUp = trial.catchUp();
+    if (catchUp == null) {
+      return run(
+          changes,
+          lagsMillis,
+          trial.followed() == null ? Set.of() : Set.of(trial.followed()),
+          trial.weighsState());
+    }
+    Behind<S> behind =
+        behind(
+            new Reading(
+                catchUp,
+                changes.entrySet().stream()
+                    .filter(it -> catchUp.maxDrift() != null && it.getValue().inSource())
+                    .map(Map.Entry::getKey)
+                    .collect(toSet())));
+    // A backlog may lose most of a tape, so a run that is only after its cost names no record.
+    Result<S> run =
+        behind
+            .runs()
+            .run(changes, lagsMillis, trial.weighsState() ? null : Set.of(), trial.weighsState());
+    return new Result<>(
+        run.published(),
+        Objects.requireNonNullElse(run.traced(), behind.truth()),
+        run.lateness(),
+        run.state(),
+        behind.course());
+  }
+
+  private Result<S> run(
       Map<Integer, LagChange> changes,
       Map<String, Long> lagsMillis,
-      @Nullable TapeRecord followed) {
+      @Nullable Set<TapeRecord> followed,
+      boolean weighsState) {
     S sinks = fresh.get();
-    Tracing run =
-        runner.run(changes, followed == null ? Set.of() : Set.of(followed), sinks, progress);
+    var state = new ArrayList<Long>();
+    Tracing run = runner.run(changes, followed, sinks, weighsState ? state::add : null, progress);
     Set<TapeRecord> wanted = run.toFollow();
     Trace<S> trace = wanted.isEmpty() ? null : following(wanted);
     return new Result<>(
         sinks,
         trace == null ? null : trace.sinks(),
         new Lateness(
-            trace == null ? List.of() : run.meetings(trace.tracing()), run.unknowns(), lagsMillis));
+            trace == null ? List.of() : run.meetings(trace.tracing()), run.unknowns(), lagsMillis),
+        state,
+        null);
+  }
+
+  public List<Exposure> exposures(CatchUp catchUp) {
+    return new JobBacklog(runner, catchUp).exposures();
+  }
+
+  /** Lets go of the backlogs. The live records belong to whoever made the runner. */
+  @Override
+  public synchronized void close() {
+    backlogs.values().stream()
+        .flatMap(it -> it.runs().runner.sources.stream())
+        .filter(it -> !runner.sources.contains(it))
+        .forEach(SourceRecords::close);
+  }
+
+  private synchronized Behind<S> behind(Reading reading) {
+    return backlogs.computeIfAbsent(
+        reading,
+        first -> {
+          JobBacklog.Reordered found =
+              new JobBacklog(runner, reading.catchUp()).reordered(reading.moved());
+          return new Behind<>(
+              new TracedRuns<>(found.runner(), fresh, progress),
+              found.runner().truth(fresh, progress),
+              found.course());
+        });
   }
 
   private synchronized Trace<S> following(Set<TapeRecord> wanted) {

@@ -14,6 +14,7 @@ import io.slackwater.runner.seam.Tracing;
 import io.slackwater.time.Instants;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watermarking<T> {
   /** The job's own idle timeout cannot be read, so this stands in and keeps idleness checks on. */
-  private static final Partitioning MAY_IDLE =
-      Partitioning.DEFAULT.withIdleTimeout(Duration.ofDays(365));
+  static final Partitioning MAY_IDLE = Partitioning.DEFAULT.withIdleTimeout(Duration.ofDays(365));
 
   final CapturedJob.Assigner<T> step;
   private final List<Task> tasks = new ArrayList<>();
@@ -44,6 +44,10 @@ final class Watermarking<T> {
   private final boolean capped;
   private final Tracing tracing;
   private final LongSupplier present;
+
+  /** Set where alignment may pause its partitions. */
+  boolean mayPause;
+
   private int records;
   private boolean metAnIdleJump;
   private long newestMillis = Instants.NONE;
@@ -126,6 +130,14 @@ final class Watermarking<T> {
     tracing.carry(lineage);
   }
 
+  /**
+   * Restarts the idle timer of a partition that alignment has paused. Flink stops that timer
+   * meanwhile.
+   */
+  void keepActive(String partition) {
+    tasks.forEach(task -> task.repeat(partition));
+  }
+
   /** Has the timers tick, if the watermarks wait for ticks. */
   void start(TapeTimers timers) {
     tickAt(timers.absoluteTimeMillis());
@@ -194,12 +206,15 @@ final class Watermarking<T> {
     return millis == Long.MIN_VALUE || millis == Long.MAX_VALUE ? millis : millis + shiftMillis;
   }
 
+  private record Shown<T>(T value, long timestampMillis) {}
+
   private final class Task {
     final OperatorGraph.Emitter emitter;
     final PartitionWatermarks<T> generators;
     final TimestampAssigner<T> timestamps;
     final Map<String, Silence> silences = new LinkedHashMap<>();
     final Set<String> idled = new HashSet<>();
+    private final Map<String, Shown<T>> latest = new HashMap<>();
     long sentMillis = Long.MIN_VALUE;
     boolean ended;
 
@@ -214,6 +229,9 @@ final class Watermarking<T> {
       requireNonNull(silences.get(channel)).hear(timestampMillis, now);
       // A generator may read what the timestamp assigner of its own strategy noted.
       timestamps.extractTimestamp(value, timestampMillis);
+      if (mayPause) {
+        latest.put(channel, new Shown<>(value, timestampMillis));
+      }
       if (interval == null) {
         follow(generators.showAndEmit(value, timestampMillis, channel));
       } else if (perReader) {
@@ -222,6 +240,13 @@ final class Watermarking<T> {
         follow(millis > sentMillis + interval.toMillis() ? millis : sentMillis);
       } else {
         follow(generators.show(value, timestampMillis, channel));
+      }
+    }
+
+    void repeat(String channel) {
+      Shown<T> shown = latest.get(channel);
+      if (shown != null) {
+        generators.show(shown.value(), shown.timestampMillis(), channel);
       }
     }
 

@@ -8,6 +8,8 @@ import io.slackwater.policy.Readers;
 import io.slackwater.runner.SourceSetup;
 import io.slackwater.runner.seam.JobCapture;
 import io.slackwater.settings.Settings;
+import io.slackwater.tape.backlog.CatchUp;
+import io.slackwater.tape.backlog.Fetching;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -51,6 +53,9 @@ final class Deployment {
           .map(ConfigOption::key)
           .toList();
 
+  private static final Set<String> FETCH_OPTIONS =
+      Set.of("properties." + Fetching.FETCH_BYTES, "properties." + Fetching.POLL_RECORDS);
+
   final Configuration set = new Configuration();
 
   /** What the script asks for and the replay does not do. */
@@ -85,9 +90,10 @@ final class Deployment {
       warnings.add(
           "The connector of %s cannot take the watermark into its source, so Flink ignores its %s* options. For idleness, SET 'table.exec.source.idle-timeout'."
               .formatted(table, WATERMARK_OPTION));
-    } else if (options.containsKey(FactoryUtil.WATERMARK_ALIGNMENT_GROUP.key())) {
+    } else if (options.containsKey(FactoryUtil.WATERMARK_ALIGNMENT_GROUP.key())
+        && !flags.isOn(CatchUp.KEY)) {
       warnings.add(
-          "The watermark alignment of %s is not replayed. It pauses readers that are ahead, so the job may lose less than this."
+          "The watermark alignment of %s is replayed only with --catch-up. It pauses readers that are ahead, so the job may lose less than this."
               .formatted(table));
     }
     boolean bounded =
@@ -103,7 +109,7 @@ final class Deployment {
     var kept = new HashMap<String, String>();
     options.forEach(
         (key, value) -> {
-          if (WATERMARK_OPTIONS.contains(key)) {
+          if (WATERMARK_OPTIONS.contains(key) || FETCH_OPTIONS.contains(key)) {
             kept.put(key, value);
           } else if (key.startsWith(WATERMARK_OPTION)
               || (isKafka && key.matches("(?i)(?!properties\\.).*(watermark|idle).*"))) {

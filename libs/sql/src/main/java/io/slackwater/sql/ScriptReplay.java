@@ -10,6 +10,7 @@ import io.slackwater.finding.Terms;
 import io.slackwater.message.BadInputException;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.rows.Exposure;
 import io.slackwater.rows.JobFacts;
 import io.slackwater.rows.OutputRows;
 import io.slackwater.rows.ReplayKeys;
@@ -30,6 +31,7 @@ import io.slackwater.settings.Settings;
 import io.slackwater.sql.seam.SqlTimeRules;
 import io.slackwater.sql.seam.TableSources;
 import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Instants;
 import java.net.URL;
@@ -156,8 +158,12 @@ public final class ScriptReplay implements RowReplay {
 
   @Override
   public RowRun run(Trial trial) {
-    return runs.run(lags.changes(trial), trial.lagsOf(tables(), varied()), trial.followed())
-        .as(Outputs::rows);
+    return runs.run(lags.changes(trial), trial.lagsOf(tables(), varied()), trial).as(Outputs::rows);
+  }
+
+  @Override
+  public List<Exposure> exposures(CatchUp catchUp) {
+    return runs.exposures(catchUp);
   }
 
   @Override
@@ -303,6 +309,7 @@ public final class ScriptReplay implements RowReplay {
 
   @Override
   public void close() {
+    runs.close();
     tables.values().forEach(SourceTable::close);
   }
 

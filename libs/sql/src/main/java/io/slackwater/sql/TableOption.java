@@ -14,7 +14,7 @@ record TableOption(Statement.Token key, Statement.Token value) {
   private static final Pattern OF_READING =
       Pattern.compile(
           "connector(\\.type)?|format\\.(type|field-delimiter)|scan\\.(watermark\\..*|parallelism|bounded\\.mode)"
-              + "|((key|value)\\.)?(format|fields(-include|-prefix)?|((\\w+-)?json|csv|avro|raw)\\..*)");
+              + "|properties\\.max\\.(partition\\.fetch\\.bytes|poll\\.records)|((key|value)\\.)?(format|fields(-include|-prefix)?|((\\w+-)?json|csv|avro|raw)\\..*)");
   private static final Pattern OF_PLACE =
       Pattern.compile(
           "(connector\\.)?(topic|path|properties\\.bootstrap\\.servers)|type|default-database");

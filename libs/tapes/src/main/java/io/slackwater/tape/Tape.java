@@ -29,6 +29,16 @@ public interface Tape extends AutoCloseable {
     return Settings.EMPTY;
   }
 
+  /** What one of its records takes in Kafka. Ask once the tape has been played. */
+  default StoredSize storedSize() {
+    return StoredSize.GUESS;
+  }
+
+  /** Whether some of its events only move the watermark. */
+  default boolean hasFiltered() {
+    return !mapping().selection().where().isEmpty();
+  }
+
   /** Where the events came from. Known once the tape has been played. */
   Provenance provenance();
 

@@ -19,7 +19,12 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
  * @param events how many of the records are events
  */
 public record TapeMessages(
-    Spool spool, Layout layout, long events, Provenance provenance, Values values)
+    Spool spool,
+    Layout layout,
+    long events,
+    Provenance provenance,
+    Values values,
+    StoredSize storedSize)
     implements AutoCloseable {
 
   /**

@@ -55,6 +55,14 @@ public interface JobReplay {
   /** The same for one source, picked as by {@link #withTape}. */
   JobReplay withLag(String source, Duration lag);
 
+  /**
+   * With the tapes read as a backlog from Kafka, as after a restart: each reader takes a fetch from
+   * one partition, and then from the next. The job's own fetch size and watermark alignment apply.
+   *
+   * @param rate the records that one reader handles in a second, such as 10,000
+   */
+  JobReplay catchingUp(int rate);
+
   /** Replays the job, and gives what reached its one sink that takes rows of this type. */
   <T> JobOutput<T> output(Class<T> type);
 

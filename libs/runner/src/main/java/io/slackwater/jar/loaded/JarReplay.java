@@ -8,6 +8,7 @@ import io.slackwater.finding.Terms;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.PolicySettings;
+import io.slackwater.rows.Exposure;
 import io.slackwater.rows.JobFacts;
 import io.slackwater.rows.ReplayKeys;
 import io.slackwater.rows.RowReplay;
@@ -31,6 +32,7 @@ import io.slackwater.runner.seam.Deserializer;
 import io.slackwater.settings.Settings;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Instants;
 import java.io.Serializable;
@@ -150,10 +152,15 @@ final class JarReplay implements RowReplay {
         changes.putAll(lags.changes(stepsOf(table), change));
       }
     }
-    return runs.run(changes, trial.lagsOf(tables(), varied()), trial.followed())
+    return runs.run(changes, trial.lagsOf(tables(), varied()), trial)
         .as(
             run ->
                 job.outputs().stream().map(sink -> outputOf(sink).rowsOf(run.of(sink))).toList());
+  }
+
+  @Override
+  public List<Exposure> exposures(CatchUp catchUp) {
+    return runs.exposures(catchUp);
   }
 
   @Override
@@ -220,6 +227,7 @@ final class JarReplay implements RowReplay {
 
   @Override
   public void close() {
+    runs.close();
     tables.forEach(table -> table.records().close());
   }
 

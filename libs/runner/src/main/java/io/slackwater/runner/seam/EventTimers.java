@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import io.slackwater.time.Instants;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +19,7 @@ import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
 import org.apache.flink.streaming.api.operators.InternalTimeServiceManagerImpl;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.operators.InternalTimerServiceImpl;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.operators.windowing.WindowOperator;
@@ -29,6 +32,7 @@ public final class EventTimers {
 
   private final Map<Integer, Long> waiting = new HashMap<>();
   private final Set<Integer> fired = new HashSet<>();
+  private final List<InternalTimerServiceImpl<?, ?>> services = new ArrayList<>();
   private long firingMillis = Instants.NONE;
 
   private boolean ended;
@@ -59,6 +63,13 @@ public final class EventTimers {
   /** For each step that was waiting then, the watermark that it needed next. */
   public Map<Integer, Long> waiting() {
     return waiting;
+  }
+
+  /** How many timers are set, of either kind. */
+  long count() {
+    return services.stream()
+        .mapToLong(it -> (long) it.numEventTimeTimers() + it.numProcessingTimeTimers())
+        .sum();
   }
 
   // A proxy, since the provider's one method has other parameters in each release.
@@ -125,6 +136,9 @@ public final class EventTimers {
                   owner.onProcessingTime(timer);
                 }
               });
+      if (service instanceof InternalTimerServiceImpl<?, ?> counted) {
+        services.add(counted);
+      }
       boolean isUsers = name.equals(OF_FUNCTIONS) || owner instanceof WindowOperator;
       // Timers with asynchronous state cannot be listed.
       boolean isAsync =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.StateEntry;
+import org.apache.flink.runtime.state.heap.StateTable;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
@@ -156,6 +159,29 @@ public final class OperatorGraph implements AutoCloseable {
   /** How many records this step has sent on so far. */
   public long sentBy(int node) {
     return edgesOf(node).stream().mapToLong(task -> task.sent).sum();
+  }
+
+  /**
+   * The timers and the entries of keyed state that all steps hold. Each element of a list or map is
+   * one.
+   */
+  public long stateSize() {
+    long size = eventTimers.count();
+    for (StreamOperator<?> operator : all()) {
+      if (PrivateFields.find(operator, "stateHandler.keyedStateBackend.registeredKVStates")
+              .orElse(null)
+          instanceof Map<?, ?> tables) {
+        for (Object table : tables.values()) {
+          for (StateEntry<?, ?, ?> entry : (StateTable<?, ?, ?>) table) {
+            size +=
+                entry.getState() instanceof Map<?, ?> map
+                    ? map.size()
+                    : entry.getState() instanceof Collection<?> list ? list.size() : 1;
+          }
+        }
+      }
+    }
+    return size;
   }
 
   /** Has each operator flush what it would for a checkpoint. */

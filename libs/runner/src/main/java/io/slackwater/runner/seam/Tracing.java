@@ -29,6 +29,7 @@ public final class Tracing {
   final TimeRule.Finder rules;
   private final boolean isTruth;
   private final Set<TapeRecord> followed;
+  private boolean notesLate = true;
   private final List<Meeting> meetings = new ArrayList<>();
   private final Map<Entrance, Meeting> suspects = new LinkedHashMap<>();
   private final Map<Entrance, Long> digests = new HashMap<>();
@@ -46,6 +47,12 @@ public final class Tracing {
     this.rules = rules;
     this.isTruth = isTruth;
     this.followed = followed;
+  }
+
+  /** Has it follow no record, for a run that may lose too many to keep. */
+  public Tracing blind() {
+    notesLate = false;
+    return this;
   }
 
   public boolean isTruth() {
@@ -68,7 +75,7 @@ public final class Tracing {
 
   public void start(Origin origin) {
     lineage =
-        isTruth && !followed.contains(origin.record())
+        !notesLate || (isTruth && !followed.contains(origin.record()))
             ? List.of()
             : List.of(new Contribution(origin, "", Long.MIN_VALUE));
   }

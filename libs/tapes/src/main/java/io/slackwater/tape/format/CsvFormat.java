@@ -74,6 +74,7 @@ record CsvFormat(String separators) implements Format {
         StoredTypes.NONE,
         List.of(),
         null,
+        null,
         List.of(),
         notices);
   }

@@ -58,6 +58,7 @@ final class JsonEnvelope {
     SCHEMA,
     SCHEMAS,
     SCHEMA_SETTINGS,
+    STORED_BYTES,
     PARTITIONS
   }
 

@@ -6,10 +6,12 @@ import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.StoredTypes;
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
+import io.slackwater.tape.StoredSize;
 import io.slackwater.tape.format.JsonEnvelope.Member;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** {@code kcat -J}, and the tapes of {@code record}, which add a header line and arrival times. */
@@ -43,6 +45,10 @@ final class KcatFormat implements Format {
             ? new StoredSchemas(
                 header.tree(Member.SCHEMA_SETTINGS), hints.schemas().bareIfPresent())
             : null;
+    double storedBytes =
+        recorded && header.has(Member.STORED_BYTES)
+            ? NumberUtils.toDouble(header.cell(Member.STORED_BYTES).text())
+            : 0;
     Framing framing = JsonFraming.of(head);
     InputFile file = head.input();
 
@@ -53,7 +59,15 @@ final class KcatFormat implements Format {
             decoder ->
                 new DumpParser(new Lines(new JsonEnvelope(), framing, schemas, file), decoder));
     return new Dialect(
-        opener, 1, List.of(), StoredTypes.NONE, partitions, schemas, List.of(), List.of());
+        opener,
+        1,
+        List.of(),
+        StoredTypes.NONE,
+        partitions,
+        schemas,
+        storedBytes > 0 ? new StoredSize(storedBytes, StoredSize.Basis.RECORDED) : null,
+        List.of(),
+        List.of());
   }
 
   private record Lines(

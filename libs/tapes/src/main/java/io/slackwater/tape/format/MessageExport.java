@@ -74,6 +74,7 @@ public final class MessageExport {
         StoredTypes.NONE,
         List.of(),
         null,
+        null,
         members,
         List.of("Each record wraps a Kafka message, so fields are read from its value."));
   }

@@ -14,6 +14,7 @@ import io.slackwater.tape.EventSpool;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
+import io.slackwater.tape.StoredSize;
 import io.slackwater.tape.Tape;
 import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.format.InputFile;
@@ -23,12 +24,14 @@ import io.slackwater.tape.order.ArrivalSorter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +127,9 @@ final class FileTape implements Tape {
   private TapeMessages readOriginals(Scan.Originals kept) {
     try (var scan = new CheckedScan(request(EventDetail.ALL, kept));
         var originals = new OriginalSorter()) {
-      for (Batch batch = scan.next(); batch != null; batch = scan.next()) {
+      Batch batch = scan.next();
+      StoredSize size = storedSize(batch);
+      for (; batch != null; batch = scan.next()) {
         originals.add(batch);
       }
       Known found = finish(scan);
@@ -133,7 +138,8 @@ final class FileTape implements Tape {
           found.layout(),
           scan.events(),
           found.provenance(),
-          plan.values());
+          plan.values(),
+          size);
     }
   }
 
@@ -146,6 +152,25 @@ final class FileTape implements Tape {
   public Settings recordedWith() {
     StoredSchemas schemas = plan.files().get(0).dialect().schemas();
     return schemas == null ? Settings.EMPTY : schemas.recordedWith();
+  }
+
+  @Override
+  public StoredSize storedSize() {
+    try (var scan = new Scan(request(EventDetail.ALL, Scan.Originals.RECORDS))) {
+      return storedSize(scan.next());
+    }
+  }
+
+  private StoredSize storedSize(@Nullable Batch first) {
+    return plan.files().stream()
+        .flatMap(file -> Stream.ofNullable(file.dialect().storedSize()))
+        .min(Comparator.comparingDouble(StoredSize::bytes))
+        .orElseGet(
+            () ->
+                StoredSize.uncompressed(
+                    Stream.ofNullable(first)
+                        .flatMap(batch -> batch.originals.stream())
+                        .flatMap(it -> Stream.ofNullable(it.message()))));
   }
 
   @Override

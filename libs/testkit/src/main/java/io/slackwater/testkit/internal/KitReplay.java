@@ -16,6 +16,7 @@ import io.slackwater.runner.TracedRuns;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.FlinkRelease;
 import io.slackwater.runner.seam.JobCapture;
+import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.testkit.JobOutput;
 import io.slackwater.testkit.JobReplay;
 import io.slackwater.testkit.TestTape;
@@ -36,16 +37,19 @@ public final class KitReplay implements JobReplay {
   private final Map<Integer, KitTape> tapes;
   private final @Nullable Duration lag;
   private final Map<Integer, Duration> ownLags;
+  private final @Nullable CatchUp catchUp;
 
   public KitReplay(Definition definition) {
-    this(captured(definition), Map.of(), null, Map.of());
+    this(captured(definition), Map.of(), null, Map.of(), null);
   }
 
   private KitReplay(
       CapturedJob job,
       Map<Integer, KitTape> tapes,
       @Nullable Duration lag,
-      Map<Integer, Duration> ownLags) {
+      Map<Integer, Duration> ownLags,
+      @Nullable CatchUp catchUp) {
+    this.catchUp = catchUp;
     this.lag = lag;
     this.ownLags = ownLags;
     this.job = job;
@@ -56,19 +60,28 @@ public final class KitReplay implements JobReplay {
   public JobReplay withTape(String source, TestTape tape) {
     var more = new HashMap<>(tapes);
     more.put(asMistake(() -> sources().one(source)).node(), (KitTape) tape);
-    return new KitReplay(job, more, lag, ownLags);
+    return new KitReplay(job, more, lag, ownLags, catchUp);
   }
 
   @Override
   public JobReplay withLag(Duration lag) {
-    return new KitReplay(job, tapes, checked(lag), ownLags);
+    return new KitReplay(job, tapes, checked(lag), ownLags, catchUp);
   }
 
   @Override
   public JobReplay withLag(String source, Duration own) {
     var more = new HashMap<>(ownLags);
     more.put(asMistake(() -> sources().one(source)).node(), checked(own));
-    return new KitReplay(job, tapes, lag, more);
+    return new KitReplay(job, tapes, lag, more, catchUp);
+  }
+
+  @Override
+  public JobReplay catchingUp(int rate) {
+    if (rate < 1) {
+      throw new IllegalArgumentException(
+          "A reader has to handle at least one record a second, and not " + rate + ".");
+    }
+    return new KitReplay(job, tapes, lag, ownLags, new CatchUp(rate, null, null));
   }
 
   private static Duration checked(Duration lag) {
@@ -167,7 +180,8 @@ public final class KitReplay implements JobReplay {
             .or(() -> Optional.ofNullable(lags.lagMillis(steps)))
             .ifPresent(millis -> lagsMillis.put(sources().nameOf(source), millis));
       }
-      TracedRuns.Result<Rows<T>> run = traced.run(changes, lagsMillis, null);
+      TracedRuns.Result<Rows<T>> run =
+          traced.run(changes, lagsMillis, new Trial(null, Map.of(), null, catchUp, false));
       return new KitOutput.Run<>(
           List.copyOf(run.published().published),
           List.copyOf(Objects.requireNonNullElse(run.traced(), truth).published),
@@ -184,11 +198,12 @@ public final class KitReplay implements JobReplay {
 
     @Override
     public void close() {
+      traced.close();
       sources.forEach(SourceRecords::close);
     }
 
     private Rows<T> rows(@Nullable StrategyLags lags) {
-      return new Rows<>(sink, type, sources.get(0).hasArrivals(), lags);
+      return new Rows<>(sink, type, catchUp != null || sources.get(0).hasArrivals(), lags);
     }
   }
 

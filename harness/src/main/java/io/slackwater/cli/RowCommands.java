@@ -37,6 +37,7 @@ import io.slackwater.report.html.HtmlReport;
 import io.slackwater.rows.ReplayKeys;
 import io.slackwater.rows.RowReplay;
 import io.slackwater.rows.TableTapes;
+import io.slackwater.rows.Trial;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
@@ -204,7 +205,16 @@ final class RowCommands implements AutoCloseable {
     return replaying(
         job -> {
           RowComparison found =
-              RowComparison.of(RowTrials.of(job, settings, catchUp), lags, maxLost);
+              RowComparison.of(
+                  RowTrials.of(
+                      job,
+                      settings,
+                      catchUp,
+                      lags.isEmpty()
+                          ? List.of(Trial.ofLag(null))
+                          : lags.stream().sorted().map(Trial::ofLag).toList()),
+                  lags,
+                  maxLost);
           writeLate(found.policies());
           print(new RowsReport(found), found.conclusion(), found.findings(), found.warnings());
           if (found.budget() != null) {
@@ -221,7 +231,11 @@ final class RowCommands implements AutoCloseable {
         job -> {
           RowDiagnosis found =
               RowDiagnosis.of(
-                  RowTrials.of(job, settings, settings.isOn(CatchUp.KEY) ? catchUp : null),
+                  RowTrials.of(
+                      job,
+                      settings,
+                      settings.isOn(CatchUp.KEY) ? catchUp : null,
+                      List.of(Trial.ofLag(lag))),
                   lag,
                   catchUp);
           writeLate(List.of(found.policy()));
@@ -251,7 +265,7 @@ final class RowCommands implements AutoCloseable {
         job -> {
           RecordStory found =
               RecordStory.of(
-                  RowTrials.of(job, settings, null),
+                  RowTrials.of(job, settings, null, List.of()),
                   lag,
                   line.group(1),
                   Long.parseLong(line.group(2)));
@@ -304,7 +318,14 @@ final class RowCommands implements AutoCloseable {
                           invocation.arguments().scripts().size() > 1,
                           taken));
           RowTuning found =
-              RowTuning.of(RowTrials.of(job, settings, catchUp), target, longest.toMillis());
+              RowTuning.of(
+                  RowTrials.of(
+                      job,
+                      settings,
+                      catchUp,
+                      List.of(Trial.ofLag(Duration.ZERO), Trial.ofLag(null))),
+                  target,
+                  longest.toMillis());
           writeLate(List.of(found.asWritten()));
           print(new RowsReport(found), found.conclusion(), found.findings(), found.warnings());
           PolicyRows choice = found.recommended();

@@ -53,6 +53,10 @@ public record RowComparison(
     // The least lag loses all that the others do, so its trace serves them too.
     Duration least = lags.stream().min(Comparator.naturalOrder()).orElse(null);
     PolicyRows strictest = trials.run(least);
+    // The sources are checked against the first policy that has a fault. If that is known, it need
+    // not wait for the others.
+    boolean isFirst = lags.isEmpty() || (lags.get(0).equals(least) && strictest.faults() > 0);
+    List<Finding> early = isFirst ? new JobDoctor(trials, strictest).distortions() : List.of();
     List<PolicyRows> policies =
         lags.isEmpty()
             ? List.of(strictest)
@@ -61,7 +65,7 @@ public record RowComparison(
                 .toList();
     PolicyRows shown =
         policies.stream().filter(policy -> policy.faults() > 0).findFirst().orElse(policies.get(0));
-    List<Finding> distortions = new JobDoctor(trials, shown).distortions();
+    List<Finding> distortions = isFirst ? early : new JobDoctor(trials, shown).distortions();
     List<TableSummary> tables = query.tables();
     PolicyRows first = policies.get(0);
     PolicyRows best =
@@ -201,11 +205,11 @@ public record RowComparison(
     List<String> failed = over.stream().map(PolicyRows::name).toList();
     Conclusion verdict =
         over.isEmpty()
-            ? Conclusion.of("Within the budget of " + most + " lost.")
+            ? Conclusion.of("Within the budget of " + most + " of the rows wrong or missing.")
             : Conclusion.of(
                     "Not within the budget of "
                         + most
-                        + " lost: "
+                        + " of the rows wrong or missing: "
                         + Paragraphs.listed(failed)
                         + ".",
                     over.get(0).blocker().map(Finding::message).orElse(over.get(0).sentence(false)))

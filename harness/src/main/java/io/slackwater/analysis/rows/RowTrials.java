@@ -27,9 +27,10 @@ public record RowTrials(
     @Nullable CatchUp catchUp,
     Map<String, Trial.Change> changes,
     Share target) {
-  /** Runs the truth. */
-  public static RowTrials of(RowReplay job, Settings settings, @Nullable CatchUp catchUp) {
-    List<Truth> truth = job.truth();
+  /** Runs the truth. {@code toCome} are trials that will be made, the strictest first. */
+  public static RowTrials of(
+      RowReplay job, Settings settings, @Nullable CatchUp catchUp, List<Trial> toCome) {
+    List<Truth> truth = job.truth(catchUp == null ? toCome : List.of());
     return new RowTrials(
         job, truth, RowBasis.from(settings, truth), catchUp, Map.of(), Goal.target(settings));
   }

@@ -52,6 +52,11 @@ public final class Incoming implements Timed {
     return requireNonNull(message, "An event was late after its original had been dropped").get();
   }
 
+  /** The size of its message, if it has been through a serializer, and otherwise 0. */
+  public int packedBytes() {
+    return message instanceof IncomingSerializer.Packed packed ? packed.bytes().length : 0;
+  }
+
   public boolean hasOriginal() {
     return message != null;
   }

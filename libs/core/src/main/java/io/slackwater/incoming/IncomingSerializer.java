@@ -67,6 +67,15 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     return new Incoming(message, null, false, rejection.isEmpty() ? null : rejection);
   }
 
+  /** A message that is unpacked only if it is asked for. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Packed(byte[] bytes) implements Supplier<KafkaMessage> {
+    @Override
+    public KafkaMessage get() {
+      return unpack(bytes);
+    }
+  }
+
   private static @Nullable Supplier<KafkaMessage> readPacked(DataInput in) throws IOException {
     int length = in.readInt();
     if (length == 0) {
@@ -74,7 +83,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     }
     byte[] packed = new byte[length];
     in.readFully(packed);
-    return () -> unpack(packed);
+    return new Packed(packed);
   }
 
   private static void write(KafkaMessage message, DataOutput out) throws IOException {

@@ -7,8 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's own query on its tapes. Several threads may each have a run going. */
 public interface RowReplay extends AutoCloseable {
-  /** Each output when nothing is late. Ask for it first. */
-  List<Truth> truth();
+  /**
+   * Each output when nothing is late. Ask for it first.
+   *
+   * @param toCome runs that will be asked for, the strictest first, which may then share work with
+   *     it
+   */
+  List<Truth> truth(List<Trial> toCome);
 
   RowRun run(Trial trial);
 

@@ -48,6 +48,9 @@ final class Hindsight {
 
   // Around one, SQL can fire a window before its local times have all come, or come again.
   private long beforeAnyClockChange(long millis) {
+    if (zone.isFixedOffset()) {
+      return millis;
+    }
     ZoneOffsetTransition change =
         zone.nextTransition(Instant.ofEpochMilli(millis).minus(CLOCK_CHANGE));
     return change == null

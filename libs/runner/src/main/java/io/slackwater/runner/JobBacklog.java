@@ -193,7 +193,7 @@ final class JobBacklog {
                   topic.add(
                       entry.partition(),
                       live.eventTimes.of(from.name, entry.place()),
-                      out -> from.write(entry, out)));
+                      out -> from.write(entry, null, out)));
     }
 
     void take(DataInputView bytes, long clockMillis) throws IOException {

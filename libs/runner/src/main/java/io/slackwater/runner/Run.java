@@ -211,7 +211,7 @@ final class Run {
   }
 
   private void noteTime(long millis) {
-    if (tracing.isPlainTruth() && inFlight != null) {
+    if (!hindsights.isEmpty() && !runner.knowsTruth() && inFlight != null) {
       runner.eventTimes.note(inFlight, millis);
     }
   }

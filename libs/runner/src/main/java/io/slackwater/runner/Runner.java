@@ -108,31 +108,25 @@ public final class Runner {
 
   /**
    * Runs the job with its own watermarks, changed as given for the node of a source or an assigner.
-   *
-   * @param followed null if not even the late records are to be noted
-   * @param scales if not null, it is told what the job holds
+   * {@code scales}, if not null, is told what the job holds.
    */
-  Tracing run(
+  void run(
       Map<Integer, LagChange> changes,
-      @Nullable Set<TapeRecord> followed,
+      Tracing tracing,
       Sinks sinks,
       @Nullable LongConsumer scales,
       DoubleConsumer progress) {
-    Tracing tracing =
-        followed == null
-            ? new Tracing(rules, false, Set.of()).blind()
-            : new Tracing(rules, false, followed);
     var run = new Run(this, changes, Map.of(), sinks, tracing);
     run.scales = scales;
     run.play(progress);
-    return tracing;
   }
 
-  /** Runs the truth once more, and follows these records to its rows. */
-  Tracing trace(Set<TapeRecord> followed, Sinks sinks, DoubleConsumer progress) {
-    var tracing = new Tracing(rules, true, followed);
-    new Run(this, Map.of(), hindsights, sinks, tracing).play(progress);
-    return tracing;
+  Tracing tracing(boolean isTruth, Set<TapeRecord> followed) {
+    return new Tracing(rules, isTruth, followed);
+  }
+
+  boolean knowsTruth() {
+    return !hindsights.isEmpty();
   }
 
   /** Of one table, by line and in UTC. The truth has to have been run. */
@@ -165,15 +159,24 @@ public final class Runner {
    * only from a run, so a job that has one is run until that stays the same.
    */
   public <S extends Sinks> S truth(Supplier<S> fresh, DoubleConsumer progress) {
-    var known = new HashMap<Integer, Hindsight>();
+    return trace(Set.of(), fresh, progress).sinks();
+  }
+
+  /** A run of the truth that has followed some records to its rows. */
+  record Trace<S>(Set<TapeRecord> followed, S sinks, Tracing tracing) {}
+
+  /** As {@link #truth}, and follows these records. */
+  <S extends Sinks> Trace<S> trace(
+      Set<TapeRecord> followed, Supplier<S> fresh, DoubleConsumer progress) {
+    var known = new HashMap<>(hindsights);
     sources.forEach(each -> known.put(each.source.node(), each.hindsight()));
     for (int runs = 0; runs <= job.assigners().size(); runs++) {
-      S sinks = fresh.get();
+      var trace = new Trace<>(followed, fresh.get(), tracing(true, followed));
       Map<Integer, Hindsight> seen =
-          new Run(this, Map.of(), known, sinks, new Tracing(rules, true, Set.of())).play(progress);
+          new Run(this, Map.of(), known, trace.sinks(), trace.tracing()).play(progress);
       if (seen.entrySet().stream().allMatch(it -> it.getValue().isSameAs(known.get(it.getKey())))) {
         hindsights.putAll(known);
-        return sinks;
+        return trace;
       }
       known.putAll(seen);
     }

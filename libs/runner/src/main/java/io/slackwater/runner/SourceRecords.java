@@ -19,10 +19,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +39,7 @@ public final class SourceRecords<T> implements AutoCloseable {
   final SourceSetup setup;
   final Rejections rejections;
   private final TypeSerializer<T> serializer;
-  private final TimestampAssigner<T> timestamps;
+  private final Supplier<TimestampAssigner<T>> timestamps;
 
   private final Spool spool = new Spool();
   private final LongArrayList seen = new LongArrayList();
@@ -44,6 +47,7 @@ public final class SourceRecords<T> implements AutoCloseable {
   private final long[] latestRecords;
   private final long[] counts;
   StoredSize storedSize = StoredSize.GUESS;
+  private @Nullable Packer packer;
   private @Nullable Hindsight hindsight;
   private boolean hasArrivals = true;
   private long startMillis = Instants.NONE;
@@ -80,7 +84,7 @@ public final class SourceRecords<T> implements AutoCloseable {
       CapturedJob job,
       CapturedJob.Assigner<T> source,
       String name,
-      TimestampAssigner<T> timestamps,
+      Supplier<TimestampAssigner<T>> timestamps,
       List<String> partitions,
       SourceSetup setup,
       Rejections rejections) {
@@ -113,7 +117,7 @@ public final class SourceRecords<T> implements AutoCloseable {
         job,
         source,
         name,
-        job.copy(source.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP),
+        () -> job.copy(source.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP),
         partitions,
         setup,
         rejections);
@@ -124,23 +128,37 @@ public final class SourceRecords<T> implements AutoCloseable {
    */
   public void add(
       T value, long recordMillis, long arrivalMillis, String partition, String sender, long place) {
-    InPlay inPlay = InPlay.here();
-    inPlay.clock =
-        () -> arrivalMillis == Instants.NONE ? Instants.NONE : Math.max(clockMillis, arrivalMillis);
-    inPlay.startRecord(name, place);
-    long timestampMillis = timestamps.extractTimestamp(value, recordMillis);
+    packer = packer == null ? packer() : packer;
+    add(
+        packer.pack(
+            value,
+            recordMillis,
+            arrivalMillis == Instants.NONE ? arrivalMillis : Math.max(clockMillis, arrivalMillis),
+            place),
+        arrivalMillis,
+        partition,
+        sender,
+        place);
+  }
+
+  void add(Packed value, long arrivalMillis, String partition, String sender, long place) {
     hasArrivals &= arrivalMillis != Instants.NONE;
     append(
         new Entry<>(
-            value,
-            timestampMillis,
-            Math.max(clockMillis, hasArrivals ? arrivalMillis : timestampMillis),
+            null,
+            value.timestampMillis(),
+            Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()),
             partition,
             sender,
-            place));
+            place),
+        value.bytes());
   }
 
   void append(Entry<T> entry) {
+    append(entry, null);
+  }
+
+  private void append(Entry<T> entry, byte @Nullable [] value) {
     clockMillis = entry.clockMillis();
     startMillis = startMillis == Instants.NONE ? clockMillis : startMillis;
     if (entry.isRecord()) {
@@ -150,7 +168,11 @@ public final class SourceRecords<T> implements AutoCloseable {
       latestRecords[number] = seen.size();
       counts[number]++;
     }
-    spool.add(out -> write(entry, out));
+    spool.add(out -> write(entry, value, out));
+  }
+
+  Packer packer() {
+    return new Packer();
   }
 
   /** The same source with no record yet. */
@@ -158,9 +180,12 @@ public final class SourceRecords<T> implements AutoCloseable {
     return new SourceRecords<>(job, source, name, timestamps, partitions, setup, rejections);
   }
 
-  void write(Entry<T> entry, DataOutputView out) throws IOException {
+  /** {@code packed}, if not null, stands for the value. */
+  void write(Entry<T> entry, byte @Nullable [] packed, DataOutputView out) throws IOException {
     out.writeLong(entry.place());
-    if (entry.isRecord()) {
+    if (packed != null) {
+      out.write(packed);
+    } else if (entry.isRecord()) {
       serializer.serialize(entry.value(), out);
     }
     out.writeLong(entry.timestampMillis());
@@ -258,6 +283,27 @@ public final class SourceRecords<T> implements AutoCloseable {
   @Override
   public void close() {
     spool.close();
+  }
+
+  /** A value as bytes, and its timestamp. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Packed(byte[] bytes, long timestampMillis) {}
+
+  /** The part of adding a record that needs no order, for one thread. */
+  final class Packer {
+    private final TimestampAssigner<T> assigner = timestamps.get();
+    private final TypeSerializer<T> values = serializer.duplicate();
+    private final DataOutputSerializer out = new DataOutputSerializer(256);
+
+    Packed pack(T value, long recordMillis, long nowMillis, long place) {
+      InPlay inPlay = InPlay.here();
+      inPlay.clock = () -> nowMillis;
+      inPlay.startRecord(name, place);
+      long timestampMillis = assigner.extractTimestamp(value, recordMillis);
+      out.clear();
+      Uncheck.run(() -> values.serialize(value, out));
+      return new Packed(out.getCopyOfBuffer(), timestampMillis);
+    }
   }
 
   /** One pass, for one thread. */

@@ -1,5 +1,6 @@
 package io.slackwater.runner;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.slackwater.rows.Exposure;
@@ -18,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,7 +38,11 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   private final Supplier<S> fresh;
   private final DoubleConsumer progress;
   private final Map<Reading, Behind<S>> backlogs = new HashMap<>();
-  private @Nullable Trace<S> last;
+  private final Map<Map<Integer, LagChange>, FutureTask<Played<S>>> expected =
+      new ConcurrentHashMap<>();
+  private final Workers spare = new Workers(Workers.CORES - 1);
+  private volatile boolean losesPunctual;
+  private Runner.@Nullable Trace<S> last;
 
   /**
    * What one run gave.
@@ -58,6 +65,8 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
     }
   }
 
+  private record Played<S>(S sinks, Tracing tracing, List<Long> state) {}
+
   /** What the order of a backlog depends on: alignment needs the watermarks to be in the source. */
   private record Reading(CatchUp catchUp, Set<Integer> moved) {}
 
@@ -67,13 +76,30 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
    */
   private record Behind<S extends Runner.Sinks>(TracedRuns<S> runs, S truth, Course course) {}
 
-  private record Trace<S>(Set<TapeRecord> followed, S sinks, Tracing tracing) {}
-
-  /** The runner's truth has to come before any run. */
+  /** The runner's truth, or this one's, has to come before any run. */
   public TracedRuns(Runner runner, Supplier<S> fresh, DoubleConsumer progress) {
     this.runner = runner;
     this.fresh = fresh;
     this.progress = progress;
+  }
+
+  /**
+   * The truth, for a job that may have several runs at once. Of the runs that are to be asked for,
+   * the first is made before it, so that the truth is also its trace. The others are made
+   * meanwhile, on the cores that are spare.
+   */
+  public S truth(List<Map<Integer, LagChange>> toCome) {
+    toCome.forEach(
+        changes ->
+            expected.putIfAbsent(changes, new FutureTask<>(() -> play(changes, Set.of(), false))));
+    toCome.stream().distinct().skip(1).map(expected::get).forEach(spare::start);
+    return following(
+            toCome.isEmpty()
+                ? Set.of()
+                : Workers.resultOf(requireNonNull(expected.get(toCome.get(0))))
+                    .tracing()
+                    .toFollow())
+        .sinks();
   }
 
   /**
@@ -85,11 +111,16 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   public Result<S> run(Map<Integer, LagChange> changes, Map<String, Long> lagsMillis, Trial trial) {
     CatchUp catchUp = trial.catchUp();
     if (catchUp == null) {
-      return run(
-          changes,
-          lagsMillis,
-          trial.followed() == null ? Set.of() : Set.of(trial.followed()),
-          trial.weighsState());
+      FutureTask<Played<S>> early =
+          trial.followed() == null && !trial.weighsState() ? expected.remove(changes) : null;
+      return traced(
+          early != null
+              ? Workers.resultOf(early)
+              : play(
+                  changes,
+                  trial.followed() == null ? Set.of() : Set.of(trial.followed()),
+                  trial.weighsState()),
+          lagsMillis);
     }
     Behind<S> behind =
         behind(
@@ -103,7 +134,11 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
     Result<S> run =
         behind
             .runs()
-            .run(changes, lagsMillis, trial.weighsState() ? null : Set.of(), trial.weighsState());
+            .traced(
+                behind
+                    .runs()
+                    .play(changes, trial.weighsState() ? null : Set.of(), trial.weighsState()),
+                lagsMillis);
     return new Result<>(
         run.published(),
         Objects.requireNonNullElse(run.traced(), behind.truth()),
@@ -112,36 +147,59 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
         behind.course());
   }
 
-  private Result<S> run(
-      Map<Integer, LagChange> changes,
-      Map<String, Long> lagsMillis,
-      @Nullable Set<TapeRecord> followed,
-      boolean weighsState) {
-    S sinks = fresh.get();
-    var state = new ArrayList<Long>();
-    Tracing run = runner.run(changes, followed, sinks, weighsState ? state::add : null, progress);
-    Set<TapeRecord> wanted = run.toFollow();
-    Trace<S> trace = wanted.isEmpty() ? null : following(wanted);
-    return new Result<>(
-        sinks,
-        trace == null ? null : trace.sinks(),
-        new Lateness(
-            trace == null ? List.of() : run.meetings(trace.tracing()), run.unknowns(), lagsMillis),
-        state,
-        null);
-  }
-
   public List<Exposure> exposures(CatchUp catchUp) {
     return new JobBacklog(runner, catchUp).exposures();
   }
 
   /** Lets go of the backlogs. The live records belong to whoever made the runner. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    spare.close();
     backlogs.values().stream()
         .flatMap(it -> it.runs().runner.sources.stream())
         .filter(it -> !runner.sources.contains(it))
         .forEach(SourceRecords::close);
+  }
+
+  /** {@code followed} is null if not even the late records are to be noted. */
+  private Played<S> play(
+      Map<Integer, LagChange> changes, @Nullable Set<TapeRecord> followed, boolean weighsState) {
+    Tracing tracing = runner.tracing(false, Objects.requireNonNullElse(followed, Set.of()));
+    var played =
+        new Played<>(
+            fresh.get(),
+            followed == null
+                ? tracing.blind()
+                : followed.isEmpty() && !losesPunctual ? tracing.trustingPunctual() : tracing,
+            new ArrayList<Long>());
+    runner.run(
+        changes,
+        tracing,
+        played.sinks(),
+        weighsState ? played.state()::add : null,
+        share -> {
+          spare.requireOpen();
+          progress.accept(share);
+        });
+    if (!tracing.hasMissedSome()) {
+      return played;
+    }
+    losesPunctual = true;
+    return play(changes, followed, weighsState);
+  }
+
+  private Result<S> traced(Played<S> run, Map<String, Long> lagsMillis) {
+    Set<TapeRecord> wanted = run.tracing().toFollow();
+    Runner.Trace<S> trace = wanted.isEmpty() ? null : following(wanted);
+    return new Result<>(
+        run.sinks(),
+        trace == null ? null : trace.sinks(),
+        new Lateness(
+            trace == null ? List.of() : run.tracing().meetings(trace.tracing()),
+            run.tracing().unknowns(),
+            lagsMillis),
+        run.state(),
+        null);
   }
 
   private synchronized Behind<S> behind(Reading reading) {
@@ -157,12 +215,11 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
         });
   }
 
-  private synchronized Trace<S> following(Set<TapeRecord> wanted) {
+  private synchronized Runner.Trace<S> following(Set<TapeRecord> wanted) {
     if (last == null || !last.followed().containsAll(wanted)) {
       var all = new HashSet<>(wanted);
       all.addAll(last == null ? Set.of() : last.followed());
-      S sinks = fresh.get();
-      last = new Trace<>(all, sinks, runner.trace(all, sinks, progress));
+      last = runner.trace(all, fresh, progress);
     }
     return last;
   }

@@ -22,10 +22,10 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Pattern;
 import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.BigIntType;
@@ -51,7 +51,7 @@ final class ColumnMatcher {
   ColumnMatcher(RowType columns, String prefix) {
     this.columns = columns;
     this.prefix = prefix;
-    this.unmatched = new LinkedHashSet<>(columns.getFieldNames());
+    this.unmatched = new CopyOnWriteArraySet<>(columns.getFieldNames());
   }
 
   List<String> unmatched() {

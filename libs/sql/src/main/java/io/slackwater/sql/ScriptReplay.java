@@ -150,8 +150,8 @@ public final class ScriptReplay implements RowReplay {
   }
 
   @Override
-  public List<Truth> truth() {
-    List<OutputRows> rows = runner.truth(Outputs::new, listener::progress).rows();
+  public List<Truth> truth(List<Trial> toCome) {
+    List<OutputRows> rows = runs.truth(toCome.stream().map(lags::changes).toList()).rows();
     tables.values().forEach(table -> table.tellRejections(listener.wrapping()));
     return rows.stream().map(this::asTruth).toList();
   }
@@ -370,7 +370,7 @@ public final class ScriptReplay implements RowReplay {
             job,
             values,
             "VALUES",
-            (row, none) -> none,
+            () -> (row, none) -> none,
             List.of(""),
             new SourceSetup(0, false, null, false, ZoneOffset.UTC),
             new Rejections("VALUES ", true));

@@ -65,13 +65,13 @@ final class SourceTable implements AutoCloseable {
             job,
             source.with(strategy),
             name,
-            RowTimes.of(job.copy(strategy)),
+            () -> RowTimes.of(job.copy(strategy)),
             tape.layout().partitions(),
             scan.setup(),
             rejections);
     scans.put(source.node(), records);
     new MessageReader<>(job, TableSources.revealingDeserializerOf(source), records)
-        .readAll(tape, scan.format(), progress);
+        .readAllAtOnce(tape, scan.format(), progress);
   }
 
   /** For a lookup: each row that fits these columns, as JSON. */

@@ -116,7 +116,7 @@ class LateRecordsTest {
   void aWindowsCountIsShortByJustItsCausesAndTheNeededLagIsTheLeast(String query, long seed)
       throws IOException {
     try (ScriptReplay job = replay(query, seed, record -> false)) {
-      job.truth();
+      job.truth(List.of());
       RowRun run = job.run(Trial.ofLag(LAG));
       Function<OutputRows.Row, List<?>> key =
           row -> row.cells().subList(1, Math.min(4, row.cells().size()));

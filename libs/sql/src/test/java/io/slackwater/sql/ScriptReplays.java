@@ -48,7 +48,7 @@ final class ScriptReplays {
   }
 
   static List<String> truth(ScriptReplay job) {
-    return rows(job.truth().stream().map(Truth::output).toList());
+    return rows(job.truth(List.of()).stream().map(Truth::output).toList());
   }
 
   /** The rows of every output, as sorted text. */

@@ -344,7 +344,7 @@ class SqlSourcesTest {
             .formatted(TIMED, COUNTS);
 
     try (ScriptReplay job = ScriptReplays.of(script, "t=" + tape())) {
-      assertThat(job.truth())
+      assertThat(job.truth(List.of()))
           .extracting(truth -> truth.output().name())
           .containsExactly("each_window", "overall", "copied");
       assertThat(ScriptReplays.truth(job))

@@ -115,7 +115,7 @@ final class JarReplay implements RowReplay {
   }
 
   @Override
-  public synchronized List<Truth> truth() {
+  public synchronized List<Truth> truth(List<Trial> toCome) {
     Outputs first = runner.truth(() -> new Outputs(new StrategyLags(job)), listener::progress);
     Outputs second = runner.truth(() -> new Outputs(null), listener::progress);
     lags = requireNonNull(first.lags);

@@ -292,7 +292,12 @@ public final class OperatorGraph implements AutoCloseable {
         watch == null
             ? bare
             : new OperatorInput(
-                record -> watch.receive(record, number, bare), bare.watermarks(), bare.idleness());
+                record -> watch.receive(record, number, bare),
+                watermark -> {
+                  watch.passing(watermark);
+                  bare.emitWatermark(watermark);
+                },
+                bare.idleness());
     return tracing.isTruth() ? WindowBuffers.alwaysChecked(operator, input) : input;
   }
 

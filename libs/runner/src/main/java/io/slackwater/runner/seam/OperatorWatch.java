@@ -3,6 +3,7 @@ package io.slackwater.runner.seam;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.rows.Contribution;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,11 @@ final class OperatorWatch {
   private final String name;
   private final CapturedJob job;
   private final Panes panes = new Panes();
-  private final Map<Object, List<Contribution>> partialSums = new HashMap<>();
+  private final Map<TimeRule.Pane, List<Contribution>> partialSums = new HashMap<>();
+
+  /** The slices that hold records whose lineage was not kept, since they looked punctual. */
+  private final LongOpenHashSet trusted = new LongOpenHashSet();
+
   private final Map<@Nullable Object, NavigableSet<Long>> closedSessions = new HashMap<>();
   // State on the heap gives back the very objects that it was given.
   private final IdentityHashMap<Object, Arrival> held = new IdentityHashMap<>();
@@ -45,6 +51,7 @@ final class OperatorWatch {
   private long setAside;
   private long behind;
   private boolean hasTimers;
+  private boolean hasFlushed;
 
   private record Arrival(List<Contribution> lineage, int input) {}
 
@@ -98,17 +105,7 @@ final class OperatorWatch {
     Arrival arrival = new Arrival(tracing.lineage(), number);
     arriving = arrival;
     if (rule instanceof TimeRule.PartialSums sums) {
-      for (Contribution part : arrival.lineage()) {
-        partialSums
-            .computeIfAbsent(sums.paneOfInput().of(record, number), first -> new ArrayList<>())
-            .add(
-                tracing.isTruth() || next == null
-                    ? part
-                    : new Contribution(
-                        part.origin().summedAt(next.watermarkMillis),
-                        part.operator(),
-                        part.closesMillis()));
-      }
+      sum(sums, record, arrival);
       input.emitRecord(record);
     } else if (tracing.isTruth()) {
       follow(record, arrival);
@@ -128,8 +125,14 @@ final class OperatorWatch {
   List<Contribution> emitting(@Nullable OutputTag<?> tag, Object row) {
     setAside += tag != null && tag.equals(lateTag) ? 1 : 0;
     if (rule instanceof TimeRule.PartialSums sums) {
-      return Objects.requireNonNullElse(
-          partialSums.remove(sums.paneOfOutput().apply(row)), List.of());
+      TimeRule.Pane pane = sums.paneOfOutput().apply(row);
+      hasFlushed = true;
+      if (next != null
+          && trusted.contains(pane.sliceEnd())
+          && next.hasClosed(pane.sliceEnd(), next.watermarkMillis)) {
+        tracing.missedSome();
+      }
+      return Objects.requireNonNullElse(partialSums.remove(pane), List.of());
     }
     if (rule instanceof TimeRule.Windows windows && timer != null) {
       List<Contribution> lineage = panes.of(timer, windows.merges());
@@ -155,6 +158,52 @@ final class OperatorWatch {
             .flatMap(it -> it.lineage().stream())
             .toList(),
         Long.MIN_VALUE);
+  }
+
+  // Keeping each record's lineage until the next flush would take most of a run's time. One that is
+  // ahead of the
+  // watermark is hardly ever lost, and if it is, the run is made again.
+  private void sum(TimeRule.PartialSums sums, StreamRecord<Object> record, Arrival arrival)
+      throws Exception {
+    if (hasFlushed) {
+      trusted.clear();
+      hasFlushed = false;
+    }
+    if (arrival.lineage().isEmpty()) {
+      return;
+    }
+    long sliceEnd = sums.sliceEnds().of(record, arrival.input());
+    if (tracing.trustsPunctual()
+        && next != null
+        && !next.hasClosed(sliceEnd, Math.max(watermarkMillis, next.watermarkMillis))) {
+      trusted.add(sliceEnd);
+      return;
+    }
+    List<Contribution> kept =
+        partialSums.computeIfAbsent(
+            new TimeRule.Pane(sums.keys().of(record, arrival.input()), sliceEnd),
+            first -> new ArrayList<>());
+    for (Contribution part : arrival.lineage()) {
+      kept.add(
+          tracing.isTruth() || next == null
+              ? part
+              : new Contribution(
+                  part.origin().summedAt(next.watermarkMillis),
+                  part.operator(),
+                  part.closesMillis()));
+    }
+  }
+
+  private boolean hasClosed(long windowEnd, long millis) {
+    return !(rule instanceof TimeRule.Windows windows)
+        || windows.closes().applyAsLong(windowEnd) <= millis;
+  }
+
+  /** Told by an operator that has no timers, and so no timer service to hear of it. */
+  void passing(Watermark watermark) {
+    if (rule instanceof TimeRule.PartialSums) {
+      advanced(watermark.getTimestamp());
+    }
   }
 
   private void follow(StreamRecord<Object> record, Arrival arrival) throws Exception {

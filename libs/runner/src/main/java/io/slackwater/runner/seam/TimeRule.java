@@ -2,8 +2,8 @@ package io.slackwater.runner.seam;
 
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.co.IntervalJoinOperator;
@@ -44,8 +44,12 @@ public sealed interface TimeRule {
       implements TimeRule {}
 
   /** It sums records up by pane, and loses none itself. */
-  record PartialSums(Reader<Object> paneOfInput, UnaryOperator<Object> paneOfOutput)
+  record PartialSums(
+      Reader<Long> sliceEnds, Reader<Object> keys, Function<Object, Pane> paneOfOutput)
       implements TimeRule {}
+
+  /** What one partial sum is of. */
+  record Pane(Object key, long sliceEnd) {}
 
   /** It needs each record before the watermark reaches a deadline. */
   record InOrder(Reader<Long> deadlines, Loss loss) implements TimeRule {}

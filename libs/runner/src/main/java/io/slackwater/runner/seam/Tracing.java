@@ -30,6 +30,8 @@ public final class Tracing {
   private final boolean isTruth;
   private final Set<TapeRecord> followed;
   private boolean notesLate = true;
+  private boolean trustsPunctual;
+  private boolean missedSome;
   private final List<Meeting> meetings = new ArrayList<>();
   private final Map<Entrance, Meeting> suspects = new LinkedHashMap<>();
   private final Map<Entrance, Long> digests = new HashMap<>();
@@ -59,9 +61,26 @@ public final class Tracing {
     return isTruth;
   }
 
-  /** Whether this is the truth itself, and no later run of it that follows records. */
-  public boolean isPlainTruth() {
-    return isTruth && followed.isEmpty();
+  /** Has it keep no lineage in a partial sum for a record that is ahead of the watermark. */
+  public Tracing trustingPunctual() {
+    trustsPunctual = true;
+    return this;
+  }
+
+  /**
+   * Whether such a record was lost after all, so that the run has to be made again without that
+   * trust.
+   */
+  public boolean hasMissedSome() {
+    return missedSome;
+  }
+
+  boolean trustsPunctual() {
+    return trustsPunctual;
+  }
+
+  void missedSome() {
+    missedSome = true;
   }
 
   /** That of the row in flight. */
@@ -75,7 +94,7 @@ public final class Tracing {
 
   public void start(Origin origin) {
     lineage =
-        !notesLate || (isTruth && !followed.contains(origin.record()))
+        !notesLate || (isTruth && (followed.isEmpty() || !followed.contains(origin.record())))
             ? List.of()
             : List.of(new Contribution(origin, "", Long.MIN_VALUE));
   }

@@ -102,19 +102,17 @@ public final class SqlTimeRules {
     if (!(owner instanceof LocalSlicingWindowAggOperator)) {
       return Optional.empty();
     }
-    record Pane(Object key, long sliceEnd) {}
+
     SliceAssigner slices = field(owner, "sliceAssigner", SliceAssigner.class).orElseThrow();
     RowDataKeySelector keys =
         field(owner, "keySelector", RowDataKeySelector.class).orElseThrow().copy();
     Field key = FieldUtils.getField(JoinedRowData.class, "row1", true);
     return Optional.of(
         new TimeRule.PartialSums(
-            (record, input) ->
-                new Pane(
-                    keys.getKey(rowOf(record)),
-                    slices.assignSliceEnd(rowOf(record), ClockService.ofSystem())),
+            (record, input) -> slices.assignSliceEnd(rowOf(record), ClockService.ofSystem()),
+            (record, input) -> keys.getKey(rowOf(record)),
             row ->
-                new Pane(
+                new TimeRule.Pane(
                     Failable.get(() -> key.get(row)),
                     ((RowData) row).getLong(((RowData) row).getArity() - 1))));
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
-import io.slackwater.event.EventCodec;
 import io.slackwater.files.Spool;
 import io.slackwater.incoming.Incoming;
 import io.slackwater.tape.TapeMessages;
@@ -21,19 +20,17 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  */
 final class OriginalSorter implements AutoCloseable {
   private final TypeSerializer<Incoming> serializer = TapeMessages.serializer();
-  private final DataOutputSerializer encoded = new DataOutputSerializer(1 << 10);
-  private final Spool inFileOrder = new Spool();
+  private final Spool sortKeys = new Spool();
+  private Spool inFileOrder = new Spool();
 
   // The sort keys of the latest event. A record that is no event is sorted by them too.
   private long arrivalMillis = Long.MIN_VALUE;
   private long channel = ArrivalSorter.NO_CHANNEL;
   private long offset;
 
-  @SuppressWarnings("ArrayRecordComponent")
-  private record Kept(byte[] bytes, long arrivalMillis, long channel, long offset) {
-    static Kept readFrom(DataInput in) throws IOException {
-      return new Kept(
-          requireNonNull(EventCodec.readBytes(in)), in.readLong(), in.readLong(), in.readLong());
+  private record SortKey(long arrivalMillis, long channel, long offset) {
+    static SortKey readFrom(DataInput in) throws IOException {
+      return new SortKey(in.readLong(), in.readLong(), in.readLong());
     }
   }
 
@@ -55,11 +52,9 @@ final class OriginalSorter implements AutoCloseable {
       }
       KafkaMessage message = placed(original.message(), file, batch.firstLine + original.line());
       Incoming incoming = Incoming.of(message, decoded);
-      inFileOrder.add(
+      inFileOrder.add(out -> serializer.serialize(incoming, out));
+      sortKeys.add(
           out -> {
-            encoded.clear();
-            serializer.serialize(incoming, encoded);
-            EventCodec.writeBytes(encoded.getCopyOfBuffer(), out);
             out.writeLong(arrivalMillis);
             out.writeLong(channel);
             out.writeLong(offset);
@@ -67,21 +62,31 @@ final class OriginalSorter implements AutoCloseable {
     }
   }
 
+  /** The caller closes what it gets. */
   Spool drain(boolean needsSorting) {
-    var spool = new Spool();
+    Spool spool = needsSorting ? new Spool() : inFileOrder;
+    if (!needsSorting) {
+      inFileOrder = new Spool();
+      return spool;
+    }
+    var encoded = new DataOutputSerializer(1 << 10);
     try (var sorter = new ArrivalSorter();
-        Spool.Reader records = inFileOrder.read()) {
-      for (Kept each; (each = records.next(Kept::readFrom)) != null; ) {
-        byte[] bytes = each.bytes();
-        if (needsSorting) {
-          sorter.add(bytes, each.arrivalMillis(), each.channel(), each.offset());
-        } else {
-          spool.add(out -> out.write(bytes));
-        }
+        Spool.Reader records = inFileOrder.read();
+        Spool.Reader keys = sortKeys.read()) {
+      for (SortKey key; (key = keys.next(SortKey::readFrom)) != null; ) {
+        encoded.clear();
+        sorter.add(
+            requireNonNull(
+                records.next(
+                    in -> {
+                      serializer.copy(in, encoded);
+                      return encoded.getCopyOfBuffer();
+                    })),
+            key.arrivalMillis(),
+            key.channel(),
+            key.offset());
       }
-      if (needsSorting) {
-        sorter.drainTo(spool);
-      }
+      sorter.drainTo(spool);
     }
     return spool;
   }
@@ -89,6 +94,7 @@ final class OriginalSorter implements AutoCloseable {
   @Override
   public void close() {
     inFileOrder.close();
+    sortKeys.close();
   }
 
   // What a dump leaves out, the file's name and the line stand in for.

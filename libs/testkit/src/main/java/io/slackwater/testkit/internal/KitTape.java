@@ -134,7 +134,7 @@ public final class KitTape implements TestTape {
                 null,
                 bytesOf(each),
                 List.of());
-        reader.get().read(message, same -> same, millis, partition, "", i + 1);
+        reader.get().read(message, millis, partition, i + 1);
       } else if (type.isInstance(each.event())) {
         records.add(type.cast(each.event()), millis, millis, partition, "", i + 1);
       } else {

@@ -4,7 +4,6 @@ import io.slackwater.message.Words;
 import io.slackwater.replay.Basis;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.Outcome;
-import io.slackwater.replay.PartAmounts;
 import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.ValueFates;
 import java.util.ArrayList;
@@ -35,19 +34,26 @@ public final class Losses {
           "%s is lost is worth %s (%s of the value)."
               .formatted(
                   under.isEmpty() ? "What" : "With " + under + ", what",
-                  Words.amount(value.lost()),
+                  value.lostAmount(),
                   value.lostShare()));
     }
-    if (!outcome.each().isEmpty() && outcome.each().get(0).lost().signum() > 0) {
-      PartAmounts.Part worst = outcome.each().get(0);
-      sentences.add(
-          "The worst hit is %s, with %s of its %s lost."
-              .formatted(
-                  basis.name(worst.name()),
-                  Words.percent(worst.lost(), worst.received()),
-                  basis.byValue() ? "value" : "events"));
-    }
+    sentences.addAll(worstHit(outcome, basis));
     return sentences;
+  }
+
+  /** A sentence if the basis holds for each part of the stream, and one of them loses anything. */
+  public static List<String> worstHit(Outcome outcome, Basis basis) {
+    return outcome.each().stream()
+        .limit(1)
+        .filter(worst -> worst.lost().signum() > 0)
+        .map(
+            worst ->
+                "The worst hit is %s, with %s of its %s lost."
+                    .formatted(
+                        basis.name(worst.name()),
+                        Words.percent(worst.lost(), worst.received()),
+                        basis.byValue() ? "value" : "events"))
+        .toList();
   }
 
   /** {@code tape} opens the sentence. */

@@ -13,7 +13,8 @@ import picocli.CommandLine.ParseResult;
 
 /** Builds picocli's model from the commands' keys, so that a flag is declared only once. */
 final class CommandLines {
-  static final Key VERBOSE = Key.toggle("verbose", "Show Flink's and Kafka's logs.");
+  static final Key VERBOSE =
+      Key.toggle("verbose", "Show Flink's and Kafka's logs, and all that tune found.");
 
   private static final int WIDTH = 100;
 

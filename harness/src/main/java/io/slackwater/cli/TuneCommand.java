@@ -24,7 +24,6 @@ import io.slackwater.report.paste.Snippets;
 import io.slackwater.scenario.Scenario;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.backlog.CatchUp;
 import io.slackwater.time.Durations;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,11 +119,12 @@ final class TuneCommand implements Command {
                           .withPartitioning(
                               tuning.comparison().experiment().policy().partitioning()))),
               TapeFields.of(context.tape()),
-              tuning.catchUp() == null
-                  ? settings
-                  : settings.with(
-                      CatchUp.MAX_DRIFT, Durations.format(tuning.catchUp().maxDriftMs())));
-      var report = new TuningReport(tuning, snippets.of(tuning));
+              JobFile.keysOf(tuning, settings));
+      var report =
+          new TuningReport(
+              tuning,
+              snippets.of(tuning),
+              invocation.commandLine().contains(CommandLines.VERBOSE.flag()));
       printer.accept(report);
       context.warnOf(tuning.stall());
       Verdict.blocker(tuning.findings())
@@ -165,20 +165,18 @@ final class TuneCommand implements Command {
 
   private static void write(
       OutputFile file, Tuning tuning, Snippets snippets, ScenarioContext context) {
-    if (!tuning.succeeded() || tuning.rounded() == null) {
+    if (!tuning.succeeded() || tuning.advised() == null) {
       context.note("There is no policy to recommend, so " + file.path() + " was not written.");
       return;
     }
-    Policy policy = tuning.rounded().applyTo(snippets.experiment().policy());
+    Policy policy = tuning.advised().choice().applyTo(snippets.experiment().policy());
     List<Path> tapes = context.tapeFiles();
     Path tape =
         tapes.size() == 1 && (Files.isRegularFile(tapes.get(0)) || Files.isDirectory(tapes.get(0)))
             ? tapes.get(0).toAbsolutePath().normalize()
             : null;
     TapeFields fields = TapeFields.of(context.tape());
-    file.write(
-        JobFile.of(tuning, policy, PolicySettings.guarded(snippets.settings()), fields)
-            + JobTemplate.ends(tape));
+    file.write(JobFile.of(tuning, policy, snippets.settings(), fields) + JobTemplate.ends(tape));
     JobFile.secretVariables(context.settings(), fields)
         .forEach(name -> context.note("The file takes a secret from the variable " + name + "."));
     context.note("Wrote %1$s. Try it with: slackwater run %1$s".formatted(file.path()));

@@ -35,6 +35,13 @@ public record ValueFates(
         absoluteLost.stripTrailingZeros());
   }
 
+  /** The sum lost, and where refunds cancel some of it, what the share is of too. */
+  public String lostAmount() {
+    return lost.abs().compareTo(absoluteLost) == 0
+        ? Words.amount(lost)
+        : "%s net, %s gross".formatted(Words.amount(lost), Words.amount(absoluteLost));
+  }
+
   /** The share lost, as a sentence or a table shows it. */
   public String lostShare() {
     return Words.percent(absoluteLost, absoluteReceived);

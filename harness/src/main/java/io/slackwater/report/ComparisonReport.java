@@ -121,7 +121,7 @@ public record ComparisonReport(Comparison document) implements Report {
         .when(
             document.experiment().windows().overlaps(),
             table -> table.count("Partly late", entry -> entry.totals().partlyLate()))
-        .when(backfills(), table -> table.count("Lost", entry -> entry.totals().lost()))
+        .when(backfills(), table -> table.count("Events lost", entry -> entry.totals().lost()))
         .when(
             document().tape().layout().has(Role.VALUE),
             table -> table.valueLost(entry -> entry.figures().value()))

@@ -48,15 +48,19 @@ record CostBlocks(Comparison document) {
         Table.of(parts)
             .text("Who", part -> basis.name(part.name()))
             .figure(
-                basis.byValue() ? "Value" : "Received",
+                basis.byValue() ? "Gross value" : "Received",
                 part -> Words.amount(part.received().setScale(scale)))
             .figure(
-                basis.byValue() ? "Value lost" : "Lost",
+                basis.byValue() ? "Value lost" : "Events lost",
                 part -> Words.amount(part.lost().setScale(scale)))
             .figure(
                 "Share",
                 part -> Words.percent(part.lost(), part.received(), document.limit().fraction()))
-            .build());
+            .build(),
+        Style.FOOTNOTE.of(
+            basis.byValue()
+                ? "Gross amounts count a refund as much as a sale, so that neither hides the other."
+                : "Events that backfill repairs are not lost."));
   }
 
   List<Block> baseline() {
@@ -78,7 +82,7 @@ record CostBlocks(Comparison document) {
                         i,
                         all -> Words.percent(all.counts().late(), all.counts().received())))
             .figure(
-                "Lost",
+                "Events lost",
                 i ->
                     change(
                         earlier,

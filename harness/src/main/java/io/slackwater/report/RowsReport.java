@@ -138,7 +138,12 @@ public final class RowsReport implements Report {
           counts(
               policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList(),
               standsAlone));
-      page.add(Style.FOOTNOTE.of(howToRead(output)));
+      page.add(
+          Style.FOOTNOTE.of(
+              howToRead(output)
+                  + (document instanceof RowTuning tuning && tuning.recommended() != null
+                      ? " The search ends at a lag that meets the target, where one within 5% below it does not."
+                      : "")));
       if (standsAlone) {
         if (document instanceof RowTuning tuning && !tuning.asWritten().hasSameLag(shown)) {
           page.addAll(totals(tuning.asWritten(), i));

@@ -95,7 +95,7 @@ public record StatusReport(Status document) implements Report {
                 it -> document.target().percentOf(it.totals().accepted(), it.totals().received()))
             .count("Corrected", it -> it.totals().corrected())
             .count("Late", it -> it.totals().late())
-            .count("Lost", it -> it.totals().lost())
+            .count("Events lost", it -> it.totals().lost())
             .figure(
                 "Lag needed",
                 it -> it.neededLagMs() == null ? Table.NO_DATA : Durations.format(it.neededLagMs()))

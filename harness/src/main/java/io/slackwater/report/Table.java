@@ -80,7 +80,7 @@ record Table(List<Column> columns, Supplier<Stream<List<String>>> rows) implemen
       }
       return value.absoluteLost().signum() == 0
           ? "0"
-          : Words.amount(value.lost()) + " (" + value.lostShare() + ")";
+          : value.lostAmount() + " (" + value.lostShare() + ")";
     }
 
     /** Adds columns only if {@code condition} holds. */

@@ -3,6 +3,7 @@ package io.slackwater.report;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.slackwater.analysis.compare.Comparison;
 import io.slackwater.analysis.tuning.Alternative;
 import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.analysis.tuning.Tuning;
@@ -17,13 +18,19 @@ import io.slackwater.report.paste.Snippet;
 import io.slackwater.tape.Layout;
 import io.slackwater.time.Durations;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Renders {@code tune}. */
-public record TuningReport(Tuning tuning, List<Snippet> settings) implements Report {
+/**
+ * Renders {@code tune}. Unless it is {@code verbose}, the text leaves out the chart and the lags
+ * that were not chosen.
+ */
+public record TuningReport(Tuning tuning, List<Snippet> settings, boolean verbose)
+    implements Report {
   private record WithSettings(
       @JsonUnwrapped Tuning tuning, List<Snippet> settings, List<LagCurve.Point> curve) {}
 
@@ -47,19 +54,31 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
     if (tuning.shortfall() != null) {
       page.addAll(inTheWay(tuning.shortfall()));
     }
-    Long marked = tuning.recommended() == null ? null : tuning.recommended().lagMs();
-    page.addAll(CurveChart.of(tuning.curve(), tuning.received(), marked));
-    page.add(candidates());
-    page.add(
-        Style.FOOTNOTE.of(
-            "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
-                .formatted(tuning.window())));
+    boolean showsAll = verbose || tuning.advised() == null;
+    if (showsAll) {
+      page.addAll(
+          CurveChart.of(
+              tuning.curve(),
+              tuning.received(),
+              tuning.recommended() == null ? null : Long.valueOf(tuning.recommended().lagMs())));
+      page.add(candidates());
+      page.add(
+          Style.FOOTNOTE.of(
+              "With %s. Worst is the share accepted in the worst window. Waits run from window end to result. Open is the most windows open at once."
+                  .formatted(tuning.window())));
+      page.addAll(ways());
+    }
     page.addAll(BacklogBlocks.of(tuning.catchUp(), false));
-    page.addAll(ways());
     page.add(Style.HEADING.of("How far to trust it"));
     page.add(
         Style.PARAGRAPH.of(
-            Stream.of(percentileRule(), holdout(), confirmation())
+            Stream.concat(
+                    tuning.grounds().stream(),
+                    Stream.of(
+                        showsAll ? percentileRule() : "",
+                        holdout(),
+                        confirmation(),
+                        showsAll ? "" : "--verbose shows the trade-off by lag."))
                 .filter(text -> !text.isEmpty())
                 .collect(joining(" "))));
     tuning.warnings().forEach(warning -> page.add(Style.WARNING.of(warning)));
@@ -80,24 +99,33 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
 
   @Override
   public List<Block> html() {
-    return Stream.concat(
-            Stream.concat(ways().stream(), BacklogBlocks.of(tuning.catchUp(), true).stream()),
-            IntStream.range(0, tuning.candidates().size())
-                .filter(i -> tuning.candidates().get(i).choice().equals(tuning.rounded()))
-                .mapToObj(
-                    i ->
-                        new CostBlocks(tuning.comparison())
-                            .each(tuning.comparison().policies().get(i)))
-                .flatMap(List::stream))
+    Comparison comparison = tuning.comparison();
+    Stream<Block> parts =
+        IntStream.range(0, comparison.policies().size())
+            .filter(
+                i ->
+                    tuning.goal().isPresentLag(comparison.experiment().policies().get(i).policy())
+                        || (tuning.advised() != null
+                            && i == tuning.placeOf(tuning.advised().choice())))
+            .mapToObj(i -> new CostBlocks(comparison).each(comparison.policies().get(i)))
+            .flatMap(List::stream);
+    return Stream.of(parts, ways().stream(), BacklogBlocks.of(tuning.catchUp(), true).stream())
+        .flatMap(Function.identity())
         .toList();
   }
 
   @Override
   public Table sheet() {
-    return Table.of(tuning.candidates())
+    return Table.of(rows())
         .plain("lag_ms", row -> row.choice().lagMs())
         .plain("allowed_lateness_ms", row -> row.choice().allowedLatenessMs())
-        .text("roles", row -> row.roles().stream().map(Words::of).collect(joining(" ")))
+        .text(
+            "roles",
+            row ->
+                Stream.concat(
+                        row.roles().stream().map(Words::of),
+                        Stream.of("advised").filter(it -> isAdvised(row)))
+                    .collect(joining(" ")))
         .plain("accepted", row -> row.choice().accepted())
         .plain("corrected", row -> row.choice().corrected())
         .plain("late", row -> row.choice().late())
@@ -133,7 +161,7 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
     return Table.of(tuning.alternatives())
         .text("Setting", Alternative::setting)
         .figure("Accepted", way -> share(way.accepted()))
-        .count("Lost", Alternative::lost)
+        .count("Events lost", Alternative::lost)
         .when(tuning.tape().layout().has(Role.VALUE), table -> table.valueLost(Alternative::value))
         .count("Revisions", Alternative::revisions)
         .build();
@@ -143,7 +171,7 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
     long received = tuning.received();
     boolean corrects =
         tuning.candidates().stream().anyMatch(row -> row.choice().allowedLatenessMs() > 0);
-    return Table.of(tuning.candidates())
+    return Table.of(rows())
         .figure(
             "Lag",
             row ->
@@ -174,7 +202,13 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
             tuning.candidates().stream().anyMatch(row -> row.corrections() > 0),
             table -> table.count("Corrections", Tuning.Candidate::corrections))
         .count("Open", Tuning.Candidate::peakOpenWindows)
-        .text("Note", row -> row.roles().stream().map(TuningReport::label).collect(joining(", ")))
+        .text(
+            "Note",
+            row ->
+                Stream.concat(
+                        row.roles().stream().flatMap(TuningReport::label),
+                        Stream.of("use this").filter(it -> isAdvised(row)))
+                    .collect(joining(", ")))
         .build();
   }
 
@@ -182,12 +216,26 @@ public record TuningReport(Tuning tuning, List<Snippet> settings) implements Rep
     return tuning.goal().target().percentOf(accepted, tuning.received());
   }
 
-  private static String label(Tuning.Purpose purpose) {
+  /** The candidates, and the advised lag among them. */
+  private List<Tuning.Candidate> rows() {
+    return Stream.concat(
+            tuning.candidates().stream(),
+            Stream.ofNullable(tuning.advised())
+                .filter(it -> tuning.candidates().stream().noneMatch(this::isAdvised)))
+        .sorted(Comparator.comparingLong(row -> row.choice().lagMs()))
+        .toList();
+  }
+
+  private boolean isAdvised(Tuning.Candidate row) {
+    return tuning.advised() != null && row.choice().equals(tuning.advised().choice());
+  }
+
+  private static Stream<String> label(Tuning.Purpose purpose) {
     return switch (purpose) {
-      case RECOMMENDED -> "least";
-      case ROUNDED -> "use this";
-      case MAX_WAIT -> "longest allowed";
-      case PERCENTILE_RULE -> "percentile rule";
+      case RECOMMENDED -> Stream.of("least");
+      case ROUNDED -> Stream.empty();
+      case MAX_WAIT -> Stream.of("longest allowed");
+      case PERCENTILE_RULE -> Stream.of("percentile rule");
     };
   }
 

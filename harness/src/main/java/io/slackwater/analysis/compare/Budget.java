@@ -77,14 +77,14 @@ public record Budget(
                         || overBehind.containsKey(each.named()))
             .toList();
     List<String> failed = over.stream().map(each -> each.named().name()).toList();
-    boolean countsDespiteValues = outcomes.get(0).value() != null && !experiment.basis().byValue();
+
     String budget =
         Stream.of(
                 maxLate == null ? "" : maxLate + " late",
                 maxLost == null
                     ? ""
                     : maxLost
-                        + (countsDespiteValues ? " of the events" : "")
+                        + (experiment.basis().equals(Basis.COUNT) ? " of the events" : "")
                         + experiment.basis().phrase()
                         + " lost")
             .filter(limit -> !limit.isEmpty())

@@ -88,8 +88,8 @@ final class RemedyReplay {
 
   private static String effect(Cure.Counts before, Cure.Counts after, boolean showsWait) {
     var changes = new ArrayList<String>();
-    changes.add(Cure.change("lost", before.lost(), after.lost()));
-    changes.add(Cure.change("pending", before.pending(), after.pending()));
+    changes.add(Cure.change("lost events", before.lost(), after.lost()));
+    changes.add(Cure.change("pending events", before.pending(), after.pending()));
     if (showsWait
         && before.longestWaitMs() != null
         && after.longestWaitMs() != null

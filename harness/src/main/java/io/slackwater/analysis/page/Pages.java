@@ -8,6 +8,7 @@ import io.slackwater.analysis.tuning.LagCurve;
 import io.slackwater.analysis.tuning.Tuning;
 import io.slackwater.policy.Policy;
 import io.slackwater.policy.Share;
+import io.slackwater.replay.Basis;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.Experiment;
 import io.slackwater.replay.TapeDriver;
@@ -96,6 +97,13 @@ public final class Pages {
     var replaying =
         Replays.of(engine, tape, experiment, detailed.atMost(quick ? MOST_REPLAYED : 2), finders);
 
+    CompletableFuture<@Nullable TradeOff> sliding =
+        measured.thenCompose(
+            curve ->
+                curve == null
+                    ? CompletableFuture.completedFuture(null)
+                    : TradeOff.of(curve, experiment.rules(), detailed)
+                        .withValues(engine.tracer(tape, experiment), comparison.tape().layout()));
     Replays replays = tape.await(replaying);
     LagCurve curve = measured.join();
     return new Page(
@@ -105,8 +113,8 @@ public final class Pages {
         policies.all().size(),
         listed.all().stream().map(each -> PolicyRow.of(each, listed.baseline())).toList(),
         listed.focus().place(),
-        curve == null ? null : TradeOff.of(curve, experiment.rules(), detailed),
-        target == null ? null : target.fraction(),
+        curve == null ? null : tape.await(sliding),
+        target == null || !experiment.basis().equals(Basis.COUNT) ? null : target.fraction(),
         (target == null ? comparison.limit() : target).fraction(),
         detailed.all().stream()
             .map(each -> Detail.of(each, listed.baseline(), comparison))

@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The policies that a part of the page shows.
@@ -30,6 +32,7 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
     IntFunction<List<Tuning.Purpose>> purposes =
         place ->
             place < tuning.candidates().size() ? tuning.candidates().get(place).roles() : List.of();
+    int advised = tuning.advised() == null ? -1 : tuning.placeOf(tuning.advised().choice());
     int baseline =
         IntStream.range(0, policies.size())
             .filter(place -> tuning.goal().isPresentLag(policies.get(place).policy()))
@@ -39,11 +42,21 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
         IntStream.range(0, policies.size())
             .filter(
                 place ->
-                    purposes.apply(place).contains(Tuning.Purpose.ROUNDED)
-                        || purposes.apply(place).contains(Tuning.Purpose.MAX_WAIT))
+                    place == advised || purposes.apply(place).contains(Tuning.Purpose.MAX_WAIT))
             .findFirst()
             .orElse(baseline);
-    return of(tuning.comparison(), baseline, focus, place -> inWords(purposes.apply(place)));
+    return of(
+        tuning.comparison(),
+        baseline,
+        focus,
+        place ->
+            Stream.of(
+                    Stream.of("present")
+                        .filter(it -> tuning.goal().isPresentLag(policies.get(place).policy())),
+                    inWords(purposes.apply(place)),
+                    Stream.of("recommended").filter(it -> place == advised))
+                .flatMap(Function.identity())
+                .toList());
   }
 
   private static PolicyList of(
@@ -51,13 +64,10 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
     var all = new ArrayList<ListedPolicy>();
     for (Comparison.Entry entry : comparison.policies()) {
       int place = all.size();
-      var own = new ArrayList<>(roles.apply(place));
-      if (place == baseline && comparison.policies().size() > 1) {
-        own.add(0, "baseline");
-      }
       all.add(
           place == baseline ? 0 : place,
-          new ListedPolicy(place, comparison.experiment().policies().get(place), entry, own));
+          new ListedPolicy(
+              place, comparison.experiment().policies().get(place), entry, roles.apply(place)));
     }
     ListedPolicy focused =
         all.stream().filter(each -> each.place() == focus).findFirst().orElseThrow();
@@ -101,16 +111,16 @@ record PolicyList(List<ListedPolicy> all, ListedPolicy focus) {
         focus.at(focusPlace));
   }
 
-  private static List<String> inWords(List<Tuning.Purpose> purposes) {
+  private static Stream<String> inWords(List<Tuning.Purpose> purposes) {
     return purposes.stream()
         .map(
             purpose ->
                 switch (purpose) {
-                  case ROUNDED -> "recommended";
+                  case ROUNDED -> "";
                   case RECOMMENDED -> "least that will do";
                   case MAX_WAIT -> "longest allowed";
                   case PERCENTILE_RULE -> "percentile rule";
                 })
-        .toList();
+        .filter(words -> !words.isEmpty());
   }
 }

@@ -2,7 +2,6 @@ package io.slackwater.analysis.page;
 
 import io.slackwater.analysis.Waits;
 import io.slackwater.analysis.compare.Diff;
-import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.replay.Fates;
 import io.slackwater.replay.ValueFates;
@@ -40,7 +39,7 @@ record PolicyRow(
         policy.allowedLateness().toMillis(),
         policy.auto() != null,
         listed.totals(),
-        value == null ? null : new ValueLost(Words.amount(value.lost()), value.lostShare()),
+        value == null ? null : new ValueLost(value.lostAmount(), value.lostShare()),
         Diff.Change.between(baseline.totals(), listed.totals()),
         listed.entry().waits(),
         listed.stalled(),

@@ -19,7 +19,10 @@ record Summary(String headline, List<String> reasons, List<String> warnings, Lis
   static Summary of(Comparison comparison, List<String> doubts) {
     var warnings = new ArrayList<>(doubts);
     warnings.addAll(comparison.warnings());
-    comparison.findings().stream().map(Finding::sentences).forEach(warnings::add);
+    comparison.findings().stream()
+        .filter(it -> it.severity() != Finding.Severity.INFO)
+        .map(Finding::sentences)
+        .forEach(warnings::add);
     var checks = new ArrayList<String>();
     if (comparison.budget() != null) {
       (comparison.withinBudget() ? checks : warnings).add(comparison.budget().verdict().headline());
@@ -29,7 +32,7 @@ record Summary(String headline, List<String> reasons, List<String> warnings, Lis
 
   static Summary of(Tuning tuning) {
     var warnings = new ArrayList<>(tuning.warnings());
-    var checks = new ArrayList<String>();
+    var checks = new ArrayList<>(tuning.grounds());
     Tuning.Confirmation confirmation = tuning.confirmation();
     if (confirmation != null && confirmation.disagreement() != null) {
       warnings.add(0, confirmation.disagreement());
@@ -38,7 +41,7 @@ record Summary(String headline, List<String> reasons, List<String> warnings, Lis
     }
     Tuning.Holdout holdout = tuning.holdout();
     if (holdout != null) {
-      (holdout.meetsTarget() ? checks : warnings).add(holdout.sentence());
+      checks.add(holdout.sentence());
     }
     return of(tuning.conclusion(), tuning.tape(), warnings, checks);
   }

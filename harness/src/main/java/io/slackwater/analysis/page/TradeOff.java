@@ -2,14 +2,19 @@ package io.slackwater.analysis.page;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import io.slackwater.analysis.tuning.LagCurve;
+import io.slackwater.event.Role;
 import io.slackwater.policy.Share;
 import io.slackwater.replay.Rules;
+import io.slackwater.replay.Tracer;
+import io.slackwater.tape.Layout;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The baseline's curve, and what the sliders need of it. A whole curve can be too long to embed, so
@@ -19,6 +24,7 @@ import java.util.stream.Stream;
  * @param readings the count at each sum of two stops, where it differs from the one before
  * @param roundingMs by how much the longest needed lags were rounded up to fit in memory
  * @param correctable whether these rules have allowed lateness
+ * @param values null if the tape has none
  */
 public record TradeOff(
     long received,
@@ -27,7 +33,8 @@ public record TradeOff(
     List<Long> stops,
     List<Point> readings,
     long roundingMs,
-    boolean correctable) {
+    boolean correctable,
+    @Nullable Values values) {
   private static final int MOST_DRAWN = 1_500;
 
   /** How many events came within this wait. */
@@ -52,7 +59,31 @@ public record TradeOff(
         stops,
         readings(curve, stops),
         curve.roundingMillisAt(longest),
-        rules.takesLateEvents());
+        rules.takesLateEvents(),
+        null);
+  }
+
+  /** The gross value of all the events, and of those that come after each reading's wait. */
+  record Values(double gross, List<Double> late) {}
+
+  /** Joins the tracer's next pass, if the tape has values. */
+  CompletableFuture<TradeOff> withValues(Tracer tracer, Layout layout) {
+    return !layout.has(Role.VALUE)
+        ? CompletableFuture.completedFuture(this)
+        : tracer
+            .traceWithOthers(
+                unused -> new ValueTrace(readings.stream().mapToLong(Point::waitMs).toArray()))
+            .thenApply(
+                done ->
+                    new TradeOff(
+                        received,
+                        curve,
+                        thinned,
+                        stops,
+                        readings,
+                        roundingMs,
+                        correctable,
+                        done.trace().values()));
   }
 
   private static List<Point> readings(LagCurve curve, List<Long> stops) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.backlog.CatchUpAdvice;
 import io.slackwater.finding.Finding;
@@ -124,7 +125,9 @@ public record RowTuning(
                             .formatted(it.code())))
             .orElseGet(
                 () ->
-                    answer(trials, target, shown, tried.size(), limitMillis == longestMillis)
+                    answer(trials, target, shown, limitMillis == longestMillis)
+                        .followedBy(
+                            written.hasSameLag(shown) ? List.of() : List.of(written.sentence(true)))
                         .followedBy(
                             own.isEmpty()
                                 ? List.of()
@@ -140,10 +143,6 @@ public record RowTuning(
                                                 ", ",
                                                 "A lag for each table also meets it: ",
                                                 "."))))
-                        .followedBy(
-                            written.hasSameLag(shown) ? List.of() : List.of(written.sentence(true)))
-                        .followedBy(
-                            written.hasSameLag(shown) ? List.of() : written.why().stream().toList())
                         .followedBy(advice == null ? List.of() : advice.sentences()));
     return new RowTuning(
         "slackwater.tune-rows/1",
@@ -164,6 +163,14 @@ public record RowTuning(
         backlog == null ? List.of() : backlog.changes(),
         shown,
         query.terms());
+  }
+
+  /** The one lag to use. */
+  public record Advice(long lagMs) {}
+
+  @JsonProperty
+  @Nullable Advice advised() {
+    return recommended == null ? null : new Advice(requireNonNull(recommended.lagMs()));
   }
 
   /** Whether there is a lag to use, or no lag matters. */
@@ -219,7 +226,7 @@ public record RowTuning(
   }
 
   private static Conclusion answer(
-      RowTrials trials, Share target, PolicyRows shown, int lagsTried, boolean atMaxWait) {
+      RowTrials trials, Share target, PolicyRows shown, boolean atMaxWait) {
     RowReplay query = trials.job();
     String where =
         query.varied() != null
@@ -241,10 +248,6 @@ public record RowTuning(
     return Conclusion.of(
         "Use a lag of %s%s to get %s of %s right."
             .formatted(Durations.format(lagMillis), where, target, trials.basis().phrase()),
-        shown.figures(false),
-        lagMillis == 0
-            ? "No lag is shorter."
-            : "It is the best of the %d lags tried: the shortest that meets the target, where one within 5%% below it does not."
-                .formatted(lagsTried));
+        shown.figures(false));
   }
 }

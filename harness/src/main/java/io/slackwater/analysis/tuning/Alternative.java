@@ -85,10 +85,14 @@ public record Alternative(
   }
 
   /**
-   * The one that loses least. Backfill wins a tie, as it also takes events later than the tape's.
+   * The one that loses least, of those that the user's engine can run: only Slackwater's own job
+   * has backfill. That wins a tie, as it also takes events later than the tape's.
    */
-  static Optional<Alternative> cheapest(List<Alternative> cures) {
+  static Optional<Alternative> toOffer(List<Alternative> cures, Experiment experiment) {
+    boolean canBackfill =
+        !experiment.readers().sparesHold() || experiment.policy().onLate() == OnLate.BACKFILL;
     return cures.stream()
+        .filter(cure -> canBackfill || cure.onLate() != OnLate.BACKFILL)
         .min(
             Comparator.comparingLong(Alternative::lost)
                 .thenComparing(cure -> cure.onLate() != OnLate.BACKFILL));

@@ -39,6 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the least wait that meets a goal, and says how far to trust it. */
@@ -145,12 +146,9 @@ public final class Tuner {
             : Alternative.withShortLag(experiment, goal, search, neededLagMillis);
     // These three share the trial's pass.
     var examined = examination.apply(experiment.withPolicies(List.of(policy(0, 0))));
-    Experiment advised =
-        experiment.withPolicies(
-            List.of(
-                chosen.getOrDefault(Tuning.Purpose.ROUNDED, policy(goal.longestLagMillis(), 0))));
-    var mixing = Repartitioning.warnings(engine, tape, advised);
-    var idling = IdleRule.warnings(engine, tape, advised);
+    Experiment likely = experiment.withPolicies(List.of(withMargin(null)));
+    var mixing = Repartitioning.warnings(engine, tape, likely);
+    var idling = IdleRule.warnings(engine, tape, likely);
     List<Policy> tuned =
         AutoVerdict.policy(experiment, goal, neededLagMillis)
             .filter(unused -> !skipsRepeats)
@@ -166,10 +164,12 @@ public final class Tuner {
     Search.Trial trial =
         search.tryOut(Stream.of(compared, cures, tuned).flatMap(List::stream).toList());
     List<Outcome> others = trial.outcomes().stream().skip(compared.size()).toList();
-    List<String> today =
-        present.stream()
-            .map(policy -> Wording.present(trial.outcomes().get(compared.indexOf(policy)), goal))
-            .toList();
+    Outcome today =
+        present.isEmpty() ? null : trial.outcomes().get(compared.indexOf(present.get(0)));
+    Policy safest = withMargin(trial.holdout());
+    Search.Trial last = compared.contains(safest) ? trial : search.tryOut(List.of(safest));
+    int place = Math.max(0, compared.indexOf(safest));
+    Outcome safe = last.outcomes().get(place);
     List<Alternative> cured = others.stream().limit(cures.size()).map(Alternative::of).toList();
     Diagnosis diagnosis = tape.await(examined);
     LateRepeats repeats = diagnosis.repeats();
@@ -177,19 +177,22 @@ public final class Tuner {
       return searched(engine, repeats.others(), experiment, goal, true, backlog)
           .tuning(crossCheck, same -> examined);
     }
+    List<Outcome> listed =
+        Stream.concat(
+                trial.outcomes().stream().limit(compared.size()),
+                Stream.of(safe).filter(it -> !compared.contains(safest)))
+            .toList();
     Comparison comparison =
         Comparison.of(
-            experiment.withPolicies(compared),
+            experiment.withPolicies(listed.stream().map(Outcome::policy).toList()),
             tape.summary(),
-            trial.outcomes().subList(0, compared.size()));
+            listed);
     Function<Tuning.Purpose, Outcome> outcome =
         purpose -> trial.outcomes().get(policies.indexOf(chosen.get(purpose)));
     boolean inReach = chosen.containsKey(Tuning.Purpose.RECOMMENDED);
     Outcome answer = outcome.apply(inReach ? Tuning.Purpose.RECOMMENDED : Tuning.Purpose.MAX_WAIT);
     Stall stall = comparison.policies().get(policies.indexOf(answer.policy())).stall();
-    List<Finding> findings =
-        findings(
-            diagnosis, inReach && stall == null ? outcome.apply(Tuning.Purpose.ROUNDED) : answer);
+    List<Finding> findings = findings(diagnosis, inReach && stall == null ? safe : answer);
     Optional<Finding> blocker = Verdict.blocker(findings);
     boolean publishes = blocker.isEmpty();
     Outcome rounded = inReach && publishes ? outcome.apply(Tuning.Purpose.ROUNDED) : null;
@@ -200,7 +203,7 @@ public final class Tuner {
     Long precision = search.precisionMillis(neededLagMillis);
     var wording = new Wording(experiment, goal, answer, precision);
     CatchUpAdvice advice =
-        backlog == null || rounded == null ? null : backlog.advice(engine, rounded.policy());
+        backlog == null || rounded == null ? null : backlog.advice(engine, safest);
     Long maxDriftMs = advice == null ? null : Long.valueOf(advice.maxDriftMs());
     var tuning =
         new Tuning(
@@ -212,10 +215,20 @@ public final class Tuner {
                 : wording.ledBy(
                     findings,
                     repeats,
-                    (rounded == null ? answer : rounded).policy(),
-                    conclusion(wording, rounded, trial.holdout(), cured)
-                        .followedBy(today)
+                    safest,
+                    (rounded == null
+                            ? wording
+                                .outOfReach(neededLagMillis)
+                                .followedBy(wording.decidedBy(decider))
+                            : wording.reached(safe, !safest.equals(rounded.policy()), today))
                         .followedBy(advice == null ? List.of() : advice.sentences())
+                        .followedBy(
+                            Alternative.toOffer(cured, experiment)
+                                .filter(cure -> Alternative.isLong(neededLagMillis, goal))
+                                .map(wording::offer)
+                                .stream()
+                                .toList())
+                        .followedBy(Losses.rejected(tape.summary()))
                         .followedBy(tape.await(mixing))),
             tape.summary(),
             comparison.window(),
@@ -226,6 +239,7 @@ public final class Tuner {
                 ? null
                 : Tuning.Choice.of(answer, decider == null ? null : decider.name(), maxDriftMs),
             rounded == null ? null : Tuning.Choice.of(rounded),
+            rounded == null ? null : candidate(safe, last.peaks().get(place), false),
             precision,
             Tuning.Choice.of(outcome.apply(Tuning.Purpose.PERCENTILE_RULE)),
             shortfall,
@@ -233,7 +247,7 @@ public final class Tuner {
             publishes ? trial.holdout() : null,
             rounded == null || crossCheck.isEmpty()
                 ? null
-                : confirm(crossCheck.get(), answer.policy(), rounded.policy()),
+                : confirm(crossCheck.get(), answer.policy(), safest),
             publishes
                 ? Stream.concat(wording.doubts().stream(), tape.await(idling).stream()).toList()
                 : List.of(),
@@ -250,6 +264,7 @@ public final class Tuner {
                 .mapToObj(i -> candidate(trial.outcomes().get(i), trial.peaks().get(i), publishes))
                 .toList(),
             advice,
+            rounded == null ? List.of() : wording.grounds(decider, safe),
             search.curve(policies.stream().map(policy -> policy.lag().toMillis()).toList()),
             search.exactCurve(),
             comparison);
@@ -274,34 +289,27 @@ public final class Tuner {
     return List.copyOf(byCode.values());
   }
 
-  private Conclusion conclusion(
-      Wording wording,
-      @Nullable Outcome rounded,
-      Tuning.@Nullable Holdout holdout,
-      List<Alternative> cures) {
-    Conclusion answer =
-        rounded == null
-            ? wording.outOfReach(neededLagMillis).followedBy(wording.decidedBy(decider))
-            : wording
-                .reached(rounded.policy())
-                .followedBy(wording.decidedBy(decider))
-                .followedBy(Losses.of("that lag", rounded, goal.basis()))
-                .followedBy(wording.margin(holdout));
-    return answer
-        .followedBy(
-            Alternative.cheapest(cures)
-                .filter(cure -> Alternative.isLong(neededLagMillis, goal))
-                .map(wording::offer)
-                .stream()
-                .toList())
-        .followedBy(Losses.rejected(tape.summary()));
+  /**
+   * The policy to advise: the round figure, or the holdout's margin if that is longer and allowed.
+   */
+  private Policy withMargin(Tuning.@Nullable Holdout holdout) {
+    Policy rounded = chosen.get(Tuning.Purpose.ROUNDED);
+    if (rounded == null) {
+      return policy(goal.longestLagMillis(), 0);
+    }
+    return holdout == null || holdout.marginLagMs() == null
+        ? rounded
+        : rounded.withLag(
+            ObjectUtils.max(
+                rounded.lag(),
+                Duration.ofMillis(Math.min(holdout.marginLagMs(), goal.longestLagMillis()))));
   }
 
   /** Runs the choice on both engines, together with the lag 1 ms below it. */
-  private Tuning.Confirmation confirm(Engine crossCheck, Policy least, Policy rounded) {
+  private Tuning.Confirmation confirm(Engine crossCheck, Policy least, Policy advised) {
     Policy justShort = least.lag().isZero() ? least : least.withLag(least.lag().minusMillis(1));
     Experiment check =
-        experiment.withPolicies(Stream.of(justShort, least, rounded).distinct().toList());
+        experiment.withPolicies(Stream.of(justShort, least, advised).distinct().toList());
     TapeDriver opening = tape.opening(MOST_CONFIRMED);
     Optional<String> disagreement =
         opening.await(

@@ -21,6 +21,7 @@ import io.slackwater.replay.TapeSummary;
 import io.slackwater.replay.ValueFates;
 import io.slackwater.replay.WindowOutcome;
 import io.slackwater.replay.WorstHit;
+import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.time.Durations;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recommended the least waits that reach the goal; null if it is out of reach or the stream
  *     is stalled
- * @param rounded a round figure at or above the recommended one, to use
+ * @param rounded a round figure at or above the recommended one
+ * @param advised the one to use: the round figure, with any margin that the holdout calls for
  * @param precisionMs how far the recommended lag may be above the true least: 0 unless needed lags
  *     were rounded up to fit in memory, and null for sessions, where it is the best that was tried
  * @param percentileRule what the target percentile of the disorder would have given
@@ -39,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param findings what {@code doctor} finds with no lag
  * @param auto null where no lag can tune itself
  * @param comparison the candidates side by side, in the order of {@code candidates}, and then any
- *     other present lag
+ *     other present or advised lag
  */
 public record Tuning(
     String schema,
@@ -51,6 +53,7 @@ public record Tuning(
     long received,
     @Nullable Choice recommended,
     @Nullable Choice rounded,
+    @Nullable Candidate advised,
     @Nullable Long precisionMs,
     Choice percentileRule,
     @Nullable Shortfall shortfall,
@@ -63,6 +66,7 @@ public record Tuning(
     @Nullable AutoVerdict auto,
     List<Candidate> candidates,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpAdvice catchUp,
+    @JsonIgnore List<String> grounds,
     @JsonIgnore List<LagCurve.Point> curve,
     @JsonIgnore @Nullable LagCurve exactCurve,
     @JsonIgnore Comparison comparison)
@@ -182,6 +186,15 @@ public record Tuning(
           ? "Confirmed on real Flink, with " + part + "."
           : "Real Flink gave other counts on " + part + ".";
     }
+  }
+
+  /** Where a policy that is listed stands in the comparison. */
+  public int placeOf(Choice choice) {
+    List<NamedPolicy> all = comparison.experiment().policies();
+    return all.stream()
+        .map(NamedPolicy::policy)
+        .toList()
+        .indexOf(choice.applyTo(all.get(0).policy()));
   }
 
   /** Whether there is a recommendation that nothing contradicts. */

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.tuning;
 
 import io.slackwater.analysis.Conclusion;
+import io.slackwater.analysis.Losses;
 import io.slackwater.analysis.compare.ComparisonWording;
 import io.slackwater.analysis.doctor.DuplicateIdsCheck;
 import io.slackwater.analysis.doctor.LateRepeats;
@@ -22,6 +23,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,20 +38,51 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
   /** With no miss in n events, the miss rate is below 3/n at 95% confidence. */
   private static final BigDecimal RULE_OF_THREE = BigDecimal.valueOf(3);
 
-  Conclusion reached(Policy rounded) {
-    Policy least = answer.policy();
-    String use = "Use a lag of " + waits(rounded) + ".";
-    String reach =
-        "accepts "
-            + goal.target()
-            + goal.basis().phrase()
-            + (goal.finalTarget() == null ? "" : " and ends " + goal.finalTarget() + " complete");
-    String which = precisionMillis == null ? "the least tried that " : "the least that ";
+  /** {@code today} is the outcome of the present lag, if that is known. */
+  Conclusion reached(Outcome advised, boolean hasMargin, @Nullable Outcome today) {
     return Conclusion.of(
-        use,
-        least.equals(rounded)
-            ? "That is %s%s.".formatted(which, reach)
-            : "It rounds up %s, %s%s.".formatted(waits(least), which, reach));
+        "Use a lag of " + waits(advised.policy()) + ".",
+        "It %s%s."
+            .formatted(
+                reach(), hasMargin ? ", with a margin, since the delays on this tape vary" : ""),
+        today == null
+            ? "It loses %s.".formatted(loss(advised))
+            : today.policy().equals(advised.policy())
+                ? "That is your present lag, which loses %s.".formatted(loss(today))
+                : "It loses %s, where your present %s loses %s."
+                    .formatted(loss(advised), Durations.format(today.policy().lag()), loss(today)));
+  }
+
+  /** What the advice rests on, for whoever reads on. */
+  List<String> grounds(PartAmounts.@Nullable Need decider, Outcome advised) {
+    return Stream.of(
+            List.of(
+                "The least lag %sthat %s is %s."
+                    .formatted(
+                        precisionMillis == null ? "tried " : "", reach(), waits(answer.policy()))),
+            decidedBy(decider),
+            Losses.worstHit(advised, goal.basis()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private String reach() {
+    return "accepts "
+        + goal.target()
+        + (goal.basis().equals(Basis.COUNT) ? " of the events" : goal.basis().phrase())
+        + (goal.finalTarget() == null ? "" : " and ends " + goal.finalTarget() + " complete");
+  }
+
+  private String loss(Outcome outcome) {
+    ValueFates value = outcome.value();
+    String unit = ComparisonWording.unitOf(experiment.windows());
+    long lost = outcome.totals().lost();
+    return lost == 0
+        ? "no " + unit
+        : Words.count(lost, unit)
+            + (value == null || value.absoluteLost().signum() == 0
+                ? " (" + goal.target().percentOf(lost, outcome.totals().received()) + ")"
+                : " worth %s (%s of the value)".formatted(value.lostAmount(), value.lostShare()));
   }
 
   Conclusion outOfReach(long neededLagMillis) {
@@ -85,32 +118,12 @@ record Wording(Experiment experiment, Goal goal, Outcome answer, @Nullable Long 
                     : ""));
   }
 
-  List<String> margin(Tuning.@Nullable Holdout holdout) {
-    return holdout == null || holdout.marginLagMs() == null
-        ? List.of()
-        : List.of(
-            "A lag tuned on the first 70%% of the tape misses the target on the rest. Only if a miss costs you more than a longer wait, take %s for a margin."
-                .formatted(Durations.format(holdout.marginLagMs())));
-  }
-
-  static String present(Outcome outcome, Goal goal) {
-    ValueFates value = outcome.value();
-    return "Your present lag of %s accepts %s%s."
-        .formatted(
-            Durations.format(outcome.policy().lag()),
-            goal.target().percentOf(outcome.totals().accepted(), outcome.totals().received()),
-            value == null || value.absoluteLost().signum() == 0 || outcome.totals().backfilled() > 0
-                ? ""
-                : ", and leaves %s (%s of the value) out of the first results"
-                    .formatted(Words.amount(value.lost()), value.lostShare()));
-  }
-
   String offer(Alternative cure) {
     String unit = ComparisonWording.unitOf(experiment.windows());
     return "A job that can publish a result again may wait less: %s loses %s, and costs %s."
         .formatted(
             cure.setting(),
-            cure.lost() == 0 ? "nothing" : Words.count(cure.lost(), unit),
+            cure.lost() == 0 ? "no " + unit : Words.count(cure.lost(), unit),
             Words.count(cure.revisions(), "revision"));
   }
 

@@ -3,9 +3,11 @@ package io.slackwater.report.html;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.page.Page;
+import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
 import io.slackwater.policy.Policy;
 import io.slackwater.report.HtmlBlocks;
@@ -86,7 +88,7 @@ public final class HtmlReport {
     String style =
         STYLES.stream().map(name -> Assets.own("style/" + name + ".css")).collect(joining());
     // With no "<" in the data, no text from a tape can end its element or open a comment.
-    String data = shown == null ? "" : Json.compact(shown).replace("<", "\\u003c");
+    String data = shown == null ? "" : Printable.of(Json.compact(shown)).replace("<", "\\u003c");
     String securityPolicy =
         "default-src 'none'; %sstyle-src %s; img-src data:; base-uri 'none'; form-action 'none'"
             .formatted(
@@ -97,6 +99,7 @@ public final class HtmlReport {
                         .collect(joining(" ", "script-src ", "; ")),
                 hashOf(style));
     return Mustache.compiler()
+        .withEscaper(text -> Escapers.HTML.escape(Printable.of(text)))
         .withFormatter(value -> value instanceof Enum<?> word ? Words.of(word) : value.toString())
         .withLoader(name -> new StringReader(Assets.own(name + ".mustache")))
         .compile(Assets.own(template + ".mustache"))

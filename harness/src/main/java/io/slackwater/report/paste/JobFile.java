@@ -13,6 +13,7 @@ import io.slackwater.event.Role;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.job.JobSettings;
 import io.slackwater.message.Words;
+import io.slackwater.policy.Clock;
 import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Partitioning;
 import io.slackwater.policy.Policy;
@@ -41,7 +42,7 @@ public final class JobFile {
   /**
    * The field, window and policy keys.
    *
-   * @param settings those that the tuning ran with
+   * @param settings those of {@link #keysOf}
    */
   public static String of(Tuning tuning, Policy policy, Settings settings, TapeFields tape) {
     var yaml = new StringBuilder(line(SettingsFile.VERSION, "1"));
@@ -57,7 +58,7 @@ public final class JobFile {
         .append(policyKeys(policy, SpelledWaits.of(policy, Durations::format), settings))
         .append('\n')
         .append("# What \"tune\" aims for, and the budget that \"compare\" holds a new tape to.\n")
-        .append(goal(tuning.goal(), settings).toYaml())
+        .append(goalKeys(policy, settings))
         .toString();
   }
 
@@ -66,12 +67,12 @@ public final class JobFile {
     return Secrets.variablesOf(schemas(settings, tape));
   }
 
-  /** The same keys, in few lines and with no goal. */
+  /** The same keys, in few lines. */
   static String brief(Policy policy, SpelledWaits waits, Settings settings, TapeFields tape) {
     return "# Try it with: slackwater run job.yaml --tape FILE\n"
         + line(SettingsFile.VERSION, "1")
         + readingKeys(settings, tape)
-        + policyKeys(policy, waits, settings).stripTrailing();
+        + (policyKeys(policy, waits, settings) + goalKeys(policy, settings)).stripTrailing();
   }
 
   private static Settings schemas(Settings settings, TapeFields tape) {
@@ -88,9 +89,9 @@ public final class JobFile {
   private static String policyKeys(Policy policy, SpelledWaits waits, Settings settings) {
     return settings.only(WindowSettings.KEYS).toYaml()
         + policyLines(policy, waits)
-        + settings
+        + PolicySettings.guarded(settings)
             .only(
-                policy.partitioning().maxAhead() == null
+                policy.partitioning().maxAhead() == null && policy.clock() == Clock.EVENT
                     ? List.of(PolicySettings.MAX_AHEAD)
                     : List.of())
             .toYaml()
@@ -104,12 +105,24 @@ public final class JobFile {
         + settings.only(FreshnessRule.KEYS).toYaml();
   }
 
-  private static Settings goal(Goal goal, Settings settings) {
+  /**
+   * The settings that a tuning ran with, and those that it adds: its goal, the matching budget, and
+   * any alignment.
+   */
+  public static Settings keysOf(Tuning tuning, Settings settings) {
     Settings aimed =
-        Settings.EMPTY
-            .with(Goal.TARGET, goal.target().toString())
-            .with(Budget.MAX_LOST, goal.endTarget().complement().toString());
-    return settings.only(Key.all(List.of(Goal.FINAL_TARGET), Basis.KEYS)).over(aimed);
+        settings
+            .with(Goal.TARGET, tuning.goal().target().toString())
+            .with(Budget.MAX_LOST, tuning.goal().endTarget().complement().toString());
+    return tuning.catchUp() == null
+        ? aimed
+        : aimed.with(CatchUp.MAX_DRIFT, Durations.format(tuning.catchUp().maxDriftMs()));
+  }
+
+  // A lag that tunes itself has written its target already.
+  private static String goalKeys(Policy policy, Settings settings) {
+    return settings.only(policy.auto() == null ? List.of(Goal.TARGET) : List.of()).toYaml()
+        + settings.only(Key.all(List.of(Budget.MAX_LOST, Goal.FINAL_TARGET), Basis.KEYS)).toYaml();
   }
 
   /** With each guess written out, since production sees one message at a time. */

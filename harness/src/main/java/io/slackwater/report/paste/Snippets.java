@@ -33,10 +33,10 @@ public record Snippets(Experiment experiment, TapeFields tape, Settings settings
 
   /** For what a tuning recommends, if it does. */
   public List<Snippet> of(Tuning tuning) {
-    return tuning.rounded() == null
+    return tuning.advised() == null
         ? List.of()
         : of(
-            tuning.rounded().applyTo(experiment.policy()),
+            tuning.advised().choice().applyTo(experiment.policy()),
             Duration.ofMillis(requireNonNull(tuning.recommended()).lagMs()));
   }
 

@@ -11,6 +11,7 @@ const ROUND_DURATIONS = [
   ...d3.cross([1, 10, 100, 1e3, 1e4, 1e5, 1e6], [1, 2, 5], (a, b) => a * b * DAY),
 ];
 const LABEL_WIDTH = 56;
+const LABEL_HEIGHT = 14;
 const NARROWEST = 240;
 
 /**
@@ -69,16 +70,19 @@ export function bottomAxis(ticks, y, width) {
 }
 
 /**
- * Grid lines, labelled on the left.
+ * Grid lines, labelled on the left. One that would touch the last is left out.
  * @param {Tick[]} ticks
  * @param {number} left
  * @param {number} right
  */
 export function leftAxis(ticks, left, right) {
-  const marks = ticks.flatMap(({ at, label }) => [
-    svg("line", { class: "grid", x1: left, x2: right, y1: at, y2: at }),
-    caption(left - 8, at + 4, label, "end"),
-  ]);
+  let taken = Infinity;
+  const marks = ticks.flatMap(({ at, label }) => {
+    if (Math.abs(at - taken) < LABEL_HEIGHT) return [];
+    taken = at;
+    const line = svg("line", { class: "grid", x1: left, x2: right, y1: at, y2: at });
+    return [line, caption(left - 8, at + 4, label, "end")];
+  });
   return svg("g", {}, ...marks);
 }
 

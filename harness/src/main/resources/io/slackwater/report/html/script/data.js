@@ -10,6 +10,9 @@ export const FATES = ["accepted", "corrected", "late"];
 /** The policies that the conclusion is about: the baseline, and one other if there is one. */
 export const pair = [...new Set([0, page.focus])];
 
+/** The policy that the sliders and the settings under them both start from. */
+export const opening = page.policies[page.focus].onCurve ? page.focus : 0;
+
 /** @param {{policy: number}} part */
 export function policyOf(part) {
   return page.policies[part.policy];

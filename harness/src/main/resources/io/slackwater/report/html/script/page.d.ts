@@ -65,6 +65,8 @@ interface TradeOff {
   readings: CurvePoint[];
   roundingMs: number;
   correctable: boolean;
+  /** Gross: in all, and late at each reading. */
+  values: { gross: number; late: number[] } | null;
 }
 
 interface Snippet {

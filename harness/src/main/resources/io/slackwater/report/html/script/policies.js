@@ -35,7 +35,7 @@ export function showPolicies() {
       cell: ({ valueLost }) => valueLost && `${valueLost.amount} (${valueLost.share})`,
     },
     policies.length > 1 &&
-      figures("Late vs baseline", (p) => (p === policies[0] ? null : p.change.late), signed),
+      figures("Late vs first", (p) => (p === policies[0] ? null : p.change.late), signed),
     page.windows.overlaps && figures("Partly late events", (p) => p.totals.partlyLate),
     figures("Pending", (p) => p.totals.pending),
     policies.some((p) => p.waits) && { title: "Typical wait", numeric: true, cell: typicalWait },

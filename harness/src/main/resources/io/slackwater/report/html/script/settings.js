@@ -1,6 +1,6 @@
 // The settings to paste: a policy's own, or those for wherever the sliders are.
 import { button, choice } from "./controls.js";
-import { page } from "./data.js";
+import { opening, page } from "./data.js";
 import { absent, byId, fill, html } from "./dom.js";
 import { duration } from "./words.js";
 
@@ -15,7 +15,10 @@ const measured = Object.entries(page.settings).map(([place, settings]) => ({
 }));
 
 export function showSettings() {
-  const focus = measured.findIndex(({ name }) => name === page.policies[page.focus].name);
+  const follows = page.sliderSettings.length > 0;
+  const first = page.policies[follows ? opening : page.focus];
+  const focus = measured.findIndex(({ name }) => name === first.name);
+  byId("follow-sliders").hidden = !follows;
   offer(measured, Math.max(0, focus));
 }
 

@@ -80,11 +80,18 @@ function curvePoints({ x, y, received, longest }, latenessMs) {
 }
 
 /** @param {Frame} frame */
-function policyMarks({ x, y, top, right, received }) {
+function policyMarks({ x, y, top, left, right, received }) {
   const crowded = page.policies.length > right / WIDTH_FOR_A_LABEL;
   const minorRadius = page.policies.length > MOST_LARGE_DOTS ? 1.6 : 3;
   /** @type {{from: number, to: number, y: number}[]} */
-  const taken = [];
+  const taken = page.policies.slice(0, MOST_LARGE_DOTS).map(({ lagMs, totals }) => ({
+    from: x(lagMs) - 5,
+    to: x(lagMs) + 5,
+    y: y(totals.late / received) + 4,
+  }));
+  if (page.targetShare !== null) {
+    taken.push({ from: left, to: left + 160, y: y(1 - page.targetShare) + 14 });
+  }
   const order = [...new Set([...pair, ...page.policies.keys()])];
   const marks = order.map((index) => {
     const { name, lagMs, totals, onCurve } = page.policies[index];
@@ -98,7 +105,7 @@ function policyMarks({ x, y, top, right, received }) {
     const from = Math.min(at.cx + 8, right - length);
     const free = [-11, -26, 19, -41]
       .map((lift) => ({ from, to: from + length, y: at.cy + lift }))
-      .filter((place) => place.y > top - 10)
+      .filter((place) => place.y > top - 10 && place.y < y(0))
       .find((a) => taken.every((b) => a.to < b.from || b.to < a.from || Math.abs(a.y - b.y) > 13));
     if (minor || !free) return dot;
     taken.push(free);
@@ -147,7 +154,9 @@ export function tradeOffChart(width, onPoint) {
   );
   for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
     element.addEventListener(type, (event) => {
-      if (event.buttons === 1) onPoint(x.invert(d3.pointer(event, element)[0]));
+      // A finger on the chart is scrolling the page.
+      if (event.buttons === 1 && event.pointerType !== "touch")
+        onPoint(x.invert(d3.pointer(event, element)[0]));
     });
   }
 

@@ -1,6 +1,6 @@
 // The trade-off section: its chart, and the sliders that read exact totals off the curve.
 import { responsive } from "./chart.js";
-import { FATES, page } from "./data.js";
+import { FATES, opening, page } from "./data.js";
 import { absent, byId, fill, html, note, set } from "./dom.js";
 import { fateBar, fateLabel } from "./marks.js";
 import { followSliders } from "./settings.js";
@@ -21,14 +21,32 @@ export function showTradeOff() {
 }
 
 /**
+ * @param {CurvePoint[]} readings
+ * @param {number} waitMs
+ */
+function readingAt(readings, waitMs) {
+  return d3.bisector((/** @type {CurvePoint} */ [each]) => each).right(readings, waitMs) - 1;
+}
+
+/**
+ * @param {TradeOff} tradeOff
+ * @param {number} waitMs
+ */
+function lateValue({ readings, values }, waitMs) {
+  if (!values) return null;
+  const late = values.late[readingAt(readings, waitMs)];
+  const amount = late.toLocaleString("en-US", { maximumFractionDigits: 2 });
+  return note(`The late events are worth ${amount} gross (${percent(late, values.gross)}).`);
+}
+
+/**
  * @param {TradeOff} tradeOff
  * @param {number} lagMs
  * @param {number} latenessMs
  * @returns {Counts}
  */
 function totalsAt({ readings, received }, lagMs, latenessMs) {
-  const byWait = d3.bisector((/** @type {CurvePoint} */ [waitMs]) => waitMs);
-  const within = (/** @type {number} */ waitMs) => readings[byWait.right(readings, waitMs) - 1][1];
+  const within = (/** @type {number} */ waitMs) => readings[readingAt(readings, waitMs)][1];
   const [accepted, taken] = [within(lagMs), within(lagMs + latenessMs)];
   return { accepted, corrected: taken - accepted, late: received - taken };
 }
@@ -69,6 +87,7 @@ function showCurve(tradeOff) {
   const lateness = slider("Allowed lateness", hint, stops, move);
   lateness.input.disabled = !correctable;
   const totals = html("div", { id: "totals", role: "status" });
+  const value = html("div", { id: "late-value", role: "status" });
   /** @type {ReturnType<typeof tradeOffChart>} */
   let chart;
 
@@ -87,6 +106,7 @@ function showCurve(tradeOff) {
       ),
     );
     fill(totals, fateBar(counts), ...rows);
+    fill(value, lateValue(tradeOff, lag.read() + lateness.read()));
   }
 
   function move() {
@@ -94,8 +114,7 @@ function showCurve(tradeOff) {
     followSliders(tradeOff, lag.input.valueAsNumber, lateness.input.valueAsNumber);
   }
 
-  const focus = page.policies[page.focus];
-  const first = focus.roles.includes("recommended") ? focus : page.policies[0];
+  const first = page.policies[opening];
   lag.moveTo(first.lagMs);
   lateness.moveTo(first.allowedLatenessMs);
   fill(
@@ -104,6 +123,7 @@ function showCurve(tradeOff) {
     lag.element,
     lateness.element,
     totals,
+    value,
     page.sliderSettings.length > 0 &&
       html("p", { class: "note" }, html("a", { href: "#paste" }, "Settings to paste")),
   );
@@ -130,10 +150,13 @@ function caveats({ thinned, roundingMs, correctable }) {
       : "The totals are exact at every stop of the sliders.",
     correctable &&
       "Allowed lateness shifts the line left, and leaves a dotted one for those who miss the first result.",
+    page.targetShare === null &&
+      page.policies.some(({ roles }) => roles.includes("recommended")) &&
+      "The line counts all events alike. The target does not, so it is not drawn.",
     thinned && "The line is drawn through a selection of the curve's steps.",
     page.policies.some((policy) => !policy.onCurve) &&
-      "A hollow dot is a policy with other clock or partition settings: the line is the baseline's.",
-    page.policies[0].stalled && "The baseline is stalled, so its line shows too little loss.",
+      "A hollow dot is a policy with other clock or partition settings: the line is the first policy's.",
+    page.policies[0].stalled && "The first policy is stalled, so its line shows too little loss.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -103,7 +103,7 @@ function windowTable(detail, byLoss) {
         compared &&
         rows.some((row) => row.change[fate] !== 0 || fate === "late") &&
         figures(
-          `${capital(fate)} vs baseline`,
+          `${capital(fate)} vs first policy`,
           (/** @type {WindowRow} */ row) => row.change[fate],
           signed,
         ),

@@ -104,7 +104,8 @@ final class KitOutput<T> implements JobOutput<T> {
     requirePublishing(run);
     KitDiff<T> diff = diff();
     if (diff.counts().faults() > most.mostOf(diff.counts().truth())) {
-      throw new AssertionError("Not within the budget of " + most + " lost: " + diff);
+      throw new AssertionError(
+          "Not within the budget of " + most + " of the rows wrong or missing: " + diff);
     }
   }
 

@@ -1,40 +1,25 @@
 package io.slackwater.decode.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.slackwater.decode.RetriableException;
-import io.slackwater.message.BadInputException;
+import io.slackwater.http.Address;
+import io.slackwater.http.HttpReader;
 import io.slackwater.message.Printable;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
-import io.slackwater.time.Durations;
 import java.io.IOException;
 import java.io.Serializable;
-import java.net.ConnectException;
-import java.net.URI;
-import java.net.URL;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
-import java.util.Base64;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.config.types.Password;
-import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a registry over HTTP, and tries again, replica by replica, while it is down. */
@@ -51,12 +36,11 @@ public final class RegistryClient implements Serializable {
           "The registry's basic.auth.user.info, bearer.auth.token or ssl.* properties.");
   static final List<Key> KEYS = List.of(URL, PROPERTIES);
 
-  private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final long LONGEST_WAIT_MILLIS = 20_000;
 
   private final RegistrySettings registry;
   private final Timer timer;
-  private transient @Nullable HttpClient http;
+  private transient @Nullable HttpReader http;
   private int replica;
 
   private RegistryClient(RegistrySettings registry, Timer timer) {
@@ -84,7 +68,7 @@ public final class RegistryClient implements Serializable {
   public static String withoutSecret(String urls) {
     return RegistrySettings.BETWEEN_URLS
         .splitAsStream(urls.strip())
-        .map(RegistrySettings::withoutSecret)
+        .map(url -> Address.parse(url).map(Address::url).orElse(url))
         .collect(joining(","));
   }
 
@@ -108,9 +92,9 @@ public final class RegistryClient implements Serializable {
 
   /** The schema at this path; null if the registry says that there is none, or forbids it. */
   @Nullable JsonNode schema(String path) {
-    HttpResponse<byte[]> response = get(path);
-    int status = response.statusCode();
-    JsonNode body = parsed(response.body());
+    HttpReader.Reply reply = get(path);
+    int status = reply.status();
+    JsonNode body = reply.body();
     if (status == 200 && body.path("schema").isTextual()) {
       return body;
     }
@@ -124,13 +108,13 @@ public final class RegistryClient implements Serializable {
     throw failure(
         status == 401
             ? "refuses access (HTTP 401). Check %s or %s in --registry."
-                .formatted(RegistrySettings.USER, RegistrySettings.TOKEN)
+                .formatted(HttpReader.USER, HttpReader.TOKEN)
             : "answers HTTP " + status + " with no schema. Is that the URL of its Confluent API?");
   }
 
   /** The list at a path that not every registry serves; else a missing node. */
   JsonNode listed(String path) {
-    JsonNode body = parsed(get(path).body());
+    JsonNode body = get(path).body();
     return body.isArray() ? body : MissingNode.getInstance();
   }
 
@@ -138,17 +122,16 @@ public final class RegistryClient implements Serializable {
     return new RetriableException("The schema registry at " + registry + " " + what, null);
   }
 
-  private HttpResponse<byte[]> get(String path) {
+  private HttpReader.Reply get(String path) {
     Iterator<Long> waits = waitsMillis();
     for (int tried = 1; ; tried++, replica++) {
       boolean isLastReplica = tried % registry.addresses().size() == 0;
       try {
-        HttpResponse<byte[]> response = send(path, registry.values());
-        int status = response.statusCode();
-        if (status >= 500 || status == 408 || status == 429) {
-          throw new IOException("HTTP " + status);
-        }
-        return response;
+        List<String> addresses = registry.addresses();
+        return http().get(addresses.get(Math.floorMod(replica, addresses.size())) + "/" + path);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw failure("was still being asked when the run stopped.");
       } catch (IOException e) {
         if (isLastReplica && e instanceof SSLException) {
           throw failure(
@@ -157,7 +140,7 @@ public final class RegistryClient implements Serializable {
                   + ". Check the ssl.* properties of --registry.");
         }
         if (isLastReplica && !waits.hasNext()) {
-          String cause = e instanceof ConnectException ? "no connection" : Printable.cause(e, 100);
+          String cause = HttpReader.cause(e);
           throw failure("is not answering (" + cause + "). Check that it is up, and its URL.");
         }
       }
@@ -167,68 +150,19 @@ public final class RegistryClient implements Serializable {
     }
   }
 
-  private HttpResponse<byte[]> send(String path, Map<String, Object> values) throws IOException {
-    String address = registry.addresses().get(Math.floorMod(replica, registry.addresses().size()));
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(address + "/" + path));
-    RegistrySettings.HEADERS.forEach(
-        (property, header) -> {
-          if (values.get(property) instanceof String value) {
-            request.header(header, printable(value));
-          }
-        });
-    request.header("Accept", "application/vnd.schemaregistry.v1+json, application/json");
-    if (values.get(RegistrySettings.TOKEN) instanceof Password token) {
-      request.header("Authorization", "Bearer " + printable(token.value()));
-    } else if (values.get(RegistrySettings.USER) instanceof Password user) {
-      request.header(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString(user.value().getBytes(UTF_8)));
-    }
-    // A request's own timeout ends at the headers, and a body can stall too.
-    var response = http(values).sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    try {
-      return response.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    } catch (TimeoutException e) {
-      throw new IOException("nothing within " + Durations.format(TIMEOUT));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw failure("was still being asked when the run stopped.");
-    } finally {
-      response.cancel(true);
-    }
-  }
-
-  private HttpClient http(Map<String, Object> values) {
+  private HttpReader http() {
     if (http == null) {
-      // Kafka's factory reads JKS, PKCS12 and PEM, as it does for the brokers.
-      try (var tls = new DefaultSslEngineFactory()) {
-        tls.configure(values);
-        http =
-            HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .sslContext(tls.sslContext())
-                .build();
-      } catch (KafkaException e) {
-        throw new BadInputException(
-            "The registry's ssl.* properties are unusable: " + e.getMessage() + ".", e);
-      }
+      Map<String, Object> values = registry.values();
+      var headers = new HashMap<String, String>();
+      headers.put("Accept", "application/vnd.schemaregistry.v1+json, application/json");
+      RegistrySettings.HEADERS.forEach(
+          (property, header) -> {
+            if (values.get(property) instanceof String value) {
+              headers.put(header, value);
+            }
+          });
+      http = new HttpReader(values, headers, "The registry's");
     }
     return http;
-  }
-
-  // Java's own refusal of a line break would quote the header.
-  private static String printable(String header) {
-    return header.replaceAll("[^!-~]", "");
-  }
-
-  private static JsonNode parsed(byte[] body) {
-    var mapper = new ObjectMapper();
-    try {
-      return mapper.readTree(body);
-    } catch (IOException notJson) {
-      return mapper.missingNode();
-    }
   }
 }

@@ -1,22 +1,18 @@
 package io.slackwater.decode.schema;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.slackwater.http.Address;
+import io.slackwater.http.HttpReader;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
 import java.io.Serializable;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
@@ -30,8 +26,6 @@ import org.apache.kafka.common.config.ConfigDef;
  */
 record RegistrySettings(List<String> addresses, Map<String, String> properties)
     implements Serializable {
-  static final String USER = "basic.auth.user.info";
-  static final String TOKEN = "bearer.auth.token";
   static final String RETRIES = "max.retries";
   static final String FIRST_WAIT = "retries.wait.ms";
 
@@ -46,8 +40,6 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
   /** A password may hold a comma too. */
   static final Pattern BETWEEN_URLS = Pattern.compile("(?i)\\s*,\\s*(?=https?://)");
 
-  private static final Pattern ADDRESS = Pattern.compile("(?i)(https?://)(?:(.*)@)?([^@?#]+?)/*");
-
   static RegistrySettings from(Settings settings, Variables variables) {
     var properties = new HashMap<String, String>();
     RegistryClient.properties(settings)
@@ -59,14 +51,17 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
     for (String url :
         BETWEEN_URLS.split(
             settings.read(RegistryClient.URL, variables::expand).orElseThrow().strip(), -1)) {
-      Matcher parts = ADDRESS.matcher(url);
-      if (!parts.matches() || !hasHost(withoutSecret(url))) {
-        throw settings.problem(RegistryClient.URL, "expected a URL such as https://registry:8081.");
+      Address address =
+          Address.parse(url)
+              .filter(Address::hasHost)
+              .orElseThrow(
+                  () ->
+                      settings.problem(
+                          RegistryClient.URL, "expected a URL such as https://registry:8081."));
+      if (address.userInfo() != null) {
+        properties.putIfAbsent(HttpReader.USER, address.userInfo());
       }
-      if (parts.group(2) != null) {
-        properties.putIfAbsent(USER, unescaped(parts.group(2)));
-      }
-      addresses.add(withoutSecret(url));
+      addresses.add(address.url());
     }
     try {
       properties.forEach(RegistrySettings::requireKnown);
@@ -77,11 +72,6 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
       throw settings.problem(RegistryClient.PROPERTIES, String.valueOf(e.getMessage()));
     }
     return new RegistrySettings(addresses, properties);
-  }
-
-  static String withoutSecret(String url) {
-    Matcher parts = ADDRESS.matcher(url);
-    return parts.matches() ? parts.group(1) + parts.group(3) : url;
   }
 
   /** Each property in its own type, or its default. */
@@ -107,7 +97,11 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
       if (!value.strip().matches("(?i)URL|USER_INFO|STATIC_TOKEN")) {
         throw new BadInputException(
             "%s cannot be %s. Give the credentials themselves, as %s or %s."
-                .formatted(Printable.of(name), Printable.quoted(value), USER, TOKEN));
+                .formatted(
+                    Printable.of(name),
+                    Printable.quoted(value),
+                    HttpReader.USER,
+                    HttpReader.TOKEN));
       }
     } else if (!known.contains(name)) {
       throw new BadInputException(
@@ -123,10 +117,7 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
   private static ConfigDef definitions() {
     var importance = ConfigDef.Importance.LOW;
     var known =
-        new ConfigDef()
-            .withClientSslSupport()
-            .define(USER, ConfigDef.Type.PASSWORD, null, importance, "")
-            .define(TOKEN, ConfigDef.Type.PASSWORD, null, importance, "")
+        HttpReader.properties()
             .define(RETRIES, ConfigDef.Type.INT, 5, ConfigDef.Range.atLeast(0), importance, "")
             .define(
                 FIRST_WAIT, ConfigDef.Type.LONG, 250L, ConfigDef.Range.atLeast(0), importance, "");
@@ -135,19 +126,5 @@ record RegistrySettings(List<String> addresses, Map<String, String> properties)
             Stream.of("key.subject.name.strategy", "value.subject.name.strategy"))
         .forEach(name -> known.define(name, ConfigDef.Type.STRING, null, importance, ""));
     return known;
-  }
-
-  private static boolean hasHost(String url) {
-    try {
-      return new URI(url).getHost() != null;
-    } catch (URISyntaxException e) {
-      return false;
-    }
-  }
-
-  // A secret that was pasted in as it is may hold a plus or a lone percent sign.
-  private static String unescaped(String userInfo) {
-    return URLDecoder.decode(
-        userInfo.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
   }
 }

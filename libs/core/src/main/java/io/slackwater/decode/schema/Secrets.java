@@ -2,6 +2,7 @@ package io.slackwater.decode.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import io.slackwater.http.HttpReader;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 import java.util.ArrayList;
@@ -88,9 +89,7 @@ public final class Secrets {
         .matcher(text)
         .replaceFirst(
             found ->
-                "$1"
-                    + Matcher.quoteReplacement(variable(RegistrySettings.USER, found.group(2)))
-                    + "@");
+                "$1" + Matcher.quoteReplacement(variable(HttpReader.USER, found.group(2))) + "@");
   }
 
   private static String variable(String property, String secret) {

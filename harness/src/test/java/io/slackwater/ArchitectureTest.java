@@ -10,6 +10,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.slackwater.http.HttpReader;
+import io.slackwater.live.ClusterWatch;
+import io.slackwater.live.FlinkRest;
 import io.slackwater.replay.Engine;
 import io.slackwater.replay.TapeDriver;
 import io.slackwater.replay.Tracer;
@@ -24,10 +27,10 @@ class ArchitectureTest {
   /** A package may use only those before it. */
   private static final List<String> ORDER =
       List.of(
-          ("strategy message time settings event decode policy incoming multiplex limit files"
+          ("strategy message time settings http event decode policy incoming multiplex limit files"
                   + " tape finding rows runner jar testkit sql"
                   + " hazard seam window watermark ledger freshness input output profile kafka filesystem job run"
-                  + " scenario capture replay engine analysis report cli")
+                  + " scenario capture live replay engine analysis report cli")
               .split(" "));
 
   private static final JavaClasses SOURCE =
@@ -85,6 +88,28 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(Tape.class, Engine.class, Tracer.class)
+        .check(SOURCE);
+  }
+
+  @Test
+  void aRunningJobIsJudgedByItsSamplesAlone() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..analysis..", "..report..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(FlinkRest.class, ClusterWatch.class, HttpReader.class)
+        .check(SOURCE);
+  }
+
+  @Test
+  void oneClassSendsEveryHttpRequest() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(HttpReader.class)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.net.http")
         .check(SOURCE);
   }
 

@@ -56,9 +56,13 @@ public final class Main {
   }
 
   static ExitCode run(List<String> args, Host host) {
+    return run(args, host, commands());
+  }
+
+  static ExitCode run(List<String> args, Host host, List<Command> commands) {
     var console = new Console(host);
     try {
-      return dispatch(args, host, console);
+      return dispatch(args, host, console, commands);
     } catch (ParameterException e) {
       console.note(usageProblem(e));
       return ExitCode.BAD_INPUT;
@@ -83,10 +87,10 @@ public final class Main {
     }
   }
 
-  private static ExitCode dispatch(List<String> words, Host host, Console console) {
+  private static ExitCode dispatch(
+      List<String> words, Host host, Console console, List<Command> all) {
     List<String> args = words.subList(0, Arguments.endOfOwn(words));
     // Building every command's flags would add a tenth of a second.
-    List<Command> all = commands();
     List<Command> named =
         all.stream().filter(each -> args.indexOf(each.usage().name()) == 0).limit(1).toList();
     CommandLine commandLine = CommandLines.of(named.isEmpty() ? all : named);

@@ -1,12 +1,19 @@
 package io.slackwater.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.slackwater.analysis.freshness.Freshness;
+import io.slackwater.analysis.live.JobDiagnosis;
+import io.slackwater.analysis.live.LiveDiagnosis;
+import io.slackwater.analysis.live.LiveFinding;
+import io.slackwater.analysis.live.OperatorView;
 import io.slackwater.analysis.status.Status;
 import io.slackwater.freshness.FeedStatus;
 import io.slackwater.message.Printable;
+import io.slackwater.message.Words;
 import io.slackwater.profile.LagProfile;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -19,17 +26,21 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes freshness and status in Prometheus's text format. A figure that is not known has no
- * sample.
+ * Writes freshness, status and the state of running jobs in Prometheus's text format. A figure that
+ * is not known has no sample.
  */
 public final class PrometheusText {
   private record Gauge(String name, String help, Function<FeedStatus, Optional<String>> value) {}
 
   private record Sample(String name, String help, Optional<String> value) {}
+
+  private record Series(String moreLabels, Optional<String> value) {}
 
   private static final List<Gauge> GAUGES =
       List.of(
@@ -119,6 +130,92 @@ public final class PrometheusText {
           "%s{%s,source=\"%s\"} %s\n".formatted(name, job, label(source.name()), source.late()));
     }
     out.flush();
+  }
+
+  public static void write(LiveDiagnosis diagnosis, OutputStream stream) throws IOException {
+    Writer out = new BufferedWriter(new OutputStreamWriter(stream, UTF_8));
+    List<JobDiagnosis> jobs = diagnosis.jobs();
+    ofJobs(
+        out,
+        jobs,
+        "healthy",
+        "1 if the job has no error and no warning.",
+        job ->
+            job.status() == JobDiagnosis.Status.UNKNOWN
+                ? Stream.empty()
+                : Stream.of(new Series("", flag(job.status() != JobDiagnosis.Status.FAULTY))));
+    ofJobs(
+        out,
+        jobs,
+        "unknown",
+        "1 if the job could not be judged.",
+        job -> Stream.of(new Series("", flag(job.status() == JobDiagnosis.Status.UNKNOWN))));
+    ofJobs(
+        out,
+        jobs,
+        "findings",
+        "Findings with this code and severity.",
+        job ->
+            job.findings().stream()
+                .map(LiveFinding::finding)
+                .map(
+                    it ->
+                        ",code=\"%s\",severity=\"%s\""
+                            .formatted(it.code(), Words.of(it.severity())))
+                .collect(groupingBy(labels -> labels, TreeMap::new, counting()))
+                .entrySet()
+                .stream()
+                .map(it -> new Series(it.getKey(), count(it.getValue()))));
+    ofJobs(
+        out,
+        jobs,
+        "watermark_timestamp_seconds",
+        "The operator's watermark.",
+        ofOperators(it -> it.watermark() == null ? null : it.watermark().toEpochMilli()));
+    ofJobs(
+        out,
+        jobs,
+        "watermark_age_seconds",
+        "How far it trails the cluster's clock.",
+        ofOperators(OperatorView::ageMs));
+    moment(out, "doctor_checked", "When the jobs were judged.", diagnosis.checkedAt());
+    out.flush();
+  }
+
+  /** Names can repeat, so each series has ids too. */
+  private static void ofJobs(
+      Writer out,
+      List<JobDiagnosis> jobs,
+      String what,
+      String help,
+      Function<JobDiagnosis, Stream<Series>> series)
+      throws IOException {
+    String name = "slackwater_doctor_" + what;
+    header(out, name, help);
+    for (JobDiagnosis job : jobs) {
+      for (Series each : series.apply(job).filter(it -> it.value().isPresent()).toList()) {
+        out.write(
+            "%s{name=\"%s\",job_id=\"%s\"%s} %s\n"
+                .formatted(
+                    name,
+                    label(job.name()),
+                    label(job.id()),
+                    each.moreLabels(),
+                    each.value().orElseThrow()));
+      }
+    }
+  }
+
+  private static Function<JobDiagnosis, Stream<Series>> ofOperators(
+      Function<OperatorView, @Nullable Long> millis) {
+    return job ->
+        job.operators().stream()
+            .map(
+                it ->
+                    new Series(
+                        ",operator=\"%s\",operator_id=\"%s\""
+                            .formatted(label(it.name()), label(it.id())),
+                        seconds(millis.apply(it))));
   }
 
   private static Optional<String> count(long number) {

@@ -123,8 +123,7 @@ class SchemasTest {
         .isEmpty();
   }
 
-  private static List<Error> errors(String schema, String document, InputFormat format)
-      throws IOException {
+  static List<Error> errors(String schema, String document, InputFormat format) throws IOException {
     var texts = new HashMap<String, String>();
     for (String name : List.of("common", "doctor", "compare-rows", schema)) {
       texts.put(

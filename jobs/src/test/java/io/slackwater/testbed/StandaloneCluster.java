@@ -59,7 +59,13 @@ public final class StandaloneCluster implements AutoCloseable {
 
   /** Of the release whose jars are in this folder, and not of the one that the tests run on. */
   public static StandaloneCluster ofRelease(Path folder, int slots, Path jars) throws IOException {
-    return new StandaloneCluster(folder, slots, "", List.of(), jars + File.separator + "*");
+    return ofRelease(folder, slots, jars, "");
+  }
+
+  /** A key in {@code moreConfig} replaces the one that the tests usually set. */
+  public static StandaloneCluster ofRelease(Path folder, int slots, Path jars, String moreConfig)
+      throws IOException {
+    return new StandaloneCluster(folder, slots, moreConfig, List.of(), jars + File.separator + "*");
   }
 
   private StandaloneCluster(
@@ -101,6 +107,11 @@ public final class StandaloneCluster implements AutoCloseable {
         restart-strategy.fixed-delay.delay: 1s
         """
                 .formatted(Ports.free(), port, slots)
+                .lines()
+                .filter(
+                    line ->
+                        moreConfig.lines().noneMatch(it -> it.startsWith(line.split(" ", 2)[0])))
+                .collect(joining("\n", "", "\n"))
             + moreConfig);
     jobManager = startJobManager();
     taskManager = daemon("org.apache.flink.runtime.taskexecutor.TaskManagerRunner");

@@ -38,6 +38,7 @@ final class DoctorCommand implements Command {
             ScenarioContext.POLICY_FLAGS,
             new Section("Output", List.of(FORMAT, ScenarioContext.POLICY)),
             ClusterDoctor.FLAGS,
+            ScenarioContext.BACKLOG_FLAGS,
             RowCommands.FLAGS,
             ScenarioContext.TAPE_FLAGS),
         List.of(
@@ -56,10 +57,12 @@ final class DoctorCommand implements Command {
       return RowCommands.run(invocation, usage(), RowCommands::doctor);
     }
     try (var context = new ScenarioContext(invocation)) {
-      Experiment experiment = context.singleExperiment();
+      Experiment experiment = context.examinedExperiment();
       Consumer<Report> printer = context.printer();
       var found =
-          new Passes(context.tape(), experiment, Engines.forAnalysis(experiment, false)).diagnose();
+          new Passes(context.tape(), experiment, Engines.forAnalysis(experiment, false))
+              .catchingUp(context.backlog())
+              .diagnose();
       Diagnosis diagnosis = found.result();
       printer.accept(new DiagnosisReport(diagnosis));
       context.warnOf(diagnosis.stall());

@@ -20,6 +20,7 @@ public final class Benchmarks {
           case "scale" -> replay.scale();
           case "flink" -> replay.flink();
           case "sql" -> replay.sql();
+          case "jar" -> replay.jar();
           case "production" ->
               assertThat(
                       Jvms.running(ProductionBenchmark.class, "4g").inheritIO().start().waitFor())

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import example.TotalsJob;
 import io.slackwater.cli.Cli;
 import io.slackwater.cli.Shell;
+import io.slackwater.jar.SalesJar;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -102,22 +104,35 @@ final class ReplayBenchmark {
         Files.writeString(
             folder.resolve("totals.sql"),
             """
-            CREATE TABLE events (`key` STRING, `value` DECIMAL(12, 2), event_time BIGINT,
-              ts AS TO_TIMESTAMP_LTZ(event_time, 3), WATERMARK FOR ts AS ts)
-            WITH ('connector' = 'kafka', 'format' = 'json');
-            SELECT `key`, window_end, COUNT(*), SUM(`value`)
-            FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
-            GROUP BY `key`, window_start, window_end""");
-    String compare = "slackwater compare --format json " + tape;
+        CREATE TABLE events (`key` STRING, `value` DECIMAL(12, 2), event_time BIGINT,
+          ts AS TO_TIMESTAMP_LTZ(event_time, 3), WATERMARK FOR ts AS ts - INTERVAL '5' SECOND)
+        WITH ('connector' = 'filesystem', 'path' = '%s', 'format' = 'json');
+        CREATE TABLE totals (`key` STRING, window_end TIMESTAMP(3), n BIGINT, total DECIMAL(38, 2))
+        WITH ('connector' = 'blackhole');
+        INSERT INTO totals SELECT `key`, window_end, COUNT(*), SUM(`value`)
+        FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
+        GROUP BY `key`, window_start, window_end"""
+                .formatted(tape));
+    againstOneRun("script", script + " " + tape, timed(() -> outputOf(PlainSql.class, script)));
+  }
+
+  void jar() throws Exception {
+    Path jar = SalesJar.in(folder, "2.2.1");
+    againstOneRun(
+        "jar",
+        "%s %s --class example.TotalsJob -- %2$s".formatted(jar, tape),
+        timed(() -> outputOf(TotalsJob.class, tape)));
+  }
+
+  private void againstOneRun(String kind, String arguments, Race.Contender plain) throws Exception {
     double[] seconds =
         Race.medians(
             3,
-            command(compare + " --lag 1s " + script, ""),
-            command(compare + " --lag 1s --window 1m", ""),
-            command(compare + " --lag 0..7s:1s " + script, ""),
-            command(compare + " --lag 0..7s:1s --window 1m", ""));
-    row("A SQL script with 1 policy, against the Flink engine", seconds[0], seconds[1]);
-    row("The same with 8 policies", seconds[2], seconds[3]);
+            plain,
+            command("slackwater compare --lag 1s,5s,30s,2m " + arguments, ""),
+            command("slackwater tune --target 99% " + arguments, ""));
+    row("A " + kind + " under four lags, against one run on plain Flink", seconds[1], seconds[0]);
+    row("`tune` on it", seconds[2], seconds[0]);
   }
 
   /** Whole commands, against those of the release that is unpacked in {@code home}. */

@@ -139,7 +139,7 @@ final class CostTest {
     assertThat(tuning.at("/recommended/lagMs").asLong())
         .isBetween(lagMs, lagMs + (flags.contains("session") ? 20 : 0));
     assertThat(tuning.at("/recommended/decidedBy").asText()).isEqualTo(decidedBy);
-    assertThat(tuning.path("conclusion").asText().contains("has only 2 events"))
+    assertThat(tuning.path("grounds").toString().contains("has only 2 events"))
         .isEqualTo(!decidedBy.isEmpty());
   }
 
@@ -152,7 +152,7 @@ final class CostTest {
         "tune",
         tape,
         "--key shop,status --value amount --where status!=TEST --where shop=a,b",
-        "--window 10s --target 99% --by value --no-verify --write",
+        "--window 10s --target 99% --by value --max-wait 3s --no-verify --write",
         job);
     Cli run = Cli.run("run", job);
 
@@ -263,7 +263,11 @@ final class CostTest {
         .containsExactly(
             "420000 0 side-output 0 0", "50000 360000 side-output 0 1", "50000 0 backfill 0 1");
     assertThat(tuning.path("conclusion").asText())
-        .contains("--lag 50s --on-late backfill", "1 revision", "take 9m for a margin");
+        .startsWith("Use a lag of 9m.")
+        .contains("--lag 50s --allowed-lateness 6m", "1 revision")
+        .doesNotContain("backfill", "7m");
+    assertThat(List.of(tuning.at("/rounded/lagMs").asLong(), tuning.at("/advised/lagMs").asLong()))
+        .containsExactly(420_000L, 540_000L);
     // The first straggler's window ended before the tape began.
     assertThat(tuning.at("/candidates/0/worstWindow/accepted").asLong()).isPositive();
   }

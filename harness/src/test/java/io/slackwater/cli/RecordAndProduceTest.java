@@ -50,7 +50,7 @@ class RecordAndProduceTest {
         .startsWith(
             "{\"schema\":\"slackwater.tape/1\",\"topic\":\""
                 + topic
-                + "\",\"partitions\":[0,1,2]}\n");
+                + "\",\"partitions\":[0,1,2],\"stored_bytes\":");
     assertThat(columns(messages(recorded), "partition", "offset"))
         .containsExactly("0 0", "1 0", "0 1", "1 1", "0 2", "1 2");
     assertThat(recorded.err())

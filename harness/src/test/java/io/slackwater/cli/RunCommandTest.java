@@ -153,6 +153,7 @@ class RunCommandTest {
                 .map(Command::usage)
                 .filter(usage -> usage.argument().contains("SCENARIO"))
                 .flatMap(usage -> usage.keys().stream())
+                .filter(key -> !ClusterDoctor.FLAGS.keys().contains(key))
                 .map(Key::name)
                 .toList());
   }

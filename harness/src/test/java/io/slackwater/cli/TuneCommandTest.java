@@ -90,7 +90,7 @@ class TuneCommandTest {
     Cli.run(
         "tune",
         TAPE,
-        "--window 12s --target 80% --final-target 100% --max-ahead 5m --no-verify --write",
+        "--window 12s --target 80% --final-target 100% --max-wait 30s --max-ahead 5m --no-verify --write",
         job);
 
     assertThat(job)
@@ -180,7 +180,11 @@ class TuneCommandTest {
     Path job = folder.resolve("job.yaml");
 
     Cli run =
-        Cli.run("tune", tape, "--time-unit s --window 10s --target 60% --no-verify --write", job);
+        Cli.run(
+            "tune",
+            tape,
+            "--time-unit s --window 10s --target 60% --max-wait 0 --no-verify --write",
+            job);
 
     assertThat(job).content().contains("max-ahead: 5m\n");
     assertThat(run.err().contains("moves no watermark")).isEqualTo(late == 0);
@@ -205,7 +209,7 @@ class TuneCommandTest {
   void theJobFileGuardsATapeWithNoArrivalTimes() throws IOException {
     Path tape = Files.writeString(folder.resolve("t.csv"), "event_time\n1\n11\n5\n21\n");
     Path job = folder.resolve("job.yaml");
-    tune(tape, "--time-unit s --window 10s --target 75% --write " + job);
+    tune(tape, "--time-unit s --window 10s --target 75% --max-wait 0 --write " + job);
 
     Cli guard = Cli.run("compare", job, "--engine sweep --max-late 10% --format json");
 
@@ -228,8 +232,18 @@ class TuneCommandTest {
 
     assertThat(run.json().get("conclusion").asText())
         .contains(
-            "Your present lag of 5s accepts 75%, and leaves 2 (50% of the value) out of the first results.");
+            "It loses no event, where your present 5s loses 1 event worth 2 (50% of the value).");
     assertThat(Files.readString(page))
         .contains("Take care.</b> &quot;amount&quot; is missing from 1 of 4 events");
+  }
+
+  @Test
+  void theTextGivesOneAnswerAndVerboseTheRest() {
+    String flags = "--window 12s --target 80% --no-verify";
+    assertThat(Cli.run("tune", TAPE, flags).out())
+        .contains("max-ahead: 5m", "max-lost: 20%")
+        .doesNotContain("percentile rule", "Ways to complete results");
+    assertThat(Cli.run("tune", TAPE, flags, "--verbose").out())
+        .contains("percentile rule", "use this", "Ways to complete results");
   }
 }

@@ -29,6 +29,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,7 @@ public final class SourceDoctor {
   private final String table;
   private final Lateness lateness;
   private final CheckRunner checks;
-  private final DuplicateIdsCheck ids;
+  private final @Nullable DuplicateIdsCheck ids;
   private final SeenIds seen;
   private @Nullable Event newest;
   private long nowMillis = Instants.NONE;
@@ -78,12 +79,13 @@ public final class SourceDoctor {
    */
   public record Suspicion(Finding finding, List<Trial.Change> remedies) {}
 
-  private SourceDoctor(DelayProfile profile, String table, Lateness lateness) {
+  private SourceDoctor(
+      DelayProfile profile, String table, Lateness lateness, boolean listsRepeats) {
     this.profile = profile;
     this.table = table;
     this.lateness = lateness;
     this.checks = new CheckRunner(profile, CHECKS);
-    this.ids = new DuplicateIdsCheck(profile);
+    this.ids = listsRepeats ? new DuplicateIdsCheck(profile) : null;
     this.seen = profile.ids().memory(profile.tape());
   }
 
@@ -109,15 +111,25 @@ public final class SourceDoctor {
             Basis.COUNT,
             false);
     var driver = new TapeDriver(new TableEvents(table), FreshnessRule.DEFAULT);
-    var doctor =
-        new SourceDoctor(
-            driver.await(DelayProfile.sample(driver)).apply(experiment), table.table(), lateness);
+    DelayProfile profile = driver.await(DelayProfile.sample(driver)).apply(experiment);
+    SourceDoctor doctor =
+        new SourceDoctor(profile, table.table(), lateness, repeatsMatter).shown(driver);
+    // Listing the repeats takes half of a pass, so it waits until they are known to matter.
+    if (!repeatsMatter && doctor.copies(driver).filter(LateRepeats::areMost).isPresent()) {
+      doctor = new SourceDoctor(profile, table.table(), lateness, true).shown(driver);
+    }
+    return doctor.conclude(driver, table.isShifted());
+  }
+
+  private SourceDoctor shown(TapeDriver driver) {
     return driver.await(
-        driver.observe(
-            EventDetail.ALL,
-            layout ->
-                Observer.of(
-                    doctor::see, () -> doctor.conclude(driver, table.isShifted(), repeatsMatter))));
+        driver.observe(EventDetail.ALL, layout -> Observer.of(this::see, () -> this)));
+  }
+
+  private Optional<LateRepeats> copies(TapeDriver driver) {
+    return Optional.of(lateCopies)
+        .filter(count -> count > 0)
+        .map(count -> new LateRepeats(count, late, 0, driver));
   }
 
   private void see(Event event) {
@@ -127,7 +139,9 @@ public final class SourceDoctor {
     late += record == null ? 0 : 1;
     lateCopies += record != null && isCopy ? 1 : 0;
     Trace.Step step = stepOf(event, record);
-    ids.met(step);
+    if (ids != null) {
+      ids.met(step);
+    }
     // Idleness has a finding of its own, and nothing is lost with a copy.
     boolean isExcused = record != null && (isCopy || record.meeting().isLostToIdleness());
     checks.met(isExcused ? stepOf(event, null) : step);
@@ -159,16 +173,13 @@ public final class SourceDoctor {
   }
 
   // Times that the job itself has shifted are off on purpose.
-  private List<Suspicion> conclude(TapeDriver driver, boolean isShifted, boolean repeatsMatter) {
+  private List<Suspicion> conclude(TapeDriver driver, boolean isShifted) {
     Policy policy = profile.policy();
-    LateRepeats copies = lateCopies == 0 ? null : new LateRepeats(lateCopies, late, 0, driver);
+
     return Stream.concat(
             checks.finish(new Trace.End(policy.lag().toMillis(), null, null)).drafts().stream()
                 .filter(it -> !isShifted || it.loses()),
-            ids
-                .conclude(copies)
-                .filter(unused -> repeatsMatter || (copies != null && copies.areMost()))
-                .stream())
+            Stream.ofNullable(ids).flatMap(it -> it.conclude(copies(driver).orElse(null)).stream()))
         .map(
             draft ->
                 new Suspicion(

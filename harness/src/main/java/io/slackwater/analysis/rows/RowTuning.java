@@ -73,22 +73,32 @@ public record RowTuning(
     PolicyRows unlagged = trials.run(Duration.ZERO);
     tried.put(0L, unlagged);
     // What blocks the job with no lag blocks it with any.
-    if (!unlagged.meets(target) && unlagged.blocker().isEmpty()) {
-      long expectedMillis =
-          unlagged
-              .late()
-              .all()
-              .leastOvershoot(
-                  millis ->
-                      unlagged.judged().stream().allMatch(it -> it.wouldMeet(target, millis)));
+    boolean searches = !unlagged.meets(target) && unlagged.blocker().isEmpty();
+    long expectedMillis =
+        !searches
+            ? 0
+            : unlagged
+                .late()
+                .all()
+                .leastOvershoot(
+                    millis ->
+                        unlagged.judged().stream().allMatch(it -> it.wouldMeet(target, millis)));
+    if (backlog == null) {
+      query.expect(
+          LagSearch.likelyNear(expectedMillis, limitMillis).stream()
+              .map(Duration::ofMillis)
+              .map(Trial::ofLag)
+              .toList());
+    }
+    PolicyRows written = behind == null ? trials.run(Trial.ofLag(null)) : behind;
+    List<Finding> distortions = new JobDoctor(trials, written).distortions();
+    if (searches) {
       LagSearch.leastNear(
           expectedMillis,
           limitMillis,
           millis ->
               tried.computeIfAbsent(millis, it -> trials.run(Duration.ofMillis(it))).meets(target));
     }
-    PolicyRows written = behind == null ? trials.run(Trial.ofLag(null)) : behind;
-    List<Finding> distortions = new JobDoctor(trials, written).distortions();
     if (backlog == null && written.lagMs() != null && written.lagMs() <= longestMillis) {
       tried.putIfAbsent(written.lagMs(), written);
     }

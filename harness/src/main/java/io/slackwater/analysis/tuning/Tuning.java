@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param shortfall null unless the longest wait allowed misses the target
  * @param findings what {@code doctor} finds with no lag
  * @param auto null where no lag can tune itself
+ * @param grounds sentences on what the advice rests on
  * @param comparison the candidates side by side, in the order of {@code candidates}, and then any
  *     other present or advised lag
  */
@@ -66,7 +67,7 @@ public record Tuning(
     @Nullable AutoVerdict auto,
     List<Candidate> candidates,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CatchUpAdvice catchUp,
-    @JsonIgnore List<String> grounds,
+    List<String> grounds,
     @JsonIgnore List<LagCurve.Point> curve,
     @JsonIgnore @Nullable LagCurve exactCurve,
     @JsonIgnore Comparison comparison)

@@ -130,7 +130,7 @@ class ReportFiguresIT {
   void aTuningIsSetAgainstThePresentLag() {
     Page page = open("tune", Cli.scenario("backfill"), "--no-verify", "--lag", "19s");
 
-    assertThat(page.locator(".choice").first().textContent()).contains("lag 19s", "baseline");
+    assertThat(page.locator(".choice").first().textContent()).contains("lag 19s", "present");
     assertThat(page.locator(".choice").last().textContent()).contains("recommended");
     assertThat(page.locator("#settings").textContent()).contains("lag: 50s").doesNotContain("19s");
   }
@@ -184,6 +184,47 @@ class ReportFiguresIT {
     assertThat(policy.locator("details[open]").last().innerText())
         .contains("payments:", "wallet", "IntervalJoin");
     assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(width);
+  }
+
+  @Test
+  void aTargetInMoneyIsNotDrawnOnTheCountsAndTodaysLagIsInTheTableOfKeys() {
+    Page page =
+        open("tune", Cli.scenario("revenue"), "--by value --each key --target 99% --no-verify");
+
+    assertThat(page.locator("#trade-off-chart .target").count()).isZero();
+    assertThat(page.locator(".blocks").textContent())
+        .contains("under lag 5s", "22.4%", "under lag 9m", "Gross value");
+    assertThat(page.locator("#late-value").textContent()).contains("worth 0 gross");
+    page.locator(".slider input").first().press("Home");
+    assertThat(page.locator("#late-value").textContent()).contains("worth 1,407.93 gross (1.3%)");
+  }
+
+  @Test
+  void aPageWhoseSettingsFollowNoSliderDoesNotSayThatTheyDo() {
+    assertThat(
+            open("compare", Cli.scenario("six-events"), "--session-gap 2s")
+                .locator("#follow-sliders")
+                .isVisible())
+        .isFalse();
+    assertThat(
+            open("compare", Cli.scenario("six-events"), "--engine sweep")
+                .locator("#follow-sliders")
+                .isVisible())
+        .isTrue();
+  }
+
+  @Test
+  void refundsThatCancelOutStillShowAndControlCharactersAreSpelledOut() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t\u202e.csv"),
+            "event_time,key,value\n1,a,60\n31,a,0\n2,\u009b\u0007,5\n3,a,-5\n");
+    Path file =
+        report(folder, "compare", tape, "--time-unit s --window 10s --lag 0 --engine sweep");
+
+    assertThat(CHROMIUM.open(file).locator(".choice").textContent())
+        .contains("0 net, 10 gross of value is lost (14.3%)");
+    assertThat(Files.readString(file)).doesNotContain("\u202e", "\u009b", "\u0007");
   }
 
   private Page open(Object... command) {

@@ -99,8 +99,8 @@ class ReportIT {
   @Test
   void aLagOf54SecondsAcceptsAllTen() {
     Page page = CHROMIUM.open(backfill);
+    slide(page, "Lag", "18s");
     assertThat(totals(page)).containsExactly("7 accepted 70%", "0 corrected 0%", "3 late 30%");
-
     slide(page, "Lag", "54s");
 
     assertThat(totals(page)).containsExactly("10 accepted 100%", "0 corrected 0%", "0 late 0%");
@@ -111,6 +111,7 @@ class ReportIT {
     Page page = CHROMIUM.open(backfill);
 
     // They need 34, 42 and 50 s, and 18 + 24 is 42.
+    slide(page, "Lag", "18s");
     slide(page, "Allowed lateness", "24s");
 
     assertThat(totals(page)).containsExactly("7 accepted 70%", "2 corrected 20%", "1 late 10%");
@@ -268,6 +269,23 @@ class ReportIT {
     assertThat(page.locator("img, footer b").count()).isZero();
   }
 
+  @Test
+  void theUntouchedSlidersAndTheSettingsShowOnePolicyWhichASwipeDoesNotChange() {
+    Page page =
+        CHROMIUM.open(
+            backfill, Chromium.still().setViewportSize(360, 640).setHasTouch(true), each -> {});
+    Locator chart = page.locator("#trade-off-chart svg");
+    chart.scrollIntoViewIfNeeded();
+    BoundingBox box = chart.boundingBox();
+
+    page.touchscreen().tap(box.x + 80, box.y + box.height / 2);
+
+    assertThat(page.locator(".slider b").first().textContent()).isEqualTo("54s");
+    assertThat(page.locator(".snippet figcaption").first().textContent()).contains("lag 54s");
+    page.mouse().click(box.x + 80, box.y + box.height / 2);
+    assertThat(page.locator(".snippet figcaption").first().textContent()).contains("the sliders");
+  }
+
   private static void press(Page page, String button) {
     page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(button).setExact(true))
         .press("Enter");
@@ -276,6 +294,7 @@ class ReportIT {
   private static void slide(Page page, String label, String to) {
     Locator slider =
         page.getByRole(AriaRole.SLIDER, new Page.GetByRoleOptions().setName(label).setExact(true));
+    slider.press("Home");
     for (int i = 0; i < 100 && !to.equals(slider.getAttribute("aria-valuetext")); i++) {
       slider.press("ArrowRight");
     }

@@ -4,6 +4,7 @@ import io.slackwater.time.Durations;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -88,6 +89,15 @@ public enum LagSearch {
                       Math.min(limitMillis, (long) (wait * step * step))));
     }
     return ONE_AT_A_TIME.least(List.copyOf(known.keySet()), round -> once);
+  }
+
+  /** The waits that {@link #leastNear} tries if the expectation is right. */
+  public static List<Long> likelyNear(long expectedMillis, long limitMillis) {
+    var tried = new ArrayList<Long>();
+    if (expectedMillis > 0) {
+      leastNear(expectedMillis, limitMillis, wait -> tried.add(wait) && wait >= expectedMillis);
+    }
+    return tried;
   }
 
   /** The roundest duration in this range; its start if it is empty. */

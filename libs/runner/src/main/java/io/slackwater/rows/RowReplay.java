@@ -15,6 +15,9 @@ public interface RowReplay extends AutoCloseable {
    */
   List<Truth> truth(List<Trial> toCome);
 
+  /** Hears of runs that are likely to be asked for next, which it may start on. */
+  default void expect(List<Trial> toCome) {}
+
   RowRun run(Trial trial);
 
   /** How a backlog can harm each of its streams. Ask after the truth. */

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -41,6 +42,7 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   private final Map<Map<Integer, LagChange>, FutureTask<Played<S>>> expected =
       new ConcurrentHashMap<>();
   private final Workers spare = new Workers(Workers.CORES - 1);
+  private final Workers all = new Workers(Workers.CORES);
   private volatile boolean losesPunctual;
   private Runner.@Nullable Trace<S> last;
 
@@ -89,10 +91,8 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
    * meanwhile, on the cores that are spare.
    */
   public S truth(List<Map<Integer, LagChange>> toCome) {
-    toCome.forEach(
-        changes ->
-            expected.putIfAbsent(changes, new FutureTask<>(() -> play(changes, Set.of(), false))));
-    toCome.stream().distinct().skip(1).map(expected::get).forEach(spare::start);
+    toCome.stream().limit(1).forEach(changes -> start(changes, task -> {}));
+    toCome.forEach(changes -> start(changes, spare::start));
     return following(
             toCome.isEmpty()
                 ? Set.of()
@@ -100,6 +100,18 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
                     .tracing()
                     .toFollow())
         .sinks();
+  }
+
+  /** Starts runs that are likely to be asked for, on all cores. */
+  public void expect(List<Map<Integer, LagChange>> toCome) {
+    toCome.forEach(changes -> start(changes, all::start));
+  }
+
+  private void start(Map<Integer, LagChange> changes, Consumer<FutureTask<?>> workers) {
+    var task = new FutureTask<>(() -> play(changes, Set.of(), false));
+    if (expected.putIfAbsent(changes, task) == null) {
+      workers.accept(task);
+    }
   }
 
   /**
@@ -155,6 +167,7 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   @Override
   public void close() {
     spare.close();
+    all.close();
     backlogs.values().stream()
         .flatMap(it -> it.runs().runner.sources.stream())
         .filter(it -> !runner.sources.contains(it))
@@ -217,9 +230,9 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
 
   private synchronized Runner.Trace<S> following(Set<TapeRecord> wanted) {
     if (last == null || !last.followed().containsAll(wanted)) {
-      var all = new HashSet<>(wanted);
-      all.addAll(last == null ? Set.of() : last.followed());
-      last = runner.trace(all, fresh, progress);
+      var both = new HashSet<>(wanted);
+      both.addAll(last == null ? Set.of() : last.followed());
+      last = runner.trace(both, fresh, progress);
     }
     return last;
   }

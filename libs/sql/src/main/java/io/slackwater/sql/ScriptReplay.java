@@ -157,6 +157,11 @@ public final class ScriptReplay implements RowReplay {
   }
 
   @Override
+  public void expect(List<Trial> toCome) {
+    runs.expect(toCome.stream().map(lags::changes).toList());
+  }
+
+  @Override
   public RowRun run(Trial trial) {
     return runs.run(lags.changes(trial), trial.lagsOf(tables(), varied()), trial).as(Outputs::rows);
   }

@@ -141,7 +141,10 @@ export function lagChart(width, replay) {
     .clamp(true);
   // It starts out cautious, which would flatten all the rest, so the scale is that of the later part.
   const settled = lags.filter(([at]) => x(at) > left + 0.1 * (width - left));
-  const [least = 0, most = 0] = d3.extent(settled.length > 1 ? settled : lags, ([, lagMs]) => lagMs);
+  const [least = 0, most = 0] = d3.extent(
+    settled.length > 1 ? settled : lags,
+    ([, lagMs]) => lagMs,
+  );
   const room = Math.max(1, 0.1 * (most - least), 0.02 * most);
   const y = d3.scaleLinear([Math.max(0, least - room), most + room], [floor, TOP]).clamp(true);
   const d = d3.line().curve(d3.curveStepAfter)(lags.map(([at, lagMs]) => [x(at), y(lagMs)])) ?? "";

@@ -41,6 +41,8 @@ final class Edges implements Output<StreamRecord<Object>> {
    *
    * @param tag that of a side output, or null
    * @param shuffles whether a cluster would serialize records here, as SQL's operators count on
+   * @param isOnlyRead whether the step at the other end neither keeps nor changes a record, and so
+   *     needs no copy
    * @param channels one for each task at the other end
    * @param route picks the channels for a record
    */
@@ -48,6 +50,7 @@ final class Edges implements Output<StreamRecord<Object>> {
       @Nullable OutputTag<?> tag,
       TypeSerializer<Object> serializer,
       boolean shuffles,
+      boolean isOnlyRead,
       List<Channel> channels,
       Function<Object, List<Channel>> route) {}
 
@@ -114,7 +117,7 @@ final class Edges implements Output<StreamRecord<Object>> {
 
   private Object carried(Object value, Edge edge) throws IOException {
     if (!edge.shuffles()) {
-      return edge.serializer().copy(value);
+      return edge.isOnlyRead() ? value : edge.serializer().copy(value);
     }
     written.clear();
     edge.serializer().serialize(value, written);

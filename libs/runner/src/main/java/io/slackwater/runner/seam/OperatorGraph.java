@@ -268,9 +268,21 @@ public final class OperatorGraph implements AutoCloseable {
                   edge.getOutputTag(),
                   serializerOf(edge),
                   !(edge.getPartitioner() instanceof ForwardPartitioner),
+                  onlyReads(node),
                   sender.channels(),
                   tasks.route(edge, sender.channels())));
     }
+  }
+
+  // By name, since a DataStream job has none of SQL's classes. A partial sum writes each row into
+  // its own buffer.
+  private boolean onlyReads(int node) {
+    return operators.getOrDefault(node, List.of()).stream()
+        .anyMatch(
+            it ->
+                it.getClass()
+                    .getSimpleName()
+                    .matches("StreamExecCalc\\$\\d+|LocalSlicingWindowAggOperator"));
   }
 
   private OperatorInput inputOf(int node, int task, int number) {

@@ -19,6 +19,8 @@
     <kafka.version>3.4.0</kafka.version>
     <job.jar>slackwater-job-flink-1.20.jar</job.jar>
     <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -26,6 +26,9 @@
   </fileSets>
   <files>
     <file>
+      <source>${project.build.directory}/THIRD-PARTY.txt</source>
+    </file>
+    <file>
       <source>${project.basedir}/../jobs/target/slackwater-job.jar</source>
     </file>
     <file>

@@ -1,6 +1,7 @@
 package io.slackwater.replay;
 
 import io.slackwater.event.Event;
+import io.slackwater.event.Filtered;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -16,11 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What version 0.1.0 wrote, which every later version has to open. Never edit these fixtures. */
+@Tag("slow")
 class FirstReleaseTest {
   private static final Path FIXTURES = Path.of("src/test/resources/release-0.1.0").toAbsolutePath();
 

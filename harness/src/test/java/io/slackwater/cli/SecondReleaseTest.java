@@ -16,10 +16,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What version 0.2.0 added to the stored formats. Never edit these fixtures. */
+@Tag("slow")
 class SecondReleaseTest {
   private static final Path FIXTURES = Path.of("src/test/resources/release-0.2.0").toAbsolutePath();
 

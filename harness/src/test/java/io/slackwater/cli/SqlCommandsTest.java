@@ -10,11 +10,13 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class SqlCommandsTest {
   private static final Path REVENUE = Cli.ROOT.resolve("scenarios/revenue.sql");
   private static final Path ORDERS = Cli.ROOT.resolve("scenarios/tapes/revenue.csv");

@@ -43,7 +43,7 @@ enum Target {
   DUMPS(
       Checks::tape,
       """
-      {"schema":"slackwater.tape/1","topic":"t","partitions":[0,1]}
+      {"schema":"slackwater.tape/1","topic":"t","partitions":[0,1],"stored_bytes":41.5}
       {"topic":"t","partition":1,"offset":4,"tstype":"create","ts":1767225603120,"headers":["h","v"],"key":"k","payload":"{\\"ts\\":1767225601}","arrival":1767225603125}
       {"topic":"t","partition":0,"offset":0,"ts":1767225603000,"key":null,"payload_base64":"AAE="}
       """,

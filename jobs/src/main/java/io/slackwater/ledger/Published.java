@@ -1,5 +1,6 @@
 package io.slackwater.ledger;
 
+import io.slackwater.policy.OnLate;
 import io.slackwater.policy.Policy;
 import io.slackwater.window.Arrival;
 import io.slackwater.window.Firing;

@@ -1,5 +1,6 @@
 package io.slackwater.ledger;
 
+import io.slackwater.policy.Clock;
 import io.slackwater.window.Cause;
 import io.slackwater.window.RecordTypes;
 import java.util.List;

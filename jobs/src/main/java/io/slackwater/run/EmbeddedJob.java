@@ -5,6 +5,7 @@ import io.slackwater.job.JobSettings;
 import io.slackwater.job.ProductionJob;
 import io.slackwater.message.Notices;
 import io.slackwater.message.RunFailedException;
+import io.slackwater.output.RunCounter;
 import io.slackwater.seam.JobGraphs;
 import io.slackwater.settings.Locations;
 import io.slackwater.time.Durations;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.event.Timed;
 import io.slackwater.policy.AutoLag;
+import io.slackwater.policy.Clock;
 import io.slackwater.policy.Policy;
 import io.slackwater.strategy.FutureGuard;
 import io.slackwater.strategy.SelfTuningWatermarks;

@@ -1,5 +1,7 @@
 package io.slackwater.event;
 
+import io.slackwater.time.Instants;
+
 /** A record's three times, in epoch milliseconds. */
 public interface Timed {
   long eventTimeMillis();

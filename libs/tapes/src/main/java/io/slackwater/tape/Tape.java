@@ -2,6 +2,7 @@ package io.slackwater.tape;
 
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.FieldMapping;
+import io.slackwater.message.BadInputException;
 import io.slackwater.settings.Settings;
 import java.util.function.Function;
 

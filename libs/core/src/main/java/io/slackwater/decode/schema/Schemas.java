@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.Encoding;
 import io.slackwater.decode.KafkaMessage;
+import io.slackwater.decode.RetriableException;
 import io.slackwater.decode.field.StoredTypes;
 import io.slackwater.decode.json.JsonBytes;
 import io.slackwater.message.BadInputException;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.slackwater.files.Scratch;
 import io.slackwater.files.Spool;
+import io.slackwater.time.Instants;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;

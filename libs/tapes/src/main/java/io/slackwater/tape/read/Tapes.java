@@ -4,6 +4,7 @@ import io.slackwater.decode.FieldMapping;
 import io.slackwater.decode.schema.Schemas;
 import io.slackwater.event.Role;
 import io.slackwater.files.OutputFile;
+import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;

@@ -131,6 +131,12 @@ class CatchUpTest {
     assertThat(lenient.json().findValuesAsText("severity")).containsExactly("info");
     assertThat(cured.json().get("findings")).isEmpty();
     assertThat(tooShort.json().get("findings")).isEmpty();
+    assertThat(
+            Cli.run("compare", tapeOf(900), TAPE, "--catch-up --format json")
+                .json()
+                .get("conclusion")
+                .asText())
+        .contains("a longer backlog may lose more");
   }
 
   @Test

@@ -1,13 +1,13 @@
 package io.slackwater.analysis.backlog;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slackwater.message.Words;
 import io.slackwater.rows.Exposure;
 import io.slackwater.tape.backlog.Course;
 import io.slackwater.tape.backlog.Fetching;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,11 +72,10 @@ public record CatchUpCost(
         course.durationMillis(),
         "Each reader handles %s a second. "
                 .formatted(Words.count(course.sources().get(0).rate(), "record"))
-            + course.sources().stream()
-                .map(Fetching::assumption)
-                .distinct()
-                .map(it -> "A " + it + ".")
-                .collect(joining(" ")),
+            + "A "
+            + Collections.max(course.sources(), Comparator.comparingLong(Fetching::fetchRecords))
+                .assumption()
+            + ".",
         lostLive,
         unit,
         course);
@@ -103,7 +102,10 @@ public record CatchUpCost(
     return "Catching up, "
         + phrase()
         + (losesMuchMore() ? CatchUpLoss.cause(exposures).map(it -> ": " + it).orElse("") : "")
-        + ".";
+        + "."
+        + (exposures.isEmpty() || exposures.stream().anyMatch(Exposure::exceedsAFetch)
+            ? ""
+            : " No partition of the tape fills a fetch, so a longer backlog may lose more.");
   }
 
   boolean losesMuchMore() {

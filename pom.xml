@@ -5,7 +5,7 @@
 
   <groupId>io.slackwater</groupId>
   <artifactId>slackwater</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Slackwater</name>
   <description>Chooses a Flink watermark lag from evidence, and runs it in production.</description>

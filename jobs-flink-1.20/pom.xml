@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.slackwater</groupId>
     <artifactId>slackwater</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>slackwater-jobs-flink-1.20</artifactId>

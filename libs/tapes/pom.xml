@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.slackwater</groupId>
     <artifactId>slackwater</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

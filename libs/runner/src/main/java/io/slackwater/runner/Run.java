@@ -55,7 +55,7 @@ final class Run {
   private Silence.Moment now = Silence.Moment.START;
   private String place = "The tape's start";
   private @Nullable TapeRecord inFlight;
-  private String inFlightChannel = "";
+  private @Nullable SourcePlayer<?> playing;
   private boolean ended;
 
   /** If set, it is told what the job holds, at even steps. */
@@ -82,7 +82,6 @@ final class Run {
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
   Map<Integer, Hindsight> play(DoubleConsumer progress) {
-    SourcePlayer<?> playing = null;
     try (var unused = TemporaryClassLoaderContext.of(runner.job.loader())) {
       runner.sources.forEach(records -> players.add(new SourcePlayer<>(records)));
       Map<Integer, Integer> readers =
@@ -177,7 +176,14 @@ final class Run {
             if (notesTimes) {
               noteTime(millis);
             }
-            watermarking.send(task, (T) value, millis, inFlightChannel, now);
+            watermarking.send(
+                task,
+                (T) value,
+                millis,
+                playing == null || playing.next == null
+                    ? ""
+                    : playing.channelOf(playing.next.partition()),
+                now);
           }
 
           @Override
@@ -420,7 +426,6 @@ final class Run {
       inPlay.startRecord(records.name, entry.place());
       sinks.stamped(records.source, entry.value(), entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
-      inFlightChannel = channelOf(entry.partition());
       noteTime(entry.timestampMillis());
       tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
       try {

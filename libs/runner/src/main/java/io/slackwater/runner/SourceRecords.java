@@ -2,6 +2,7 @@ package io.slackwater.runner;
 
 import static java.util.Objects.requireNonNull;
 
+import io.slackwater.event.EventCodec;
 import io.slackwater.files.Spool;
 import io.slackwater.limit.HeapGuard;
 import io.slackwater.message.Notices;
@@ -27,7 +28,6 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /** What one source of a job emits for its tape. It is decoded once, and read back by each run. */
@@ -191,7 +191,7 @@ public final class SourceRecords<T> implements AutoCloseable {
     out.writeLong(entry.timestampMillis());
     out.writeLong(entry.clockMillis());
     out.writeInt(numberOf(entry.partition()));
-    StringValue.writeString(entry.source(), out);
+    EventCodec.writeText(entry.source(), out);
   }
 
   /** The most records that one partition has. */
@@ -324,7 +324,7 @@ public final class SourceRecords<T> implements AutoCloseable {
           in.readLong(),
           in.readLong(),
           partitions.get(in.readInt()),
-          StringValue.readString(in),
+          EventCodec.readText(in),
           place);
     }
 

@@ -14,12 +14,9 @@ import io.slackwater.runner.seam.Tracing;
 import io.slackwater.time.Instants;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -98,7 +95,7 @@ final class Watermarking<T> {
 
   void send(int number, T value, long timestampMillis, String partition, Silence.Moment now) {
     Task task = tasks.get(number);
-    String channel = perPartition ? partition : "";
+    Input<T> input = perPartition ? requireNonNull(task.inputs.get(partition)) : task.first;
     List<Contribution> lineage = tracing.lineage();
     if (hindsight != null) {
       // No sooner, so that every scan of a table has had the record before this one.
@@ -106,11 +103,9 @@ final class Watermarking<T> {
       raise(hindsight.after(records));
       tracing.carry(lineage);
     } else {
-      Multiplexer.Split own = task.generators.splitOf(channel);
-      if (own.isIdle()) {
-        task.idled.add(channel);
-      }
-      tracing.stamp(timestampMillis, shifted(own.watermarkMillis()), task.idled.contains(channel));
+      Multiplexer.Split own = input.split;
+      input.hasIdled |= own.isIdle();
+      tracing.stamp(timestampMillis, shifted(own.watermarkMillis()), input.hasIdled);
     }
     records++;
     newestMillis = Math.max(newestMillis, timestampMillis);
@@ -124,7 +119,7 @@ final class Watermarking<T> {
       task.show(
           value,
           capped ? Math.min(timestampMillis, present.getAsLong()) : timestampMillis,
-          channel,
+          input,
           now);
     }
     tracing.carry(lineage);
@@ -178,15 +173,15 @@ final class Watermarking<T> {
     var channels = new ArrayList<Channel>();
     for (int number = 0; number < tasks.size(); number++) {
       Task task = tasks.get(number);
-      for (String name : task.ended ? Set.<String>of() : task.silences.keySet()) {
-        Multiplexer.Split split = task.generators.splitOf(name);
+      for (Input<T> input : task.ended ? List.<Input<T>>of() : task.inputs.values()) {
+        Multiplexer.Split split = input.split;
         channels.add(
             new Channel(
                 number,
-                name,
+                input.name,
                 shifted(split.watermarkMillis()),
                 split.isIdle(),
-                requireNonNull(task.silences.get(name))));
+                input.silence));
       }
     }
     return channels;
@@ -208,13 +203,26 @@ final class Watermarking<T> {
 
   private record Shown<T>(T value, long timestampMillis) {}
 
+  /** One generator of a task, and what it has seen. */
+  private static final class Input<T> {
+    final String name;
+    final Multiplexer.Split split;
+    final Silence silence = new Silence();
+    boolean hasIdled;
+    @Nullable Shown<T> latest;
+
+    Input(String name, Multiplexer.Split split) {
+      this.name = name;
+      this.split = split;
+    }
+  }
+
   private final class Task {
     final OperatorGraph.Emitter emitter;
     final PartitionWatermarks<T> generators;
     final TimestampAssigner<T> timestamps;
-    final Map<String, Silence> silences = new LinkedHashMap<>();
-    final Set<String> idled = new HashSet<>();
-    private final Map<String, Shown<T>> latest = new HashMap<>();
+    final Map<String, Input<T>> inputs = new LinkedHashMap<>();
+    final Input<T> first;
     long sentMillis = Long.MIN_VALUE;
     boolean ended;
 
@@ -222,31 +230,32 @@ final class Watermarking<T> {
       this.emitter = emitter;
       this.generators = new PartitionWatermarks<>(strategy, MAY_IDLE, channels, NoMetrics.GROUP);
       this.timestamps = strategy.createTimestampAssigner(() -> NoMetrics.GROUP);
-      channels.forEach(name -> silences.put(name, new Silence()));
+      channels.forEach(name -> inputs.put(name, new Input<>(name, generators.splitOf(name))));
+      this.first = inputs.values().iterator().next();
     }
 
-    void show(T value, long timestampMillis, String channel, Silence.Moment now) {
-      requireNonNull(silences.get(channel)).hear(timestampMillis, now);
+    void show(T value, long timestampMillis, Input<T> input, Silence.Moment now) {
+      input.silence.hear(timestampMillis, now);
       // A generator may read what the timestamp assigner of its own strategy noted.
       timestamps.extractTimestamp(value, timestampMillis);
       if (mayPause) {
-        latest.put(channel, new Shown<>(value, timestampMillis));
+        input.latest = new Shown<>(value, timestampMillis);
       }
       if (interval == null) {
-        follow(generators.showAndEmit(value, timestampMillis, channel));
+        follow(generators.showAndEmit(value, timestampMillis, input.name));
       } else if (perReader) {
         // As in WatermarkAssignerOperator, which waits for no tick once it is an interval ahead.
-        long millis = generators.showAndEmit(value, timestampMillis, channel);
+        long millis = generators.showAndEmit(value, timestampMillis, input.name);
         follow(millis > sentMillis + interval.toMillis() ? millis : sentMillis);
       } else {
-        follow(generators.show(value, timestampMillis, channel));
+        follow(generators.show(value, timestampMillis, input.name));
       }
     }
 
     void repeat(String channel) {
-      Shown<T> shown = latest.get(channel);
-      if (shown != null) {
-        generators.show(shown.value(), shown.timestampMillis(), channel);
+      Input<T> input = inputs.get(channel);
+      if (input != null && input.latest != null) {
+        generators.show(input.latest.value(), input.latest.timestampMillis(), input.name);
       }
     }
 
@@ -257,7 +266,7 @@ final class Watermarking<T> {
       sentMillis = watermarkMillis;
       raise(shifted(watermarkMillis));
       // SQL's assigner wakes at any record, and every other only when its watermark rises.
-      if (perReader ? generators.splitOf("").isIdle() : generators.isIdle()) {
+      if (perReader ? first.split.isIdle() : generators.isIdle()) {
         emitter.watermarks().markIdle();
       } else if (perReader) {
         emitter.watermarks().markActive();

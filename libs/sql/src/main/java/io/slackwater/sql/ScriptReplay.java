@@ -28,6 +28,7 @@ import io.slackwater.runner.SourceSetup;
 import io.slackwater.runner.TracedRuns;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.settings.Settings;
+import io.slackwater.sql.seam.RunningSums;
 import io.slackwater.sql.seam.SqlTimeRules;
 import io.slackwater.sql.seam.TableSources;
 import io.slackwater.tape.TapeListener;
@@ -95,6 +96,7 @@ public final class ScriptReplay implements RowReplay {
           scriptName + " has no INSERT or SELECT, so there is nothing to replay.");
     }
     this.job = planner.capture.job();
+    RunningSums.install(job);
     planner.queries.stream()
         .collect(groupingBy(query -> query.sink().asSummaryString(), LinkedHashMap::new, toList()))
         .forEach(

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -22,6 +23,8 @@ import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
@@ -246,6 +249,15 @@ public final class CapturedJob {
       }
     }
     return reached;
+  }
+
+  /** Each operator that the job holds ready-made, with the serializer of what it emits. */
+  public void forEachOperator(BiConsumer<StreamOperator<?>, TypeSerializer<?>> action) {
+    for (StreamNode node : graph.getStreamNodes()) {
+      if (node.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory) {
+        action.accept(factory.getOperator(), node.getTypeSerializerOut());
+      }
+    }
   }
 
   public ClassLoader loader() {

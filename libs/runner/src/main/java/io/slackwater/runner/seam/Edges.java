@@ -34,7 +34,7 @@ final class Edges implements Output<StreamRecord<Object>> {
   private final Tracing tracing;
 
   /** Runs around each record of the main output. */
-  BiConsumer<StreamRecord<Object>, Runnable> around = (record, sending) -> sending.run();
+  @Nullable BiConsumer<StreamRecord<Object>, Runnable> around;
 
   /**
    * One way out.
@@ -67,7 +67,11 @@ final class Edges implements Output<StreamRecord<Object>> {
 
   @Override
   public void collect(StreamRecord<Object> record) {
-    around.accept(record, () -> collect(null, record));
+    if (around == null) {
+      collect(null, record);
+    } else {
+      around.accept(record, () -> collect(null, record));
+    }
   }
 
   @Override
@@ -75,21 +79,24 @@ final class Edges implements Output<StreamRecord<Object>> {
     sent++;
     List<Contribution> upstream = tracing.lineage();
     List<Contribution> lineage = watch == null ? upstream : watch.emitting(tag, record.getValue());
-    toEach(
-        edge -> {
-          if (Objects.equals(tag, edge.tag())) {
-            for (Channel channel : edge.route().apply(record.getValue())) {
-              tracing.carry(lineage);
-              Object value = carried(record.getValue(), edge);
-              channel
-                  .input()
-                  .emitRecord(
-                      record.hasTimestamp()
-                          ? new StreamRecord<>(value, record.getTimestamp())
-                          : new StreamRecord<>(value));
-            }
+    try {
+      for (Edge edge : edges) {
+        if (Objects.equals(tag, edge.tag())) {
+          for (Channel channel : edge.route().apply(record.getValue())) {
+            tracing.carry(lineage);
+            Object value = carried(record.getValue(), edge);
+            channel
+                .input()
+                .emitRecord(
+                    record.hasTimestamp()
+                        ? new StreamRecord<>(value, record.getTimestamp())
+                        : new StreamRecord<>(value));
           }
-        });
+        }
+      }
+    } catch (Exception e) {
+      ExceptionUtils.rethrow(e);
+    }
     tracing.carry(upstream);
   }
 
@@ -126,18 +133,11 @@ final class Edges implements Output<StreamRecord<Object>> {
   }
 
   private void toEachChannel(ThrowingConsumer<Channel, Exception> action) {
-    toEach(
-        edge -> {
-          for (Channel channel : edge.channels()) {
-            action.accept(channel);
-          }
-        });
-  }
-
-  private void toEach(ThrowingConsumer<Edge, Exception> action) {
     try {
       for (Edge edge : edges) {
-        action.accept(edge);
+        for (Channel channel : edge.channels()) {
+          action.accept(channel);
+        }
       }
     } catch (Exception e) {
       ExceptionUtils.rethrow(e);

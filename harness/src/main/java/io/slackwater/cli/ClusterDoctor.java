@@ -8,7 +8,6 @@ import io.slackwater.live.FlinkRest;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.policy.Share;
-import io.slackwater.report.Format;
 import io.slackwater.report.LiveReport;
 import io.slackwater.report.PrometheusText;
 import io.slackwater.settings.Key;
@@ -80,15 +79,7 @@ final class ClusterDoctor {
           new ClusterWatch(rest, invocation.host().clock().instant(), ticker, invocation.console());
       LiveDiagnosis found =
           LiveDiagnosis.of(rest.url(), watch.watch(job, JobDiagnosis::hasEnough), target);
-      invocation.print(
-          out -> {
-            if (format == MonitoringFormat.PROMETHEUS) {
-              PrometheusText.write(found, out);
-            } else {
-              Format.valueOf(format.name())
-                  .write(new LiveReport(found), out, invocation.host().colour());
-            }
-          });
+      format.print(invocation, new LiveReport(found), out -> PrometheusText.write(found, out));
       return ExitCode.checkPassed(found.healthy());
     }
   }

@@ -1,5 +1,8 @@
 package io.slackwater.cli;
 
+import io.slackwater.files.OutputFile;
+import io.slackwater.report.Format;
+import io.slackwater.report.Report;
 import io.slackwater.settings.Key;
 import io.slackwater.settings.Settings;
 
@@ -16,5 +19,13 @@ enum MonitoringFormat {
 
   static MonitoringFormat from(Settings settings) {
     return settings.choice(KEY, MonitoringFormat.class).orElse(TEXT);
+  }
+
+  /** Prints the report, or else the figures to scrape. */
+  void print(Invocation invocation, Report report, OutputFile.Content scraped) {
+    invocation.print(
+        this == PROMETHEUS
+            ? scraped
+            : out -> Format.valueOf(name()).write(report, out, invocation.host().colour()));
   }
 }

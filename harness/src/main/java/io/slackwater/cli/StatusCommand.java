@@ -15,7 +15,6 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.output.OutputKind;
 import io.slackwater.policy.Share;
 import io.slackwater.profile.ProfileSettings;
-import io.slackwater.report.Format;
 import io.slackwater.report.PrometheusText;
 import io.slackwater.report.StatusReport;
 import io.slackwater.report.html.HtmlReport;
@@ -85,15 +84,7 @@ final class StatusCommand implements Command {
             target,
             invocation.host().clock().instant(),
             freshness -> staleFeeds(clients, freshness, invocation));
-    invocation.print(
-        out -> {
-          if (format == MonitoringFormat.PROMETHEUS) {
-            PrometheusText.write(status, out);
-          } else {
-            Format.valueOf(format.name())
-                .write(new StatusReport(status), out, invocation.host().colour());
-          }
-        });
+    format.print(invocation, new StatusReport(status), out -> PrometheusText.write(status, out));
     html.ifPresent(
         file ->
             file.write(

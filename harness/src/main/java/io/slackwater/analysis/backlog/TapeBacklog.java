@@ -144,7 +144,8 @@ public final class TapeBacklog implements AutoCloseable {
   /** What a backlog does to one policy, if it is exposed and the tape is long enough to show it. */
   public Optional<Finding> examine(Engine engine, TapeSummary summary, Policy policy) {
     return isWorthTrying(summary, policy)
-        ? finding(engine, policy, tryOut(engine, policy, request.catchUp()))
+        ? finding(
+            engine, policy, tryOut(engine, policy, outcome(engine, policy), request.catchUp()))
         : Optional.empty();
   }
 
@@ -158,8 +159,7 @@ public final class TapeBacklog implements AutoCloseable {
         () -> {
           Policy safe = safe(policy);
           Outcome now = outcome(engine, safe);
-          Behind cured =
-              compare(engine, engine, experiment.withPolicies(List.of(safe)), List.of(now)).get(0);
+          Behind cured = tryOut(engine, safe, now, request.catchUp());
           String setting =
               Stream.concat(
                       Stream.of(PolicySettings.WATERMARK_SCOPE.flag() + " partition")
@@ -245,12 +245,13 @@ public final class TapeBacklog implements AutoCloseable {
     /** For the policy that was tuned on {@link #safe}. */
     public CatchUpAdvice advice(Engine engine, Policy tuned) {
       Policy given = tuned.withPartitioning(experiment.policy().partitioning());
+      Outcome now = outcome(engine, tuned);
       return CatchUpAdvice.of(
           List.of(exposure(live.summary(), given)),
           maxDrift,
-          tryOut(engine, given, request.catchUp()).cost(),
-          tryOut(engine, tuned, request.catchUp().withMaxDrift(null)).cost(),
-          tryOut(engine, tuned, request.catchUp().withMaxDrift(maxDrift)).cost());
+          tryOut(engine, given, outcome(engine, given), request.catchUp()).cost(),
+          tryOut(engine, tuned, now, request.catchUp().withMaxDrift(null)).cost(),
+          tryOut(engine, tuned, now, request.catchUp().withMaxDrift(maxDrift)).cost());
     }
   }
 
@@ -266,13 +267,8 @@ public final class TapeBacklog implements AutoCloseable {
             : safe.withIdleTimeout(exposure.safeIdleTimeout()));
   }
 
-  private Behind tryOut(Engine engine, Policy policy, CatchUp catchUp) {
-    return compare(
-            engine,
-            engine,
-            experiment.withPolicies(List.of(policy)),
-            List.of(outcome(engine, policy)),
-            catchUp)
+  private Behind tryOut(Engine engine, Policy policy, Outcome now, CatchUp catchUp) {
+    return compare(engine, engine, experiment.withPolicies(List.of(policy)), List.of(now), catchUp)
         .get(0);
   }
 

@@ -1,5 +1,6 @@
 package io.slackwater.analysis.live;
 
+import io.slackwater.analysis.doctor.FutureTimestampCheck;
 import io.slackwater.finding.Cost;
 import io.slackwater.finding.Finding;
 import io.slackwater.live.Sample.Partition;
@@ -107,7 +108,7 @@ final class FutureCheck {
     }
     return new LiveFinding(
         new Finding(
-            "future-timestamp",
+            FutureTimestampCheck.CODE,
             hasPassed ? Finding.Severity.ERROR : Finding.Severity.WARNING,
             (hasPassed
                     ? "%s takes its records for late: a time from the future, in %s, has moved the watermark to %s."

@@ -155,7 +155,7 @@ final class StallCheck {
     }
     return Optional.of(
         silence(
-            "stalled-input",
+            Verdict.STALLED_INPUT,
             "its input %s is quiet".formatted(Phrases.names(sources)),
             expectedRecords(others, others.size()),
             "",

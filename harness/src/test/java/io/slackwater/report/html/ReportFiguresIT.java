@@ -22,6 +22,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the page says of awkward tapes, of money, and of a team's own SQL. */
 @Tag("slow")
@@ -116,6 +117,34 @@ class ReportFiguresIT {
     assertThat(page.locator(".blocks").textContent()).contains("0% → 10%");
     assertThat(page.locator("#lag-chart").innerText())
         .contains("The lag in force under lag auto", "1m");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {360, 1100})
+  void noLabelOverprintsAnotherAndALagThatTunesItselfFillsItsChart(int width) {
+    Page page =
+        CHROMIUM.open(
+            report(
+                folder,
+                "compare",
+                Cli.scenario("phones"),
+                "--engine sweep --lag 1s,2s,3s,4s,5s,30s,auto --target 99% --max-lag 1h"),
+            Chromium.still().setViewportSize(width, 700),
+            each -> {});
+
+    assertThat(
+            page.evaluate(
+                """
+        () => {
+          const labels = [...document.querySelectorAll("svg text")].map((it) => [it.textContent, it.getBoundingClientRect()]);
+          const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+          return labels.flatMap(([name, a], i) => labels.slice(i + 1)
+            .filter(([, b]) => shared(a, b, "left", "right") > 1 && shared(a, b, "top", "bottom") > 3)
+            .map(([other]) => name + " on " + other));
+        }"""))
+        .isEqualTo(List.of());
+    assertThat(page.locator("#lag-chart path").last().boundingBox().height)
+        .isGreaterThan(page.locator("#lag-chart svg").boundingBox().height / 3);
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.Set;
 public final class Verdict {
   public static final String STALLED_PARTITION = "stalled-partition";
   public static final String NOTHING_PUBLISHED = "nothing-published";
-  private static final String STALLED_INPUT = "stalled-input";
+  public static final String STALLED_INPUT = "stalled-input";
   public static final String SPARE_READER = "spare-reader";
   public static final String NO_WATERMARKS = "no-watermarks";
 

@@ -86,9 +86,8 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   }
 
   /**
-   * The truth, for a job that may have several runs at once. Of the runs that are to be asked for,
-   * the first is made before it, so that the truth is also its trace. The others are made
-   * meanwhile, on the cores that are spare.
+   * The truth. Of the runs that are to be asked for, the first is made before it, so that the truth
+   * is also its trace. The others are made meanwhile, on the cores that are spare.
    */
   public S truth(List<Map<Integer, LagChange>> toCome) {
     toCome.stream().limit(1).forEach(changes -> start(changes, task -> {}));

@@ -117,9 +117,10 @@ final class JarReplay implements RowReplay {
   @Override
   public synchronized List<Truth> truth(List<Trial> toCome) {
     Outputs first = runner.truth(() -> new Outputs(new StrategyLags(job)), listener::progress);
-    Outputs second = runner.truth(() -> new Outputs(null), listener::progress);
     lags = requireNonNull(first.lags);
     waiting = runner.waiting();
+    // The second run of the truth also traces the first trial's late records.
+    Outputs second = runs.truth(toCome.stream().limit(1).map(this::changesOf).toList());
     tables.forEach(table -> table.rejections().tell(listener.wrapping(), table.name()));
     var sinks = new StepNames<>("sink", job.outputs());
     var truths = new ArrayList<Truth>();
@@ -144,15 +145,7 @@ final class JarReplay implements RowReplay {
 
   @Override
   public synchronized RowRun run(Trial trial) {
-    var changes = new HashMap<Integer, LagChange>();
-    for (Table table : tables) {
-      Trial.Change change = trial.changeOf(table.name(), varied == null || table.equals(varied));
-      // Two sources may share an assigner.
-      if (!change.equals(Trial.Change.NONE)) {
-        changes.putAll(lags.changes(stepsOf(table), change));
-      }
-    }
-    return runs.run(changes, trial.lagsOf(tables(), varied()), trial)
+    return runs.run(changesOf(trial), trial.lagsOf(tables(), varied()), trial)
         .as(
             run ->
                 job.outputs().stream().map(sink -> outputOf(sink).rowsOf(run.of(sink))).toList());
@@ -229,6 +222,18 @@ final class JarReplay implements RowReplay {
   public void close() {
     runs.close();
     tables.forEach(table -> table.records().close());
+  }
+
+  private Map<Integer, LagChange> changesOf(Trial trial) {
+    var changes = new HashMap<Integer, LagChange>();
+    for (Table table : tables) {
+      Trial.Change change = trial.changeOf(table.name(), varied == null || table.equals(varied));
+      // Two sources may share an assigner.
+      if (!change.equals(Trial.Change.NONE)) {
+        changes.putAll(lags.changes(stepsOf(table), change));
+      }
+    }
+    return changes;
   }
 
   private List<CapturedJob.Assigner<?>> stepsOf(Table table) {

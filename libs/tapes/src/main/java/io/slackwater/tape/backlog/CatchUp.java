@@ -36,7 +36,6 @@ public record CatchUp(long rate, @Nullable Duration maxDrift, @Nullable Long rec
   public static final List<Key> HOW = List.of(RATE, MAX_DRIFT, RECORD_BYTES);
 
   public static final List<Key> KEYS = Key.all(List.of(KEY), HOW);
-  public static final CatchUp USUAL = from(Settings.EMPTY);
 
   public static CatchUp from(Settings settings) {
     return new CatchUp(

@@ -61,10 +61,13 @@ final class LateBlocks {
                     line -> Words.percent(line.total().records(), late.records()))
                 .build(),
             Style.FOOTNOTE.of(
-                (late.sources().size() > MOST_TOTALS
-                        ? "These are the first %d of %s. "
-                            .formatted(MOST_TOTALS, Words.count(late.sources().size(), "source"))
-                        : "")
+                (late.sources().isEmpty()
+                        ? "--source FIELD shows who sends them. "
+                        : late.sources().size() > MOST_TOTALS
+                            ? "These are the first %d of %s. "
+                                .formatted(
+                                    MOST_TOTALS, Words.count(late.sources().size(), "source"))
+                            : "")
                     + "--late FILE lists every record, and explain --line tells the story of one."));
   }
 

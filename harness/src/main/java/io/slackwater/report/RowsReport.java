@@ -130,14 +130,11 @@ public final class RowsReport implements Report {
     }
     for (int i = 0; i < shown.outputs().size(); i++) {
       OutputDiff output = shown.outputs().get(i);
-      int index = i;
+
       if (shown.outputs().size() > 1) {
         page.add(Style.HEADING.of(output.name()));
       }
-      page.add(
-          counts(
-              policies.stream().map(it -> new Line(it, it.outputs().get(index))).toList(),
-              standsAlone));
+      page.add(counts(i, standsAlone));
       page.add(
           Style.FOOTNOTE.of(
               howToRead(output)
@@ -241,7 +238,8 @@ public final class RowsReport implements Report {
         .build();
   }
 
-  private Table counts(List<Line> lines, boolean hasRoom) {
+  private Table counts(int output, boolean hasRoom) {
+    List<Line> lines = policies.stream().map(it -> new Line(it, it.outputs().get(output))).toList();
     Table.Builder<Line> table =
         Table.of(lines)
             .text("Policy", line -> line.policy().name() + (hasRoom ? note(line.policy()) : ""))
@@ -255,13 +253,26 @@ public final class RowsReport implements Report {
             .when(hasRoom, it -> it.count("Late records", line -> line.policy().late().records()))
             .waits(line -> line.output().waits());
     List<OutputDiff.Sum> sums = lines.get(0).output().columns();
-    IntStream.range(0, sums.size())
+    // First those that the conclusion names.
+    Stream<Integer> named =
+        Stream.of(
+                shown,
+                document instanceof RowTuning tuning ? tuning.asWritten() : policies.get(0),
+                policies.get(policies.size() - 1))
+            .map(policy -> policy.outputs().get(output))
+            .flatMap(diff -> diff.worstSum().map(diff.columns()::indexOf).stream());
+    Stream.concat(named, IntStream.range(0, sums.size()).boxed())
+        .distinct()
         .limit(2)
+        .sorted()
         .forEach(
             i ->
                 table.figure(
                     Printable.shortened(sums.get(i).name(), 16),
-                    line -> line.output().columns().get(i).phrase()));
+                    line ->
+                        line.output().rows().truth() == 0
+                            ? Table.NO_DATA
+                            : line.output().columns().get(i).phrase()));
     return table.build();
   }
 

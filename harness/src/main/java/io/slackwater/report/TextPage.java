@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Sets a page for a terminal, 100 columns wide. */
 final class TextPage {
   private static final int WIDTH = 100;
-  private static final int NARROWEST_TEXT = 12;
+  private static final int NARROWEST_TEXT = "2026-03-01T12:00:00Z".length();
   private static final String GAP = "  ";
   private static final String BOLD = "1";
   private static final String FAINT = "2";

@@ -197,6 +197,35 @@ CREATE TABLE again (amount BIGINT, shop STRING, at_time TIMESTAMP_LTZ(3), ts AS 
   }
 
   @Test
+  void aLookupTableMayComeFromASpreadsheetAndLookupsThatFindNoRowAreCounted() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("few.csv"),
+            "shop,millis\n01,1800000000000\n02,1800000001000\n01,1800000002000\n");
+    Path shops =
+        Files.writeString(
+            folder.resolve("shops.csv"),
+            "shop;rate;stock;regoin\n01;0,5;1.234;north\n2;1,5;7;south\n");
+    Path script =
+        Files.writeString(
+            folder.resolve("priced.sql"),
+            """
+        CREATE TABLE sales (shop STRING, millis BIGINT, seen AS PROCTIME()) WITH ('connector' = 'kafka', 'format' = 'json');
+        CREATE TABLE shops (shop STRING, rate DECIMAL(4, 2), stock INT, region STRING) WITH ('connector' = 'jdbc');
+        SELECT region, SUM(rate * stock) AS total FROM sales s JOIN shops FOR SYSTEM_TIME AS OF s.seen k ON s.shop = k.shop GROUP BY region;
+        """);
+
+    Cli run =
+        Cli.run(
+            "compare", script, "--table sales=" + tape, "--table shops=" + shops, "--format json");
+
+    assertThat(run.json().at("/policies/0/outputs/0/columns/0/truth").asInt()).isEqualTo(1234);
+    assertThat(run.json().at("/warnings/0").asText())
+        .startsWith("1 of 3 lookups in shops found no row, first for the key \"02\".");
+    assertThat(run.err()).containsIgnoringWhitespaces("region. Did you mean \"regoin\"?");
+  }
+
+  @Test
   void chanceBeforeAWindowIsTheSameUnderEveryLagAndIsStillCompared() throws IOException {
     Path script =
         file(

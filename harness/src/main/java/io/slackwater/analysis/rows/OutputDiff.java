@@ -208,7 +208,7 @@ public record OutputDiff(
   }
 
   /** The amount that is furthest off, if any is. */
-  Optional<Sum> worstSum() {
+  public Optional<Sum> worstSum() {
     return columns.stream()
         .filter(sum -> sum.error() > 0)
         .max(Comparator.comparingDouble(Sum::error));

@@ -145,7 +145,7 @@ public record RecordStory(
             : fate == Fate.FILTERED
                 ? Conclusion.of(
                     subject
-                        + " reached no operator that is known to wait for the watermark, and no row could be tied to it.")
+                        + " reached no operator that is known to wait for the watermark, and no row could be tied to it. A filter or a join may have removed it.")
                 : Conclusion.of(subject + " was accepted.");
     return new RecordStory(
         "slackwater.explain-record/1",

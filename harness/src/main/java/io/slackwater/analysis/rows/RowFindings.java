@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class RowFindings {
   static final String WATERMARK_UNUSED = "watermark-unused";
   static final String CHECK_THE_FIELDS =
-      "Do the tape's fields have the names of the table's columns?";
+      "Do the tape's fields have the names of the table's columns, and does any record pass the job's filters and joins?";
 
   private RowFindings() {}
 

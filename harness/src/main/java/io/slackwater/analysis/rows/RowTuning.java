@@ -241,7 +241,9 @@ public record RowTuning(
     String where =
         query.varied() != null
             ? " for " + query.varied()
-            : query.tables().size() > 1 ? " for every table" : "";
+            : query.tables().stream().filter(it -> it.firstEventTime() != null).count() > 1
+                ? " for every table"
+                : "";
     if (!shown.meets(target)) {
       return Conclusion.of(
               "No lag that was tried%s gets %s of %s right."

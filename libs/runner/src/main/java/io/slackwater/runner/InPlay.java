@@ -1,14 +1,21 @@
 package io.slackwater.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import io.slackwater.message.BadInputException;
 import io.slackwater.time.Instants;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** What this thread is replaying, for functions that stand in for the wall clock and for chance. */
+/**
+ * What this thread is replaying, for functions that stand in for the wall clock, for chance and for
+ * a database.
+ */
 public final class InPlay {
   private static final ThreadLocal<InPlay> OF_THREAD = ThreadLocal.withInitial(InPlay::new);
 
   LongSupplier clock = () -> Instants.NONE;
+  Runner.@Nullable Sinks sinks;
   private long record;
 
   private InPlay() {}
@@ -29,6 +36,11 @@ public final class InPlay {
   /** A number that is the same for one record of a tape in every run. */
   public long record() {
     return record;
+  }
+
+  /** As {@link Runner.Sinks#lookedUp}. */
+  public void lookedUp(String table, @Nullable Object missingKey) {
+    requireNonNull(sinks).lookedUp(table, missingKey);
   }
 
   void startRecord(String source, long place) {

@@ -51,7 +51,7 @@ public final class Rejections {
   public void requireFew(TapeMessages tape, String table, String advice) {
     if (count() * 2 > tape.events()) {
       throw Paragraphs.refusal(
-          "%s: %s of %s do not fit the table %s.\n%s\nIs it that table's tape?%s"
+          "%1$s: %2$s of %3$s do not fit %4$s.\n%5$s\nIs it the tape of %4$s?%6$s"
               .formatted(
                   String.join(", ", tape.provenance().files()),
                   Words.number(count()),

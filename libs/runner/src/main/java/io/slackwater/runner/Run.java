@@ -78,6 +78,7 @@ final class Run {
     this.hasArrivals = timed.stream().allMatch(SourceRecords::hasArrivals);
     this.timers = new TapeTimers(startMillis);
     inPlay.clock = timers::absoluteTimeMillis;
+    inPlay.sinks = sinks;
   }
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
@@ -123,6 +124,7 @@ final class Run {
           e);
     } finally {
       players.forEach(player -> player.cursor.close());
+      inPlay.sinks = null;
     }
     return assigned.entrySet().stream()
         .collect(

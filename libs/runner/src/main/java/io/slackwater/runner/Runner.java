@@ -44,6 +44,9 @@ public final class Runner {
     /** Called once for each sink, after its last row. */
     void ended(CapturedJob.Output sink, Headway headway);
 
+    /** Hears of each lookup in a table, and of its key if that found no row. */
+    default void lookedUp(String table, @Nullable Object missingKey) {}
+
     /** Hears of each record as a source or an assigner sends it on. */
     default void stamped(
         CapturedJob.Assigner<?> step, @Nullable Object value, long timestampMillis) {}

@@ -9,12 +9,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.slackwater.decode.field.DecimalMark;
 import io.slackwater.decode.field.Names;
 import io.slackwater.decode.field.StoredTypes;
 import io.slackwater.decode.json.ConnectJson;
 import io.slackwater.decode.json.Spellings;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.message.Printable;
+import io.slackwater.message.Suggestions;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.time.Digits;
 import io.slackwater.time.Timestamps;
@@ -46,6 +48,7 @@ final class ColumnMatcher {
   private final RowType columns;
   private final String prefix;
   private final Set<String> unmatched;
+  private volatile List<String> spareFields = List.of();
 
   /** {@code prefix} is left off the names of the columns that have it, as a Kafka key's are. */
   ColumnMatcher(RowType columns, String prefix) {
@@ -56,6 +59,11 @@ final class ColumnMatcher {
 
   List<String> unmatched() {
     return List.copyOf(unmatched);
+  }
+
+  /** A sentence that names the field which a column may have been meant for, or nothing. */
+  String suggestionFor(String column) {
+    return Suggestions.didYouMean(column, spareFields);
   }
 
   byte[] match(byte[] json, StoredTypes stored) throws IOException, UnreadableException {
@@ -77,6 +85,15 @@ final class ColumnMatcher {
           row.set(bare, converted(record.get(field), stored.of(field), column.getType(), name));
         }
       }
+    }
+    if (spareFields.isEmpty() && !unmatched.isEmpty()) {
+      spareFields =
+          record.properties().stream()
+              .map(Map.Entry::getKey)
+              .filter(
+                  field ->
+                      columns.getFieldNames().stream().noneMatch(name -> Names.alike(field, name)))
+              .toList();
     }
     return JSON.writeValueAsBytes(row);
   }
@@ -129,7 +146,7 @@ final class ColumnMatcher {
     }
     if (type.is(LogicalTypeFamily.NUMERIC) && field.isTextual()) {
       // A spreadsheet writes 3.0 for 3, which Flink takes only as a number.
-      byte[] text = field.asText().getBytes(UTF_8);
+      byte[] text = DecimalMark.plain(field.asText(), stored.decimalMark()).getBytes(UTF_8);
       BigDecimal number = Digits.decimal(text, 0, text.length);
       return number == null ? field : DecimalNode.valueOf(number);
     }

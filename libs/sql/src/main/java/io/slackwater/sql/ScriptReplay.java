@@ -43,6 +43,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,6 +72,7 @@ public final class ScriptReplay implements RowReplay {
   private final CapturedJob job;
   private final Runner runner;
   private final TracedRuns<Outputs> runs;
+  private Map<String, Lookups> lookups = Map.of();
 
   /** The files are read in order, as one script. */
   public ScriptReplay(
@@ -153,9 +155,10 @@ public final class ScriptReplay implements RowReplay {
 
   @Override
   public List<Truth> truth(List<Trial> toCome) {
-    List<OutputRows> rows = runs.truth(toCome.stream().map(lags::changes).toList()).rows();
+    Outputs truth = runs.truth(toCome.stream().map(lags::changes).toList());
+    lookups = truth.lookups;
     tables.values().forEach(table -> table.tellRejections(listener.wrapping()));
-    return rows.stream().map(this::asTruth).toList();
+    return truth.rows().stream().map(this::asTruth).toList();
   }
 
   @Override
@@ -282,9 +285,7 @@ public final class ScriptReplay implements RowReplay {
           }
         });
     connectors.looksUp.forEach(
-        name ->
-            warnings.add(
-                "The contents of the lookup table %s are taken not to change.".formatted(name)));
+        name -> warnings.add(lookups.getOrDefault(name, new Lookups()).warning(name)));
     outputs.forEach(
         (name, output) -> {
           if (!output.leftOut().isEmpty()) {
@@ -389,6 +390,8 @@ public final class ScriptReplay implements RowReplay {
   private final class Outputs implements Runner.Sinks {
     private final Map<String, SinkContents> contents = new LinkedHashMap<>();
 
+    private final Map<String, Lookups> lookups = new HashMap<>();
+
     Outputs() {
       outputs.forEach((name, output) -> contents.put(name, new SinkContents(output, job)));
     }
@@ -401,6 +404,11 @@ public final class ScriptReplay implements RowReplay {
     @Override
     public void ended(CapturedJob.Output sink, Headway headway) {
       requireNonNull(contents.get(sink.name())).ended(headway);
+    }
+
+    @Override
+    public void lookedUp(String table, @Nullable Object missingKey) {
+      lookups.computeIfAbsent(table, first -> new Lookups()).add(missingKey);
     }
 
     List<OutputRows> rows() {

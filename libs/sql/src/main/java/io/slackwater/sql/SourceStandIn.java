@@ -68,7 +68,12 @@ class SourceStandIn implements ScanTableSource, SupportsReadingMetadata, Support
               .mapToInt(columns::getFieldIndex)
               .toArray();
       return LookupFunctionProvider.of(
-          new LookupRows(columns, primaryKey, key, super.origin.contents().apply(columns)));
+          new LookupRows(
+              super.origin.name(),
+              columns,
+              primaryKey,
+              key,
+              super.origin.contents().apply(columns)));
     }
   }
 

@@ -102,8 +102,9 @@ final class SourceTable implements AutoCloseable {
     requireMostlyReadable();
     if (!format.unmatched().isEmpty()) {
       notices.warn(
-          "%s has no field for these columns of %s, so they are null: %s."
-              .formatted(tapeName(), name, Paragraphs.listed(format.unmatched())));
+          "%s has no field for these columns of %s, so they are null: %s.%s"
+              .formatted(
+                  tapeName(), name, Paragraphs.listed(format.unmatched()), format.suggestion()));
     }
     if (scans.isEmpty()) {
       return;

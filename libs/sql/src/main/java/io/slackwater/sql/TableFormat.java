@@ -102,6 +102,11 @@ final class TableFormat implements MessageReader.Rewriter {
         : values.unmatched().stream().filter(this::isOfValue).toList();
   }
 
+  /** As {@link ColumnMatcher#suggestionFor}, for the first of those. */
+  String suggestion() {
+    return values == null ? "" : values.suggestionFor(unmatched().get(0));
+  }
+
   @Override
   public KafkaMessage apply(KafkaMessage message) throws IOException, UnreadableException {
     byte[] key = message.key();

@@ -75,7 +75,7 @@ public final class ProtobufJson {
           Map<String, Integer> numbers =
               field.getEnumType().getValues().stream()
                   .collect(toMap(EnumValueDescriptor::getName, EnumValueDescriptor::getNumber));
-          fields.put(field.getName(), new StoredTypes(0, numbers, Map.of()));
+          fields.put(field.getName(), new StoredTypes(0, numbers, null, Map.of()));
         } else if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE) {
           StoredTypes inner = storedTypes(field.getMessageType(), known);
           fields.put(field.getName(), field.isMapField() ? inner.of("value") : inner);

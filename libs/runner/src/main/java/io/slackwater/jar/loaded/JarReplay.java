@@ -286,7 +286,12 @@ final class JarReplay implements RowReplay {
                         message.headers())
                     : message,
             listener::progress);
-    rejections.requireFew(tape, name, "");
+    rejections.requireFew(
+        tape,
+        name,
+        tape.values().areMessages()
+            ? ""
+            : " The job is given each record whole. To keep a partition or an arrival time from it, use a tape of messages, as slackwater record or kcat -J writes.");
     records.checkClock(String.join(", ", tape.provenance().files()), flags, listener.wrapping());
   }
 

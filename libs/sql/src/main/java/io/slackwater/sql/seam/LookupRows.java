@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import io.slackwater.runner.InPlay;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import org.apache.flink.table.types.logical.RowType;
 public final class LookupRows extends LookupFunction {
   private static final long serialVersionUID = 1L;
 
+  private final String table;
   private final RowType columns;
   private final int[] primaryKey;
   private final int[] lookupKey;
@@ -30,7 +32,9 @@ public final class LookupRows extends LookupFunction {
   private transient Map<RowData, List<RowData>> index = Map.of();
 
   /** Of rows that share a primary key, the last counts. */
-  public LookupRows(RowType columns, int[] primaryKey, int[] lookupKey, List<byte[]> contents) {
+  public LookupRows(
+      String table, RowType columns, int[] primaryKey, int[] lookupKey, List<byte[]> contents) {
+    this.table = table;
     this.columns = columns;
     this.primaryKey = primaryKey.clone();
     this.lookupKey = lookupKey.clone();
@@ -61,7 +65,9 @@ public final class LookupRows extends LookupFunction {
 
   @Override
   public Collection<RowData> lookup(RowData key) {
-    return index.getOrDefault(key, List.of());
+    List<RowData> rows = index.getOrDefault(key, List.of());
+    InPlay.here().lookedUp(table, rows.isEmpty() ? key : null);
+    return rows;
   }
 
   private static RowData fields(GenericRowData row, int[] positions) {

@@ -2,6 +2,7 @@ package io.slackwater.tape.format;
 
 import io.slackwater.decode.RoleFields;
 import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.DecimalMark;
 import io.slackwater.decode.field.StoredTypes;
 import io.slackwater.decode.field.Utf8;
 import io.slackwater.message.Printable;
@@ -10,8 +11,10 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -71,7 +74,7 @@ record CsvFormat(String separators) implements Format {
             decoder -> new CsvRecords(framing, columns, mark, isLog, decoder)),
         1L + Bytes.lineEnds(head.bytes(), 0, table.start()),
         columns,
-        StoredTypes.NONE,
+        marksOf(table, mark, hints.fields()),
         List.of(),
         null,
         null,
@@ -110,6 +113,23 @@ record CsvFormat(String separators) implements Format {
       }
     }
     return numbers;
+  }
+
+  /**
+   * For a job, whose own types say which columns are numbers. Those with a role are tidied already.
+   */
+  private static StoredTypes marksOf(
+      CsvTable table, @Nullable DecimalMark known, RoleFields fields) {
+    DecimalMark mark =
+        known == null ? markShownBy(table.rows().stream().flatMap(List::stream).toList()) : known;
+    var columns = new HashMap<String, StoredTypes>();
+    for (int i = 0; i < table.columns().size(); i++) {
+      String name = table.columns().get(i);
+      boolean isTidied = CsvRecords.holdsNumbers(fields, fields.bindColumn(name, i + 1));
+      columns.put(
+          name, new StoredTypes(0, Map.of(), isTidied ? DecimalMark.POINT : mark, Map.of()));
+    }
+    return new StoredTypes(0, columns);
   }
 
   private static @Nullable DecimalMark markShownBy(List<String> numbers) {

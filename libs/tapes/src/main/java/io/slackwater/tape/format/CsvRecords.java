@@ -9,6 +9,7 @@ import io.slackwater.decode.MessageDecoder;
 import io.slackwater.decode.RoleFields;
 import io.slackwater.decode.field.Binding;
 import io.slackwater.decode.field.Bytes;
+import io.slackwater.decode.field.DecimalMark;
 import io.slackwater.decode.field.Field;
 import io.slackwater.decode.field.Fields;
 import io.slackwater.decode.field.Utf8;

@@ -1,6 +1,7 @@
 package io.slackwater.tape.format;
 
 import io.slackwater.decode.RoleFields;
+import io.slackwater.decode.field.DecimalMark;
 import org.jspecify.annotations.Nullable;
 
 /** One way of writing records down. To add one, also list it in {@link InputFormat}. */

@@ -1,8 +1,8 @@
 package io.slackwater.tape.read;
 
+import io.slackwater.decode.field.DecimalMark;
 import io.slackwater.files.OutputFile;
 import io.slackwater.settings.Settings;
-import io.slackwater.tape.format.DecimalMark;
 import io.slackwater.tape.format.InputFormat;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.slackwater.tape.format;
+package io.slackwater.decode.field;
 
 import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
@@ -26,18 +26,18 @@ public enum DecimalMark {
   }
 
   /** The mark that this number proves, as 0,5 does and 1,234 does not; else null. */
-  static @Nullable DecimalMark shownBy(String text) {
+  public static @Nullable DecimalMark shownBy(String text) {
     boolean point = POINT.reads(text);
     return point == COMMA.reads(text) ? null : point ? POINT : COMMA;
   }
 
   /** Whether the text is one number with a decimal point, and another with a decimal comma. */
-  static boolean isAmbiguous(String text) {
+  public static boolean isAmbiguous(String text) {
     return POINT.reads(text) && COMMA.reads(text) && !POINT.plain(text).equals(COMMA.plain(text));
   }
 
   /** A number as programs write it; any other text as it is. */
-  static String plain(String text, @Nullable DecimalMark known) throws UnreadableException {
+  public static String plain(String text, @Nullable DecimalMark known) throws UnreadableException {
     if (known == null && text.contains(",") && isAmbiguous(text)) {
       throw UnreadableException.stoppingTape(
           Printable.quoted(text)

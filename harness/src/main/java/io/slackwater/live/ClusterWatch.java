@@ -10,6 +10,7 @@ import io.slackwater.message.Words;
 import io.slackwater.settings.Key;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.time.Durations;
+import io.slackwater.time.Instants;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -32,6 +33,7 @@ public final class ClusterWatch {
 
   private static final String INTERVAL = "metrics.fetcher.update-interval";
   private static final long USUAL_INTERVAL_MILLIS = 10_000;
+  private static final long LONGEST_INTERVAL_MILLIS = 3_600_000;
   private static final long SHORTEST_STEP_MILLIS = 5000;
   private static final long FETCH_MILLIS = 1000;
   private static final long LONGEST_MILLIS = 48_000;
@@ -166,6 +168,10 @@ public final class ClusterWatch {
     if (millis == 0) {
       throw noMetrics("Its " + INTERVAL + " is 0, which turns them off. Set it to 10s.");
     }
+    if (millis > LONGEST_INTERVAL_MILLIS) {
+      throw noMetrics(
+          "Its " + INTERVAL + " is over an hour, which is too long to wait. Set it to 10s.");
+    }
     return millis;
   }
 
@@ -179,7 +185,7 @@ public final class ClusterWatch {
   private Instant time(JsonNode clusterNow) {
     if (clusterStart == null) {
       clusterStart =
-          clusterNow.asLong() > 0
+          clusterNow.asLong() > 0 && clusterNow.asLong() < Instants.LATEST
               ? Instant.ofEpochMilli(clusterNow.asLong() - elapsedMillis())
               : localStart;
     }

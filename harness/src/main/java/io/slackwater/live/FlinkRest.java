@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -35,8 +36,13 @@ public final class FlinkRest implements AutoCloseable {
   private static final int TRIES = 2;
   private static final int MOST_AT_ONCE = 8;
 
+  /** What answers a URL. Tests hand in their own. */
+  interface Server {
+    HttpReader.Reply get(String url) throws IOException, InterruptedException;
+  }
+
   private final String url;
-  private final HttpReader http;
+  private final Server http;
   private final ExecutorService threads = Executors.newFixedThreadPool(MOST_AT_ONCE);
 
   /** {@code typed} may be copied from a browser that shows Flink's own page. */
@@ -55,7 +61,13 @@ public final class FlinkRest implements AutoCloseable {
     this.url = address.url();
     this.http =
         new HttpReader(
-            parsed(properties, settings), Map.of("Accept", "application/json"), "The cluster's");
+                parsed(properties, settings), Map.of("Accept", "application/json"), "The cluster's")
+            ::get;
+  }
+
+  FlinkRest(String url, Server http) {
+    this.url = url;
+    this.http = http;
   }
 
   /** Without credentials. */
@@ -117,6 +129,10 @@ public final class FlinkRest implements AutoCloseable {
     for (int tried = 1; ; tried++) {
       try {
         return http.get(url + path);
+      } catch (HttpReader.TooLargeException e) {
+        throw Paragraphs.refusal(
+            "%s%s: %s. Check that this is the address of Flink's own page, or pick a smaller job with --job."
+                .formatted(url, StringUtils.substringBefore(path, '?'), e.getMessage()));
       } catch (SSLException e) {
         throw failure(
             "cannot be reached over TLS: %s. Check the ssl.* properties of --rest."

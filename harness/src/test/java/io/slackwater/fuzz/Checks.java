@@ -17,7 +17,9 @@ import io.slackwater.decode.schema.Schemas;
 import io.slackwater.decode.schema.WriterSchema;
 import io.slackwater.event.Event;
 import io.slackwater.event.Role;
+import io.slackwater.http.Address;
 import io.slackwater.incoming.Incoming;
+import io.slackwater.live.AnswersCheck;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notice;
 import io.slackwater.policy.PolicySettings;
@@ -35,11 +37,14 @@ import io.slackwater.tape.read.Played;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.testbed.Messages;
 import io.slackwater.time.Durations;
+import io.slackwater.time.EpochUnit;
 import io.slackwater.time.Instants;
 import io.slackwater.time.TimePattern;
 import io.slackwater.time.Timestamps;
 import io.slackwater.window.WindowSettings;
 import java.io.ByteArrayInputStream;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,6 +66,7 @@ final class Checks {
                   ? null
                   : writerSchema(
                       id.number(), id.number() == 1 ? BinarySeeds.AVRO : BinarySeeds.PROTO));
+  private static final Path STDIN = Path.of("-");
   private static final Key GENERATE = new Key("generate", "SPEC", "");
   private static final TapeListener DEAF =
       new TapeListener() {
@@ -73,11 +79,12 @@ final class Checks {
 
   private Checks() {}
 
-  /** A time, and on a second line perhaps its pattern. */
+  /** A time, and on a second line perhaps its pattern, or nothing for a spreadsheet's days. */
   static void time(byte[] input) {
     String[] lines = new String(input, UTF_8).split("\n", 2);
-    TimePattern pattern = lines.length > 1 ? TimePattern.parse(lines[1]) : null;
-    var times = new Timestamps(ZoneId.of("Europe/Berlin"), pattern, null, null);
+    EpochUnit unit = lines.length > 1 && lines[1].isEmpty() ? EpochUnit.SPREADSHEET : null;
+    TimePattern pattern = lines.length > 1 && unit == null ? TimePattern.parse(lines[1]) : null;
+    var times = new Timestamps(ZoneId.of("Europe/Berlin"), pattern, unit, null);
     long millis = times.parse(lines[0]);
     assertThat(Timestamps.USUAL.parse(Instants.iso(millis))).isEqualTo(millis);
     if (pattern == null && lines[0].length() < 100) {
@@ -113,7 +120,7 @@ final class Checks {
         input.length % 2 == 0 && new String(input, UTF_8).matches("(?s).*(\"h\"|\th:).*");
     Settings settings = headers ? TAPE_SETTINGS : Settings.EMPTY;
     List<Incoming> records = Played.originals(input, settings);
-    try (Tape tape = open(input, settings)) {
+    try (Tape tape = open(STDIN, input, settings)) {
       long events = tape.play(EventDetail.ALL, Checks::countSoundEvents);
       assertThat(records.stream().filter(Incoming::isEvent).count()).isEqualTo(events);
       assertThat(records.stream().filter(record -> record.rejection() != null).count())
@@ -122,9 +129,26 @@ final class Checks {
   }
 
   static void container(byte[] input) {
-    try (Tape tape = open(input, Settings.EMPTY)) {
+    hasEvents(STDIN, input);
+  }
+
+  static void hasEvents(Path file, byte[] stdin) {
+    try (Tape tape = open(file, stdin, Settings.EMPTY)) {
       assertThat(tape.play(EventDetail.ALL, Checks::countSoundEvents)).isPositive();
     }
+  }
+
+  static void answers(byte[] input) {
+    AnswersCheck.judged(input, DEAF);
+  }
+
+  static void address(byte[] input) {
+    Address address =
+        Address.parse(new String(input, UTF_8))
+            .filter(Address::hasHost)
+            .orElseThrow(() -> new BadInputException("no address"));
+    assertThat(HttpRequest.newBuilder(URI.create(address.url() + "/jobs")).build().uri())
+        .hasNoUserInfo();
   }
 
   static void framedValue(byte[] input) {
@@ -157,9 +181,9 @@ final class Checks {
     assertThat(PolicySettings.all(settings)).hasSizeBetween(1, PolicySettings.MOST_POLICIES);
   }
 
-  private static Tape open(byte[] stdin, Settings settings) {
+  private static Tape open(Path file, byte[] stdin, Settings settings) {
     return Tapes.open(
-        InputFile.all(List.of(Path.of("-")), new ByteArrayInputStream(stdin)),
+        InputFile.all(List.of(file), new ByteArrayInputStream(stdin)),
         settings,
         Played.NO_VARIABLES,
         DEAF);

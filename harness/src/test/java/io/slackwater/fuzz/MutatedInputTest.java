@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -14,16 +15,26 @@ import org.junit.jupiter.params.provider.EnumSource;
 final class MutatedInputTest {
   private static final int MUTATIONS = 300;
 
-  @ParameterizedTest
-  @EnumSource(Target.class)
-  void everyStartingInputIsAcceptedOrRefusedAndMostAreAccepted(Target target) {
-    assertThat(target.seeds().stream().filter(target::run).count() * 2)
-        .isGreaterThan(target.seeds().size());
-  }
+  /** Those that write files, start threads or plan queries. */
+  private static final String COSTLY = "PLANS|DELTA|ICEBERG|SPARK|JARS|STATE|ANSWERS";
 
   @ParameterizedTest
-  @EnumSource(Target.class)
+  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = COSTLY)
   void aDamagedInputGivesASoundResultOrARefusal(Target target) {
+    assertSound(target);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = COSTLY)
+  void soDoesADamagedPlanFolderOrAnswer(Target target) {
+    assertSound(target);
+  }
+
+  private static void assertSound(Target target) {
+    assertThat(target.seeds().stream().filter(target::run).count() * 2)
+        .as("most starting inputs are accepted")
+        .isGreaterThan(target.seeds().size());
     var random = new Random(11);
     List<byte[]> seeds = target.seeds();
     for (int i = 0; i < MUTATIONS; i++) {

@@ -24,12 +24,16 @@ enum Target {
       "1/13/2026 2:00:06 PM Europe/Berlin",
       "20260113T140006Z",
       "-1768312806.5e3",
+      "46035.5\n",
       "03/04/2026 10:00\ndd/MM/yyyy HH:mm",
       "13 Jan 26 1:00 PM +01\nd MMM uu h:mm a[ X]"),
   DURATIONS(Checks::duration, "250ms", "1m30s", "1.5h", "PT18.5S", "P1DT2H", "0"),
   MESSAGES(
       Checks::message,
       "{\"id\":\"e\\u00e9\",\"ts\":1767225601500,\"value\":-1.5e2,\"key\":null,\"retract\":true}",
+"""
+{"schema":{"fields":[{"field":"value","name":"org.apache.kafka.connect.data.Decimal","parameters":{"scale":"2"}}]},
+"payload":{"ts":1767225601,"value":"B88=","a":[{"b":{"scale":1,"value":"AQ=="}}]}}""",
       "{\"ts\":{\"long\":1767225601},\"a\":[{\"b\":\"x\"}],\"watermark\":\"2026-01-01\"}",
       "{\"ts\":1767225601,\"a\":\"{\\\"0\\\":{\\\"b\\\":1}}\"}"),
   SCANNER(
@@ -47,6 +51,10 @@ enum Target {
       {"topic":"t","partition":1,"offset":4,"tstype":"create","ts":1767225603120,"headers":["h","v"],"key":"k","payload":"{\\"ts\\":1767225601}","arrival":1767225603125}
       {"topic":"t","partition":0,"offset":0,"ts":1767225603000,"key":null,"payload_base64":"AAE="}
       """,
+"""
+{"schema":"slackwater.tape/1","schemas":[{"id":-1,"type":"AVRO","message":"","guid":"00000000-0000-0000-0000-000000000000","ofKey":false,"sources":[{"name":"s","text":"{\\"type\\":\\"map\\",\\"values\\":\\"long\\"}"}]}]}
+{"topic":"t","partition":0,"offset":0,"ts":1767225603000,"headers":[{"key":"__value_schema_id","value_base64":"AQAAAAAAAAAAAAAAAAAAAAA="}],"payload_base64":"AgR0c4Lkh5UNAA=="}
+""",
       """
       {
         "topic": "t", "value": "{\\"ts\\":1767225601}", "headers": [{"key": "h", "value": "v"}],
@@ -103,13 +111,61 @@ enum Target {
       ScriptCheck::statementsAndWatermarks,
       "-- a;\nCREATE TABLE `a;b` (ts TIMESTAMP(3), WATERMARK FOR ts AS (ts - INTERVAL '1:30.5' MINUTE TO SECOND)) WITH ('k' = 'it''s');",
       "SET 'a' = 'b'; EXECUTE STATEMENT SET BEGIN INSERT INTO c.d.t /* ; */ SELECT 1; END;",
-      "CREATE TABLE t (WATERMARK FOR `ts` AS ts, n INT)"),
+      "CREATE TABLE t (WATERMARK FOR `ts` AS ts, n INT)",
+      "CREATE TABLE ${A}.t (ts ${B:-TIMESTAMP(3)}, WATERMARK FOR ts AS SOURCE_WATERMARK()) COMMENT '${C}' WITH ('topic' = '$${A}', 'password' = '${C}', 'connector.type' = 'kafka');",
+      "%flink.ssql(parallelism=2)\nSELECT NOW(), RAND_INTEGER(3), CURRENT_TIME(3) FROM t /*+ LOOKUP('max-attempts'='${A}', 'table'='t') */\n%md\nwords"),
+  PLANS(
+      ScriptCheck::planned,
+"""
+SET 'parallelism.default' = '2'; SET table.exec.source.idle-timeout = 1s; RESET 'table.local-time-zone';
+CREATE CATALOG c WITH ('type' = 'paimon', 'default-database' = 'd'); USE CATALOG c; CREATE DATABASE e; USE e;
+CREATE TABLE t (n INT, ts TIMESTAMP(3)) DISTRIBUTED BY (n) WITH ('connector' = 'kafka', 'format' = 'json');
+ALTER TABLE t ADD WATERMARK FOR ts AS ts - INTERVAL '1' SECOND;
+INSERT INTO c.d.s (m) SELECT n FROM t;""",
+"""
+CREATE TABLE t (n INT, WATERMARK FOR `$rowtime` AS SOURCE_WATERMARK()); CREATE TABLE u LIKE t;
+ADD JAR 'a.jar'; CREATE VIEW v AS SELECT n, NOW() AS m FROM u; CREATE TABLE s AS SELECT * FROM v; DROP TABLE t;"""),
+  DELTA(
+      FolderChecks::delta,
+"""
+{"protocol":{"minReaderVersion":3,"readerFeatures":["columnMapping"]}}
+{"metaData":{"partitionColumns":["key"],"configuration":{"delta.columnMapping.mode":"name"},"schemaString":"{\\"fields\\":[{\\"name\\":\\"key\\"},{\\"name\\":\\"ts\\",\\"metadata\\":{\\"delta.columnMapping.physicalName\\":\\"timestamp\\"}}]}"}}
+{"add":{"path":"old","partitionValues":{},"modificationTime":1}}\f\f\f{"remove":{"path":"old"}}
+{"add":{"path":"k%3Da/rows.parquet","partitionValues":{"key":"a"},"deletionVector":null}}"""),
+  ICEBERG(FolderChecks::iceberg, BinarySeeds.iceberg()),
+  SPARK(
+      FolderChecks::spark,
+"""
+v1
+{"path":"file:///t/old","modificationTime":1,"action":"add"}\f\f\fv1
+{"path":"file:///t/old","action":"delete"}
+{"path":"s3a://b/t/k%3Da/rows.parquet","action":"add"}"""),
+  JARS(FolderChecks::jar, BinarySeeds.jars()),
+  STATE(
+      FolderChecks::state,
+      "slackwater.runs/1\naaaaaa\tcccccc\nbbbbbb\n\f\f\fmagic...0000000a\f\f\fmagic...0000000b"),
+  ADDRESSES(Checks::address, "http://me:p%40ss@localhost:8081/proxy/", "HTTPS://[::1]"),
+  ANSWERS(
+      Checks::answers,
+"""
+/overview {"jobs":[{"jid":"j","name":"n","state":"RUNNING","end-time":-1}]}
+/config [{"key":"metrics.fetcher.update-interval","value":"10 s"}]
+/j {"state":"RUNNING","now":1780315200000,"vertices":[{"id":"s","name":"Source: t","parallelism":2,"start-time":1780310000000},{"id":"w","name":"W","parallelism":1,"duration":70000,"tasks":{"FINISHED":0}}]}
+/plan {"plan":{"nodes":[{"id":"s","description":"[1]:idletimeout=[0]"},{"id":"w","description":"Window(TumblingEventTimeWindows(60000), EventTimeTrigger)","inputs":[{"id":"s","ship_strategy":"HASH"}]}]}}
+/j/metrics [{"value":"1"}]
+/exceptions {"exceptionHistory":{"entries":[{"timestamp":1780315190000,"taskName":"W","stacktrace":"E\\nCaused by: key=1"}]}}
+/s/metrics [{"id":"0.Source__t.currentOutputWatermark","value":"1780315~000"},{"id":"0.Source__t.numRecordsOut","value":"~00"},{"id":"0.Source__t.pendingRecords","value":"0"},{"id":"0.Source__t.K.topic.t.partition.0.currentOffset","value":"~00"},{"id":"1.Source__t.currentOutputWatermark","value":"1780312000000"},{"id":"1.Source__t.K.topic.t.partition.1.currentOffset","value":"7"},{"id":"1.Source__t.split.t-1.watermark.currentWatermark","value":"1780312000000"}]
+/w/metrics [{"id":"0.currentInputWatermark","value":"1780312000000"},{"id":"0.numRecordsIn","value":"~00"},{"id":"0.W.numLateRecordsDropped","value":"~"}]"""),
   PROFILES(
       Checks::profile,
 """
 {"schema":"slackwater.profile/1","job":"j","at":"2026-01-01T00:00:00Z","intervalMs":300000,"lagMs":5000,"freshnessTopic":"f",
 "rules":{"kind":"sliding","sizeMs":60000,"slideMs":1000},"totals":{"received":10,"accepted":8,"late":2,"lost":2},
 "neededLags":[[0,8],[42000,2]],"sources":[{"name":"a","late":2}]}""");
+
+  /** What shows that a refusal only passes on a crash. */
+  private static final String OF_JAVA =
+      "Cannot\\s+(invoke|construct|deserialize)|out\\s+of\\s+bounds|(from|to)Index|Input\\s+length|NullPointer|io\\.slackwater\\.|com\\.fasterxml\\.";
 
   private final Consumer<byte[]> check;
   private final List<byte[]> seeds;
@@ -133,7 +189,7 @@ enum Target {
       check.accept(input);
       return true;
     } catch (BadInputException refused) {
-      assertThat(refused.getMessage()).isNotBlank();
+      assertThat(refused.getMessage()).isNotBlank().doesNotContainPattern(OF_JAVA);
       return false;
     }
   }

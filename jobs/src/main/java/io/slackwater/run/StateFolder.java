@@ -15,6 +15,7 @@ import io.slackwater.settings.Locations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -208,6 +209,9 @@ public final class StateFolder implements AutoCloseable {
                 .formatted(file, Printable.quoted(lines.get(0)), FORMAT));
       }
       return lines.stream().skip(1).map(line -> List.of(line.split("\t", -1))).toList();
+    } catch (CharacterCodingException e) {
+      throw new BadInputException(
+          file + " is damaged: it is not text. Copy it again, or delete it.", e);
     } catch (IOException e) {
       throw unusable(folder, e);
     }

@@ -8,6 +8,8 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.time.Durations;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -20,6 +22,8 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.output.ByteArrayOutputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.types.Password;
@@ -33,11 +37,30 @@ public final class HttpReader {
   public static final String USER = "basic.auth.user.info";
   public static final String TOKEN = "bearer.auth.token";
 
+  private static final int MOST_MEGABYTES = 64;
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
-  /** A body that is not JSON is a missing node. */
-  public record Reply(int status, JsonNode body) {}
+  /** A server's answer. */
+  public record Reply(int status, JsonNode body) {
+    /** A body that is not JSON is a missing node. */
+    public static Reply of(int status, InputStream body) {
+      try {
+        return new Reply(status, MAPPER.readTree(body));
+      } catch (IOException notJson) {
+        return new Reply(status, MAPPER.missingNode());
+      }
+    }
+  }
+
+  /** An answer that was given up on, before it could fill the heap. */
+  public static final class TooLargeException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    private TooLargeException() {
+      super("an answer is over the limit of " + MOST_MEGABYTES + " MB");
+    }
+  }
 
   private final Map<String, String> headers = new HashMap<>();
   private final HttpClient http;
@@ -87,17 +110,26 @@ public final class HttpReader {
   public Reply get(String url) throws IOException, InterruptedException {
     HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url));
     headers.forEach(request::header);
-    // A request's own timeout ends at the headers, and a body can stall too.
-    var pending = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    var body = new ByteArrayOutputStream();
+    var pending =
+        http.sendAsync(
+            request.build(),
+            HttpResponse.BodyHandlers.ofByteArrayConsumer(
+                part -> part.ifPresent(bytes -> append(bytes, body))));
     try {
-      HttpResponse<byte[]> response = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-      int status = response.statusCode();
+      // A request's own timeout ends at the headers, and a body can stall too.
+      int status = pending.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).statusCode();
       if (status >= 500 || status == 408 || status == 429) {
         throw new IOException("HTTP " + status);
       }
-      return new Reply(status, parsed(response.body()));
+      return Reply.of(status, body.toInputStream());
     } catch (ExecutionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+      if (ExceptionUtils.getRootCause(e) instanceof OutOfMemoryError outOfMemory) {
+        throw outOfMemory;
+      }
+      throw ExceptionUtils.getRootCause(e) instanceof TooLargeException large
+          ? large
+          : e.getCause() instanceof IOException cause ? cause : new IOException(e);
     } catch (TimeoutException e) {
       throw new IOException("nothing within " + Durations.format(TIMEOUT));
     } finally {
@@ -105,16 +137,15 @@ public final class HttpReader {
     }
   }
 
+  private static void append(byte[] part, ByteArrayOutputStream body) {
+    if (body.size() + part.length > MOST_MEGABYTES << 20) {
+      throw new UncheckedIOException(new TooLargeException());
+    }
+    body.write(part, 0, part.length);
+  }
+
   // Java's own refusal of a line break would quote the header.
   private static String printable(String header) {
     return header.replaceAll("[^ -~]", "").strip();
-  }
-
-  private static JsonNode parsed(byte[] body) {
-    try {
-      return MAPPER.readTree(body);
-    } catch (IOException notJson) {
-      return MAPPER.missingNode();
-    }
   }
 }

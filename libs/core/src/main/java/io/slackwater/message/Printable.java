@@ -1,6 +1,7 @@
 package io.slackwater.message;
 
 import java.io.EOFException;
+import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -26,10 +27,17 @@ public final class Printable {
   /** What a library says went wrong, as a clause of at most {@code most} characters. */
   public static String cause(Throwable thrown, int most) {
     Throwable root = ExceptionUtils.getRootCause(thrown);
-    String message =
-        root instanceof EOFException
-            ? "it ends too soon"
-            : Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+    // Java's own words for these speak of code, and not of the input.
+    if (root instanceof EOFException) {
+      return "it ends too soon";
+    }
+    if (root instanceof CharacterCodingException) {
+      return "it has bytes that are not text";
+    }
+    if (root instanceof NullPointerException || root instanceof IndexOutOfBoundsException) {
+      return "a part of it is missing";
+    }
+    String message = Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
     return shortened(message.replaceFirst("(?s)\\.?(?:\\.\\s.*|\\n.*)?$", ""), most);
   }
 

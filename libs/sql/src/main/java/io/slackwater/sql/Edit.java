@@ -2,6 +2,7 @@ package io.slackwater.sql;
 
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** Puts this text in the place of a range of a script's. */
 record Edit(int start, int end, String text) {
@@ -9,13 +10,22 @@ record Edit(int start, int end, String text) {
     return new Edit(words.start(), words.end(), text);
   }
 
-  /** The edits may come in any order, but not overlap. */
+  /**
+   * The edits may come in any order. Only bad syntax makes two overlap, and then the first counts.
+   */
   static String apply(String original, List<Edit> edits) {
-    var edited = new StringBuilder(original);
-    edits.stream()
-        .sorted(Comparator.comparingInt(Edit::start).thenComparingInt(Edit::end).reversed())
-        .forEach(edit -> edited.replace(edit.start(), edit.end(), edit.text()));
-    return edited.toString();
+    var edited = new StringBuilder();
+    int done = 0;
+    for (Edit edit :
+        edits.stream()
+            .sorted(Comparator.comparingInt(Edit::start).thenComparingInt(Edit::end))
+            .toList()) {
+      if (edit.start() >= done) {
+        edited.append(original, done, edit.start()).append(edit.text());
+        done = edit.end();
+      }
+    }
+    return edited.append(original, done, original.length()).toString();
   }
 
   /** With as many line breaks as it replaces, so that Flink's line numbers stay the file's. */
@@ -23,6 +33,7 @@ record Edit(int start, int end, String text) {
     return new Edit(
         start,
         end,
-        text.replace('\n', ' ') + original.substring(start, end).replaceAll("[^\\n]", ""));
+        text.replace('\n', ' ')
+            + "\n".repeat(StringUtils.countMatches(original.substring(start, end), '\n')));
   }
 }

@@ -186,8 +186,11 @@ final class SqlPlanner {
     Statement rest = named.afterName();
     rest = rest.opensWith("PARTITION") ? rest.from(1).afterItems() : rest;
     List<Statement> listed = rest.opensWith("\\( (" + QUERY + ")") ? List.of() : rest.items();
-    var columns =
-        new QueryColumns(flink, (listed.isEmpty() ? rest : rest.afterItems()).placedText());
+    Statement query = listed.isEmpty() ? rest : rest.afterItems();
+    if (query.tokens().isEmpty()) {
+      throw statement.problem("this INSERT has no query. Add its SELECT.");
+    }
+    var columns = new QueryColumns(flink, query.placedText());
     var declared = new LinkedHashMap<String, String>();
     columns
         .declared()

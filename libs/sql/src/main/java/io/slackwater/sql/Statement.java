@@ -50,8 +50,9 @@ record Statement(SqlScript script, List<Token> tokens) {
     return from(opening(pattern));
   }
 
+  /** Empty past the end, since a statement may be cut short anywhere. */
   Statement from(int index) {
-    return new Statement(script, tokens.subList(index, tokens.size()));
+    return new Statement(script, tokens.subList(Math.min(index, tokens.size()), tokens.size()));
   }
 
   Statement upTo(int index) {
@@ -91,7 +92,7 @@ record Statement(SqlScript script, List<Token> tokens) {
   }
 
   Statement afterName() {
-    return from(Math.min(tokens.size(), endOfName() + 1));
+    return from(endOfName() + 1);
   }
 
   /** What commas divide in the brackets with which it opens, if it does. */
@@ -107,7 +108,7 @@ record Statement(SqlScript script, List<Token> tokens) {
 
   /** What follows those brackets. */
   Statement afterItems() {
-    return from(Math.min(tokens.size(), from(1).outsideBrackets(")") + 2));
+    return from(from(1).outsideBrackets(")") + 2);
   }
 
   /** Whether it opens a paragraph of a notebook. */

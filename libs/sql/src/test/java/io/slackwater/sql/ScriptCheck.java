@@ -2,11 +2,15 @@ package io.slackwater.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
+import io.slackwater.rows.TableTapes;
+import io.slackwater.settings.Settings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
-/** What must hold of the project's own reading of a script, before Flink parses it. */
+/** What must hold of the project's own reading of a script. */
 public final class ScriptCheck {
   private ScriptCheck() {}
 
@@ -23,5 +27,19 @@ public final class ScriptCheck {
                   assertThat(clause.with(Duration.ofMinutes(2)).text())
                       .contains("INTERVAL '2' MINUTE"));
     }
+  }
+
+  /** Takes it through the planner too, up to where tapes would be read. */
+  public static void planned(byte[] input) {
+    var planner =
+        new SqlPlanner(
+            new SqlScript("job.sql", new String(input, UTF_8)).with(Map.of()).statements(),
+            ScriptCheck.class.getClassLoader(),
+            new TableTapes(Settings.EMPTY, List.of(), (files, own) -> fail("It has no tape.")),
+            Settings.EMPTY,
+            notice -> {});
+    planner.plan();
+    assertThat(planner.queries)
+        .allSatisfy(query -> assertThat(query.sink().columnNames()).isNotEmpty());
   }
 }

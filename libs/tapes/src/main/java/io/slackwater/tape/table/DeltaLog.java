@@ -1,5 +1,7 @@
 package io.slackwater.tape.table;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.slackwater.message.Printable;
@@ -68,15 +70,17 @@ final class DeltaLog {
       @Nullable Metadata metaData) {}
 
   private record DataFile(
-      String path,
-      JsonNode partitionValues,
+      @JsonSetter(nulls = Nulls.FAIL) String path,
+      @Nullable JsonNode partitionValues,
       long modificationTime,
       @Nullable JsonNode deletionVector) {}
 
   private record Protocol(int minReaderVersion, @Nullable List<String> readerFeatures) {}
 
   private record Metadata(
-      String schemaString, List<String> partitionColumns, @Nullable JsonNode configuration) {}
+      @JsonSetter(nulls = Nulls.FAIL) String schemaString,
+      @JsonSetter(nulls = Nulls.FAIL) List<String> partitionColumns,
+      @Nullable JsonNode configuration) {}
 
   private record Live(DataFile file, long commit, TablePart.Order order) {}
 
@@ -137,7 +141,7 @@ final class DeltaLog {
     return whole;
   }
 
-  private void restore(List<String> checkpoint) throws IOException {
+  private void restore(List<String> checkpoint) {
     var actions = new ArrayList<Action>();
     for (String name : checkpoint) {
       actions.addAll(actions(log.resolve(name)));
@@ -216,12 +220,13 @@ final class DeltaLog {
     var parts = new ArrayList<TablePart>();
     live.forEach(
         (path, each) -> {
+          JsonNode logged = each.file().partitionValues();
+          if (logged == null) {
+            throw table.damaged(Printable.quoted(path) + " has no partitionValues");
+          }
           ObjectNode values = LogFiles.JSON.createObjectNode();
           columns.forEach(
-              column ->
-                  values.set(
-                      column.name(),
-                      each.file().partitionValues().get(column.storedNames().get(0))));
+              column -> values.set(column.name(), logged.get(column.storedNames().get(0))));
           parts.add(new TablePart(table.locate(path), each.commit(), each.order(), values, stored));
         });
     return parts;
@@ -249,10 +254,13 @@ final class DeltaLog {
         .toList();
   }
 
-  private List<Action> actions(Path file) throws IOException {
-    return table.requirePresent(file).toString().endsWith(".json")
-        ? LogFiles.json(Files.newBufferedReader(file), Action.class)
-        : LogFiles.parquet(file, ACTIONS, Action.class);
+  private List<Action> actions(Path path) {
+    return table.read(
+        path,
+        file ->
+            file.toString().endsWith(".json")
+                ? LogFiles.json(Files.newBufferedReader(file), Action.class)
+                : LogFiles.parquet(file, ACTIONS, Action.class));
   }
 
   private static <T> List<T> each(List<Action> actions, Function<Action, @Nullable T> kind) {

@@ -2,6 +2,9 @@ package io.slackwater.tape.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
@@ -47,7 +50,10 @@ final class IcebergLog {
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record Manifest(
-      String manifestPath, int partitionSpecId, long sequenceNumber, long addedSnapshotId) {}
+      @JsonSetter(nulls = Nulls.FAIL) String manifestPath,
+      int partitionSpecId,
+      long sequenceNumber,
+      long addedSnapshotId) {}
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record ManifestEntry(
@@ -55,14 +61,14 @@ final class IcebergLog {
       @Nullable Long snapshotId,
       @Nullable Long sequenceNumber,
       @Nullable Long fileSequenceNumber,
-      DataFile dataFile) {}
+      @JsonSetter(nulls = Nulls.FAIL) DataFile dataFile) {}
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record DataFile(
       int content,
-      String filePath,
-      String fileFormat,
-      JsonNode partition,
+      @JsonSetter(nulls = Nulls.FAIL) String filePath,
+      @JsonSetter(nulls = Nulls.FAIL) String fileFormat,
+      @JsonProperty(required = true) JsonNode partition,
       int sortOrderId,
       @Nullable String keyMetadata) {}
 
@@ -70,19 +76,23 @@ final class IcebergLog {
   private final JsonNode metadata;
   private final Map<Long, Snapshot> snapshots = new HashMap<>();
 
-  IcebergLog(LoggedTable table, @Nullable Path version) throws IOException {
+  IcebergLog(LoggedTable table, @Nullable Path version) {
     this.table = table;
-    Path file = version == null ? currentVersion() : version;
+    this.metadata = table.read(version == null ? currentVersion() : version, this::metadataIn);
+  }
+
+  private JsonNode metadataIn(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      metadata =
+      JsonNode read =
           LogFiles.JSON.readTree(
               file.toString().matches(".*\\.gz(?:\\.metadata\\.json)?")
                   ? new GZIPInputStream(in)
                   : in);
-    }
-    for (JsonNode each : metadata.path("snapshots")) {
-      Snapshot snapshot = LogFiles.JSON.treeToValue(each, Snapshot.class);
-      snapshots.put(snapshot.snapshotId(), snapshot);
+      for (JsonNode each : read.path("snapshots")) {
+        Snapshot snapshot = LogFiles.JSON.treeToValue(each, Snapshot.class);
+        snapshots.put(snapshot.snapshotId(), snapshot);
+      }
+      return read;
     }
   }
 
@@ -94,8 +104,7 @@ final class IcebergLog {
     var schema = new IcebergSchema(metadata, table);
     var parts = new ArrayList<TablePart>();
     for (Manifest manifest : current == null ? List.<Manifest>of() : manifestsOf(current)) {
-      for (ManifestEntry entry :
-          LogFiles.avro(present(manifest.manifestPath()), ManifestEntry.class)) {
+      for (ManifestEntry entry : avro(manifest.manifestPath(), ManifestEntry.class)) {
         if (entry.status() != DELETED) {
           requireReadable(entry.dataFile(), schema);
           parts.add(part(entry, manifest, schema));
@@ -106,7 +115,7 @@ final class IcebergLog {
   }
 
   /** Only a catalog knows which of two rival versions was committed. */
-  private Path currentVersion() throws IOException {
+  private Path currentVersion() {
     Path folder = table.resolve(FOLDER);
     var versions = new TreeMap<Long, List<String>>();
     for (MatchResult name : LogFiles.in(folder, METADATA)) {
@@ -117,7 +126,7 @@ final class IcebergLog {
           .add(name.group());
     }
     Path hintFile = folder.resolve("version-hint.text");
-    String hint = Files.exists(hintFile) ? Files.readString(hintFile).strip() : "";
+    String hint = Files.exists(hintFile) ? table.read(hintFile, Files::readString).strip() : "";
     List<String> newest = versions.lastEntry().getValue();
     // A hint that is a number may be behind, since it is written after the commit.
     List<String> hinted =
@@ -140,10 +149,13 @@ final class IcebergLog {
     return folder.resolve(newest.get(0));
   }
 
-  private List<Manifest> manifestsOf(Snapshot snapshot) throws IOException {
+  private List<Manifest> manifestsOf(Snapshot snapshot) {
+    if (snapshot.manifestList() == null && snapshot.manifests() == null) {
+      throw table.damaged("its current snapshot has no manifests");
+    }
     return snapshot.manifestList() != null
-        ? LogFiles.avro(present(snapshot.manifestList()), Manifest.class)
-        : requireNonNull(snapshot.manifests(), "a snapshot has no manifests").stream()
+        ? avro(snapshot.manifestList(), Manifest.class)
+        : requireNonNull(snapshot.manifests()).stream()
             .map(path -> new Manifest(path, 0, 0, snapshot.snapshotId()))
             .toList();
   }
@@ -184,7 +196,7 @@ final class IcebergLog {
         schema.row);
   }
 
-  private Path present(String logged) {
-    return table.requirePresent(table.locate(logged));
+  private <T> List<T> avro(String logged, Class<T> type) {
+    return table.read(table.locate(logged), file -> LogFiles.avro(file, type));
   }
 }

@@ -1,12 +1,18 @@
 package io.slackwater.tape.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slackwater.decode.avro.AvroBlocks;
 import io.slackwater.decode.avro.AvroJson;
+import io.slackwater.message.Printable;
 import io.slackwater.tape.parquet.JsonRows;
 import io.slackwater.tape.parquet.ParquetFile;
 import io.slackwater.tape.parquet.TableColumn;
@@ -29,6 +35,7 @@ import org.apache.avro.io.DecoderFactory;
 final class LogFiles {
   static final ObjectMapper JSON =
       new ObjectMapper()
+          .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
@@ -50,9 +57,27 @@ final class LogFiles {
         uri.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
   }
 
+  /** Why a file could not be read, as a clause. */
+  static String fault(Exception thrown) {
+    if (thrown instanceof JsonParseException || thrown.getCause() instanceof JsonParseException) {
+      return "it has broken JSON";
+    }
+    if (!(thrown instanceof JsonMappingException misfit)) {
+      return Printable.cause(thrown, 150);
+    }
+    String field =
+        misfit.getPath().stream()
+            .map(JsonMappingException.Reference::getFieldName)
+            .filter(Objects::nonNull)
+            .collect(joining("."));
+    return field.isEmpty()
+        ? "it has an entry that is no object"
+        : Printable.quoted(field) + " is missing, or of the wrong type";
+  }
+
   static <T> List<T> json(Reader text, Class<T> type) throws IOException {
     try (MappingIterator<T> values = JSON.readerFor(type).readValues(text)) {
-      return values.readAll();
+      return List.copyOf(values.readAll());
     }
   }
 
@@ -66,7 +91,7 @@ final class LogFiles {
         }
       }
     }
-    return records;
+    return List.copyOf(records);
   }
 
   static <T> List<T> parquet(Path file, TableColumn wanted, Class<T> type) throws IOException {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,7 @@ public final class LoggedTable {
     Path version = named.size() == 1 && isVersion(named.get(0)) ? named.get(0) : null;
     boolean whole = version != null || wanted.contains(root());
     List<TablePart> parts =
-        read(version).stream()
+        listed(version).stream()
             .filter(
                 part ->
                     whole
@@ -93,7 +94,7 @@ public final class LoggedTable {
         .toList();
   }
 
-  private List<TablePart> read(@Nullable Path version) {
+  private List<TablePart> listed(@Nullable Path version) {
     try {
       return switch (kind) {
         case HUDI, PAIMON -> throw lacking("keeps several versions of its rows");
@@ -104,8 +105,24 @@ public final class LoggedTable {
     } catch (BadInputException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      // A library may throw anything at damaged bytes.
-      throw damaged(Printable.cause(e, 150));
+      throw damaged(LogFiles.fault(e));
+    }
+  }
+
+  /** Reads a file of the log with a library, which may throw anything at damaged bytes. */
+  <T> T read(Path file, IOFunction<Path, T> reading) {
+    String name = Printable.of(String.valueOf(file.getFileName()));
+    try {
+      return reading.apply(requirePresent(file));
+    } catch (BadInputException e) {
+      throw e;
+    } catch (IOException | RuntimeException e) {
+      throw damaged("in " + name + ", " + LogFiles.fault(e));
+    } catch (OutOfMemoryError e) {
+      // A damaged length asks for gigabytes.
+      throw problem(
+          "has a log that is too large for Java's memory, or is damaged at %s.\nTry JAVA_OPTS=-Xmx4g, or copy the whole folder again."
+              .formatted(name));
     }
   }
 
@@ -123,7 +140,7 @@ public final class LoggedTable {
         .orElse(root.resolve(old));
   }
 
-  Path requirePresent(Path file) {
+  private Path requirePresent(Path file) {
     if (!Files.isRegularFile(file)) {
       throw damaged("it lists " + Printable.of(file.toString()) + ", which is missing");
     }

@@ -1,5 +1,7 @@
 package io.slackwater.tape.table;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
@@ -19,7 +21,8 @@ final class SparkSinkLog {
   private static final Pattern BATCH = Pattern.compile("(\\d{1,18})(\\.compact)?");
   private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
-  private record DataFile(String path, long modificationTime, String action) {}
+  private record DataFile(
+      @JsonSetter(nulls = Nulls.FAIL) String path, long modificationTime, String action) {}
 
   private final LoggedTable table;
 
@@ -27,7 +30,7 @@ final class SparkSinkLog {
     this.table = table;
   }
 
-  List<TablePart> parts() throws IOException {
+  List<TablePart> parts() {
     var batches = new TreeMap<Long, String>();
     LogFiles.in(table.resolve(FOLDER), BATCH)
         .forEach(name -> batches.put(Long.valueOf(name.group(1)), name.group()));
@@ -44,7 +47,7 @@ final class SparkSinkLog {
       if (name == null) {
         throw table.damaged("batch " + batch + " is missing");
       }
-      for (DataFile file : filesOf(name)) {
+      for (DataFile file : table.read(table.resolve(FOLDER).resolve(name), this::filesOf)) {
         if ("delete".equals(file.action())) {
           live.remove(file.path());
         } else {
@@ -60,10 +63,10 @@ final class SparkSinkLog {
     return List.copyOf(live.values());
   }
 
-  private List<DataFile> filesOf(String batch) throws IOException {
-    try (BufferedReader text = Files.newBufferedReader(table.resolve(FOLDER).resolve(batch))) {
+  private List<DataFile> filesOf(Path batch) throws IOException {
+    try (BufferedReader text = Files.newBufferedReader(batch)) {
       if (!"v1".equals(text.readLine())) {
-        throw table.damaged("batch " + batch + " does not start with v1");
+        throw table.damaged("batch " + batch.getFileName() + " does not start with v1");
       }
       return LogFiles.json(text, DataFile.class);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.slackwater.decode.schema.Secrets;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.message.Suggestions;
@@ -71,7 +72,8 @@ public final class Main {
       return ExitCode.BAD_INPUT;
     } catch (OutOfMemoryError e) {
       console.note(
-          "This needs more memory than Java was given. Try JAVA_OPTS=-Xmx4g, or fewer policies with --totals-only.");
+          "This needs more than Java's %d MB of memory.\nTry JAVA_OPTS=-Xmx4g, a smaller input, or fewer lags or readers."
+              .formatted(Runtime.getRuntime().maxMemory() >> 20));
       return ExitCode.RUN_FAILED;
     } catch (RuntimeException e) {
       console.note(
@@ -113,9 +115,14 @@ public final class Main {
             List.of(chosen.matchedPositionalValue(0, new String[0])),
             TextFiles.encoding(flags),
             words.stream().skip(args.size() + 1L).toList());
-    return command.run(
-        new Invocation(
-            arguments, flags, Secrets.hidden(args, command.usage().keys()), host, console));
+    try {
+      return command.run(
+          new Invocation(
+              arguments, flags, Secrets.hidden(args, command.usage().keys()), host, console));
+    } catch (RuntimeException e) {
+      OutOfMemory.rethrowIfBehind(e);
+      throw e;
+    }
   }
 
   private static String usageProblem(ParameterException e) {

@@ -195,8 +195,21 @@ class ClusterDoctorTest {
     assertThat(doctor("URL").err()).contains("shows no metrics", "query-service");
     cluster.interval = "0";
     assertThat(doctor("URL").err()).contains("is 0, which turns them off");
+    cluster.interval = "1000 d";
+    assertThat(doctor("URL").err()).contains("is over an hour");
     cluster.close();
     assertThat(doctor("URL").err()).contains("is not answering (no connection)");
+  }
+
+  @Test
+  @Tag("slow")
+  void anAnswerPastTheLimitIsRefused() {
+    job("x".repeat(64 << 20)).reading("orders", 1, BUSY);
+
+    Cli run = doctor("URL");
+
+    assertThat(run.exit()).isEqualTo(2);
+    assertThat(run.err()).contains("/jobs/overview", "over the limit of 64 MB");
   }
 
   @ParameterizedTest

@@ -111,7 +111,7 @@ enum Target {
       ScriptCheck::statementsAndWatermarks,
       "-- a;\nCREATE TABLE `a;b` (ts TIMESTAMP(3), WATERMARK FOR ts AS (ts - INTERVAL '1:30.5' MINUTE TO SECOND)) WITH ('k' = 'it''s');",
       "SET 'a' = 'b'; EXECUTE STATEMENT SET BEGIN INSERT INTO c.d.t /* ; */ SELECT 1; END;",
-      "CREATE TABLE t (WATERMARK FOR `ts` AS ts, n INT)",
+      "CREATE TABLE t (WATERMARK FOR `ts` AS ts, n INT) WITH ('a' = 'b\nc' = 'd')",
       "CREATE TABLE ${A}.t (ts ${B:-TIMESTAMP(3)}, WATERMARK FOR ts AS SOURCE_WATERMARK()) COMMENT '${C}' WITH ('topic' = '$${A}', 'password' = '${C}', 'connector.type' = 'kafka');",
       "%flink.ssql(parallelism=2)\nSELECT NOW(), RAND_INTEGER(3), CURRENT_TIME(3) FROM t /*+ LOOKUP('max-attempts'='${A}', 'table'='t') */\n%md\nwords"),
   PLANS(

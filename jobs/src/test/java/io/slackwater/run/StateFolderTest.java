@@ -119,6 +119,15 @@ class StateFolderTest {
   }
 
   @Test
+  void aListOfRunsThatIsNotTextIsNamed() throws IOException {
+    try (StateFolder folder = lock()) {
+      Files.write(root.resolve("job/runs.txt"), new byte[] {-1});
+
+      assertThatThrownBy(folder::newest).hasMessageContaining("runs.txt is damaged");
+    }
+  }
+
+  @Test
   void aRunThatSavesNothingNeedsNoFolder() {
     assertThat(StateFolder.lockIfPossible(job())).isNull();
     assertThat(root).isEmptyDirectory();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.slackwater.message.BadInputException;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Printable;
 import io.slackwater.time.Durations;
 import java.io.IOException;
@@ -124,9 +125,7 @@ public final class HttpReader {
       }
       return Reply.of(status, body.toInputStream());
     } catch (ExecutionException e) {
-      if (ExceptionUtils.getRootCause(e) instanceof OutOfMemoryError outOfMemory) {
-        throw outOfMemory;
-      }
+      OutOfMemory.rethrowIfBehind(e);
       throw ExceptionUtils.getRootCause(e) instanceof TooLargeException large
           ? large
           : e.getCause() instanceof IOException cause ? cause : new IOException(e);

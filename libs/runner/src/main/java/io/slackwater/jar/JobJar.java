@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.message.Printable;
 import io.slackwater.rows.ReplayKeys;
@@ -63,6 +64,7 @@ public final class JobJar implements AutoCloseable {
     try {
       return work.apply(built(arguments, limit));
     } catch (BadInputException | LinkageError e) {
+      OutOfMemory.rethrowIfBehind(e);
       throw explained(e);
     }
   }

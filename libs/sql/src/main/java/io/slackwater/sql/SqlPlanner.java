@@ -3,6 +3,7 @@ package io.slackwater.sql;
 import io.slackwater.limit.Limits;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
 import io.slackwater.message.Words;
@@ -124,6 +125,7 @@ final class SqlPlanner {
     try {
       work.run();
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      OutOfMemory.rethrowIfBehind(e);
       throw SqlErrors.explained(e, statement, tables.declarations);
     }
   }

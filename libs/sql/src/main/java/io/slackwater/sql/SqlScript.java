@@ -19,7 +19,7 @@ public final class SqlScript {
   private static final int MOST_BYTES = 1 << 20;
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?<hint>/\\*\\+(?s:.*?)\\*/)|(?<comment>(?:--|//)[^\\n]*+|/\\*(?s:.*?)\\*/)"
+          "(?<hint>/\\*\\+(?s:.*?)\\*/)|(?<comment>(?:--|//)[^\\n]*+|/\\*(?s:.*?)\\*/)|(?<unclosed>/\\*)"
               + "|(?<paragraph>(?m:^)%(?:flink\\.[sb]sql(?:\\([^)]*+\\))?|(?:flink|md|sh|python)\\b(?s:.*?)(?=\\n%\\w|\\z)))"
               + "|'[^']*+(?:''[^']*+)*+'|`[^`]*+(?:``[^`]*+)*+`|(?:\\$\\{[^}\\n]{1,200}+}|[\\p{L}\\p{N}_$])++|\\S");
 
@@ -108,6 +108,8 @@ public final class SqlScript {
         if (!tokens.isEmpty()) {
           tokens.add(tokens.remove(tokens.size() - 1).hintedUpTo(token.end()));
         }
+      } else if (token.group("unclosed") != null) {
+        throw problem(lineAt(token.start()), "this comment is never closed. End it with */.");
       } else if (token.group("comment") == null) {
         tokens.add(new Statement.Token(token.group(), token.start(), token.end()));
       }

@@ -41,14 +41,15 @@ abstract class BinarySource implements RecordSource {
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       // A damaged length asks for gigabytes. Avro has no type for its own limit, a share of the
       // heap.
-      boolean isLarge =
-          e instanceof OutOfMemoryError || String.valueOf(e.getMessage()).startsWith("Buffer size");
+      if (e instanceof OutOfMemoryError
+          || String.valueOf(e.getMessage()).startsWith("Buffer size")) {
+        throw new BadInputException(
+            file.name()
+                + " is damaged, or has a block too large for Java's memory.\nCopy it again, or try JAVA_OPTS=-Xmx4g.");
+      }
       throw new BadInputException(
-          isLarge
-              ? file.name()
-                  + " is damaged, or has a block too large for Java's memory.\nCopy it again, or try JAVA_OPTS=-Xmx4g."
-              : "%s is damaged or cut off: %s.\nCopy it again, or wait until it has been written."
-                  .formatted(file.name(), Printable.cause(e, 100)),
+          "%s is damaged or cut off: %s.\nCopy it again, or wait until it has been written."
+              .formatted(file.name(), Printable.cause(e, 100)),
           e);
     }
   }

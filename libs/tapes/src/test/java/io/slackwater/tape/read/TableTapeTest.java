@@ -56,6 +56,25 @@ final class TableTapeTest {
     return Files.writeString(folder.resolve(name), json(String.join("\n", lines)));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "_delta_log/00000000000000000000.json | {'add':{}} | \"add.path\" is missing",
+        "_delta_log/00000000000000000000.json | {'add': | it has broken JSON",
+        "_delta_log/00000000000000000000.json | 7 | it has an entry that is no object",
+        "metadata/v1.metadata.json | {'snapshots':[{'manifests':7}]} | \"manifests\" is missing",
+        "metadata/v1.metadata.json | {'snapshots':[null]} | a part of it is missing"
+      })
+  void aDamagedLogIsRefusedWithItsFileAndItsFault(String name, String text, String fault)
+      throws IOException {
+    Path file = write(name, text);
+
+    assertThatThrownBy(() -> Played.of(folder))
+        .hasMessageContaining("in " + file.getFileName() + ", " + fault);
+  }
+
   @Test
   void aDeltaTableIsItsCommitsInOrderWithItsPartitionsAsFields() throws IOException {
     Played played = Played.of(deltaBeforeItsCompaction());

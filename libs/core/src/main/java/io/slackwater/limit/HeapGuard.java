@@ -13,7 +13,8 @@ public enum HeapGuard {
   WINDOWS(
       "the tape's keys and windows",
       "longer windows, or a shorter tape.\nFor windows that are not sessions, compare --engine sweep --totals-only needs the least"),
-  ROWS("the job's state and rows", "a shorter tape, or fewer lags at a time");
+  ROWS("the job's state and rows", "a shorter tape, or fewer lags at a time"),
+  PLANS("the script's queries", "or a script with fewer queries");
 
   private static final double FULLEST = 0.85;
   private static final int EVENTS_BETWEEN_LOOKS = 1 << 13;
@@ -46,7 +47,8 @@ public enum HeapGuard {
     }
   }
 
-  private void require(long count, String of) {
+  /** Looks at it now, after {@code count} of something. */
+  public void require(long count, String of) {
     for (MemoryPoolMXBean pool : OLD_POOLS) {
       MemoryUsage live = pool.getCollectionUsage();
       if (live != null && live.getMax() > 0 && live.getUsed() > FULLEST * live.getMax()) {

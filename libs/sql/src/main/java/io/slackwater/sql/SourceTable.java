@@ -2,6 +2,7 @@ package io.slackwater.sql;
 
 import io.slackwater.limit.HeapGuard;
 import io.slackwater.message.Notices;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.policy.Partitioning;
@@ -70,6 +71,7 @@ final class SourceTable implements AutoCloseable {
             scan.setup(),
             rejections);
     scans.put(source.node(), records);
+    HeapGuard.PLANS.require(scans.size(), "scan");
     new MessageReader<>(job, TableSources.revealingDeserializerOf(source), records)
         .readAllAtOnce(tape, scan.format(), progress);
   }
@@ -89,6 +91,7 @@ final class SourceTable implements AutoCloseable {
                 rows.add(json);
               }
             } catch (IOException | UnreadableException e) {
+              OutOfMemory.rethrowIfBehind(e);
               rejections.add(place, "the job cannot read this record", e);
             }
           });

@@ -1,5 +1,6 @@
 package io.slackwater.sql;
 
+import io.slackwater.limit.HeapGuard;
 import io.slackwater.limit.Limits;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
@@ -122,6 +123,7 @@ final class SqlPlanner {
   }
 
   private void explained(Statement statement, RunnableWithException work) {
+    HeapGuard.PLANS.require(queries.size(), "plan");
     try {
       work.run();
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {

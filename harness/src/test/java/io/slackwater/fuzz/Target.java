@@ -8,6 +8,7 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.sql.ScriptCheck;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -164,8 +165,9 @@ v1
 "neededLags":[[0,8],[42000,2]],"sources":[{"name":"a","late":2}]}""");
 
   /** What shows that a refusal only passes on a crash. */
-  private static final String OF_JAVA =
-      "Cannot\\s+(invoke|construct|deserialize)|out\\s+of\\s+bounds|(from|to)Index|Input\\s+length|NullPointer|io\\.slackwater\\.|com\\.fasterxml\\.";
+  private static final Pattern OF_JAVA =
+      Pattern.compile(
+          "Cannot\\s+(invoke|construct|deserialize)|out\\s+of\\s+bounds|(from|to)Index|Input\\s+length|NullPointer|io\\.slackwater\\.|com\\.fasterxml\\.");
 
   private final Consumer<byte[]> check;
   private final List<byte[]> seeds;
@@ -189,7 +191,11 @@ v1
       check.accept(input);
       return true;
     } catch (BadInputException refused) {
-      assertThat(refused.getMessage()).isNotBlank().doesNotContainPattern(OF_JAVA);
+      assertThat(refused.getMessage()).isNotBlank();
+      // A refusal quotes its input, and the fuzzer learns the words of any pattern.
+      if (!OF_JAVA.matcher(new String(input, UTF_8)).find()) {
+        assertThat(refused.getMessage()).doesNotContainPattern(OF_JAVA);
+      }
       return false;
     }
   }

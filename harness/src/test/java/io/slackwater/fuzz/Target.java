@@ -167,7 +167,7 @@ v1
   /** What shows that a refusal only passes on a crash. */
   private static final Pattern OF_JAVA =
       Pattern.compile(
-          "Cannot\\s+(invoke|construct|deserialize)|out\\s+of\\s+bounds|(from|to)Index|Input\\s+length|NullPointer|io\\.slackwater\\.|com\\.fasterxml\\.");
+          "Cannot\\s+(invoke|construct|deserialize)|out\\s+of\\s+bounds|(from|to)Index|Input\\s+length|NullPointer|(io\\.slackwater|com\\.fasterxml)\\.[a-z]");
 
   private final Consumer<byte[]> check;
   private final List<byte[]> seeds;

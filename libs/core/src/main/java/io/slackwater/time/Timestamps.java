@@ -104,8 +104,8 @@ public record Timestamps(
   }
 
   private long epoch(BigDecimal number) throws UnreadableException {
-    long millis =
-        (unit == null ? unitOf((long) Math.abs(number.doubleValue())) : unit).toMillis(number);
+    long size = number.abs().min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+    long millis = (unit == null ? unitOf(size) : unit).toMillis(number);
     return unit == EpochUnit.SPREADSHEET
         ? Instant.ofEpochMilli(inRange(millis))
             .atZone(ZoneOffset.UTC)

@@ -1,8 +1,10 @@
 package io.slackwater.sql;
 
+import io.slackwater.limit.HeapGuard;
 import io.slackwater.limit.Limits;
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
 import io.slackwater.message.Words;
@@ -121,9 +123,11 @@ final class SqlPlanner {
   }
 
   private void explained(Statement statement, RunnableWithException work) {
+    HeapGuard.PLANS.require(queries.size(), "plan");
     try {
       work.run();
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      OutOfMemory.rethrowIfBehind(e);
       throw SqlErrors.explained(e, statement, tables.declarations);
     }
   }
@@ -186,8 +190,11 @@ final class SqlPlanner {
     Statement rest = named.afterName();
     rest = rest.opensWith("PARTITION") ? rest.from(1).afterItems() : rest;
     List<Statement> listed = rest.opensWith("\\( (" + QUERY + ")") ? List.of() : rest.items();
-    var columns =
-        new QueryColumns(flink, (listed.isEmpty() ? rest : rest.afterItems()).placedText());
+    Statement query = listed.isEmpty() ? rest : rest.afterItems();
+    if (query.tokens().isEmpty()) {
+      throw statement.problem("this INSERT has no query. Add its SELECT.");
+    }
+    var columns = new QueryColumns(flink, query.placedText());
     var declared = new LinkedHashMap<String, String>();
     columns
         .declared()

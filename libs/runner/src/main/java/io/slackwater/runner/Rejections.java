@@ -1,4 +1,5 @@
 package io.slackwater.runner;
+import io.slackwater.message.OutOfMemory;
 
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
@@ -30,7 +31,8 @@ public final class Rejections {
   }
 
   public synchronized void add(long place, String why, Exception cause) {
-    if (places.add(place) && shown.size() < FirstFaults.SHOWN) {
+    OutOfMemory.rethrowIfBehind(cause);
+if (places.add(place) && shown.size() < FirstFaults.SHOWN) {
       shown.add("%s: %s (%s).".formatted(at(place), why, Printable.cause(cause, 200)));
       if (strict) {
         throw new BadInputException(shown.get(0), cause);

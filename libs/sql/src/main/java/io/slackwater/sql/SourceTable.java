@@ -91,7 +91,7 @@ final class SourceTable implements AutoCloseable {
                 rows.add(json);
               }
             } catch (IOException | UnreadableException e) {
-              OutOfMemory.rethrowIfBehind(e);
+              
               rejections.add(place, "the job cannot read this record", e);
             }
           });

@@ -113,19 +113,24 @@ final class ReplayBenchmark {
         FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' MINUTE))
         GROUP BY `key`, window_start, window_end"""
                 .formatted(tape));
-    againstOneRun(3, "script",  script + " " + tape, timed(() -> outputOf(PlainSql.class, script)));
+    againstOneRun(3, "script", script + " " + tape, timed(() -> outputOf(PlainSql.class, script)));
   }
 
   void jar() throws Exception {
     Path jar = SalesJar.in(folder, "2.2.1");
-    againstOneRun(1, "jar",
+    againstOneRun(
+        1,
+        "jar",
         "%s %s --class example.TotalsJob -- %2$s".formatted(jar, tape),
         timed(() -> outputOf(TotalsJob.class, tape)));
   }
 
-  private void againstOneRun(int rounds, String kind, String arguments, Race.Contender plain) throws Exception {
+  private void againstOneRun(int rounds, String kind, String arguments, Race.Contender plain)
+      throws Exception {
     double[] seconds =
-        Race.medians(rounds, plain,
+        Race.medians(
+            rounds,
+            plain,
             command("slackwater compare --lag 1s,5s,30s,2m " + arguments, ""),
             command("slackwater tune --target 99% " + arguments, ""));
     row("A " + kind + " under four lags, against one run on plain Flink", seconds[1], seconds[0]);

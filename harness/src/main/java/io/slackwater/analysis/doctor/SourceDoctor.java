@@ -23,6 +23,8 @@ import io.slackwater.rows.Trial;
 import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Tumbling;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -68,6 +70,7 @@ public final class SourceDoctor {
   private final @Nullable DuplicateIdsCheck ids;
   private final SeenIds seen;
   private @Nullable Event newest;
+  private final LongSet lateTimes = new LongOpenHashSet();
   private long nowMillis = Instants.NONE;
   private long late;
   private long lateCopies;
@@ -80,9 +83,12 @@ public final class SourceDoctor {
   public record Suspicion(Finding finding, List<Trial.Change> remedies) {}
 
   private SourceDoctor(
-      DelayProfile profile, String table, Lateness lateness, boolean listsRepeats) {
+      DelayProfile profile, TimedTape tape, Lateness lateness, boolean listsRepeats) {
     this.profile = profile;
-    this.table = table;
+    this.table = tape.table();
+    lateness.records().stream()
+        .filter(it -> it.table().equals(table))
+        .forEach(it -> lateTimes.add(tape.eventTimes().applyAsLong(it.line())));
     this.lateness = lateness;
     this.checks = new CheckRunner(profile, CHECKS);
     this.ids = listsRepeats ? new DuplicateIdsCheck(profile) : null;
@@ -112,11 +118,10 @@ public final class SourceDoctor {
             false);
     var driver = new TapeDriver(new TableEvents(table), FreshnessRule.DEFAULT);
     DelayProfile profile = driver.await(DelayProfile.sample(driver)).apply(experiment);
-    SourceDoctor doctor =
-        new SourceDoctor(profile, table.table(), lateness, repeatsMatter).shown(driver);
+    SourceDoctor doctor = new SourceDoctor(profile, table, lateness, repeatsMatter).shown(driver);
     // Listing the repeats takes half of a pass, so it waits until they are known to matter.
     if (!repeatsMatter && doctor.copies(driver).filter(LateRepeats::areMost).isPresent()) {
-      doctor = new SourceDoctor(profile, table.table(), lateness, true).shown(driver);
+      doctor = new SourceDoctor(profile, table, lateness, true).shown(driver);
     }
     return doctor.conclude(driver, table.isShifted());
   }
@@ -134,8 +139,10 @@ public final class SourceDoctor {
 
   private void see(Event event) {
     nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
-    LateRecord record = lateness.find(new TapeRecord(table, event.line()));
-    boolean isCopy = seen.isCopy(event);
+    // A copy has the time of its original, so no record with another time need be remembered.
+    boolean mayBeLate = lateTimes.contains(event.eventTimeMillis());
+    LateRecord record = mayBeLate ? lateness.find(new TapeRecord(table, event.line())) : null;
+    boolean isCopy = mayBeLate && seen.isCopy(event);
     late += record == null ? 0 : 1;
     lateCopies += record != null && isCopy ? 1 : 0;
     Trace.Step step = stepOf(event, record);

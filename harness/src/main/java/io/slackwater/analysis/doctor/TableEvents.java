@@ -17,7 +17,6 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** A table's tape as events, each with the event time that the user's job gives it. */
@@ -27,7 +26,7 @@ record TableEvents(TimedTape table) implements Tape {
   @Override
   public <R> R play(EventDetail detail, Function<Reading, R> pass) {
     TapeMessages tape = table.tape();
-    TypeSerializer<Incoming> serializer = TapeMessages.serializer();
+
     boolean byLine = tape.isOneFile();
     try (Spool.Reader records = tape.spool().read()) {
       return pass.apply(
@@ -45,7 +44,7 @@ record TableEvents(TimedTape table) implements Tape {
               var events = new ArrayList<Event>();
               Incoming record;
               while (events.size() < BATCH
-                  && (record = records.next(serializer::deserialize)) != null) {
+                  && (record = records.next(Incoming::readWithoutOriginal)) != null) {
                 if (record.isEvent()) {
                   Event it = record.event();
                   long line = byLine ? it.line() : ++read;

@@ -8,8 +8,10 @@ import io.slackwater.event.Event;
 import io.slackwater.event.Filtered;
 import io.slackwater.event.Timed;
 import io.slackwater.time.Instants;
+import java.io.IOException;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.core.memory.DataInputView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,12 @@ public final class Incoming implements Timed {
         null,
         false,
         decoded instanceof Decoded.Rejected rejected ? rejected.reason() : null);
+  }
+
+  /** Reads what the serializer of {@link #TYPE} wrote, but for the original. */
+  public static Incoming readWithoutOriginal(DataInputView in) throws IOException {
+    in.skipBytesToRead(in.readInt());
+    return IncomingSerializer.readAfter(null, in);
   }
 
   public KafkaMessage message() {

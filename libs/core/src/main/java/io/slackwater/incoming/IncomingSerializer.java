@@ -58,7 +58,11 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   @Override
   public Incoming deserialize(DataInputView in) throws IOException {
-    Supplier<KafkaMessage> message = readPacked(in);
+    return readAfter(readPacked(in), in);
+  }
+
+  static Incoming readAfter(@Nullable Supplier<KafkaMessage> message, DataInputView in)
+      throws IOException {
     if (in.readBoolean()) {
       return new Incoming(
           message, EventCodec.PLAIN.read(in, in.readLong()), in.readBoolean(), null);

@@ -16,6 +16,8 @@ public final class InPlay {
 
   LongSupplier clock = () -> Instants.NONE;
   Runner.@Nullable Sinks sinks;
+  SharedSums sums = SharedSums.NONE;
+  int number;
   private long record;
 
   private InPlay() {}
@@ -36,6 +38,15 @@ public final class InPlay {
   /** A number that is the same for one record of a tape in every run. */
   public long record() {
     return record;
+  }
+
+  /** The place of the record in flight in the order of arrival, over all tapes. */
+  public int number() {
+    return number;
+  }
+
+  public SharedSums sums() {
+    return sums;
   }
 
   /** As {@link Runner.Sinks#lookedUp}. */

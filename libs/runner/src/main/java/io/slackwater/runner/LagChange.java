@@ -36,6 +36,13 @@ public record LagChange(
         shiftMillis, fromNewest, rest.idleTimeout(), rest.capped(), rest.inSource());
   }
 
+  /** Whether it differs from the other at most in that it waits longer. */
+  boolean trails(LagChange other) {
+    return shiftMillis <= other.shiftMillis
+        && other.equals(
+            new LagChange(other.shiftMillis, fromNewest, idleTimeout, capped, inSource));
+  }
+
   <T> WatermarkStrategy<T> appliedTo(WatermarkStrategy<T> own) {
     if (!fromNewest && idleTimeout == null) {
       return own;

@@ -1,8 +1,8 @@
 package io.slackwater.runner;
-import io.slackwater.message.OutOfMemory;
 
 import io.slackwater.message.BadInputException;
 import io.slackwater.message.Notices;
+import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.message.Printable;
 import io.slackwater.message.Words;
@@ -32,7 +32,7 @@ public final class Rejections {
 
   public synchronized void add(long place, String why, Exception cause) {
     OutOfMemory.rethrowIfBehind(cause);
-if (places.add(place) && shown.size() < FirstFaults.SHOWN) {
+    if (places.add(place) && shown.size() < FirstFaults.SHOWN) {
       shown.add("%s: %s (%s).".formatted(at(place), why, Printable.cause(cause, 200)));
       if (strict) {
         throw new BadInputException(shown.get(0), cause);

@@ -66,7 +66,9 @@ final class Run {
       Map<Integer, LagChange> changes,
       Map<Integer, Hindsight> hindsights,
       Runner.Sinks sinks,
-      Tracing tracing) {
+      Tracing tracing,
+      SharedSums sums) {
+    inPlay.sums = sums;
     this.tracing = tracing;
     this.runner = runner;
     this.changes = changes;
@@ -125,10 +127,16 @@ final class Run {
     } finally {
       players.forEach(player -> player.cursor.close());
       inPlay.sinks = null;
+      inPlay.sums = SharedSums.NONE;
     }
     return assigned.entrySet().stream()
         .collect(
             toMap(Map.Entry::getKey, entry -> new Hindsight(entry.getValue(), ZoneOffset.UTC)));
+  }
+
+  /** Whether a whole task was ever idle, so that the watermark could pass the sums that it held. */
+  boolean hasIdled() {
+    return watermarkings.values().stream().anyMatch(each -> each.hasIdled);
   }
 
   private void open(OperatorGraph graph) throws Exception {
@@ -185,7 +193,8 @@ final class Run {
                 playing == null || playing.next == null
                     ? ""
                     : playing.channelOf(playing.next.partition()),
-                now);
+                now,
+                false);
           }
 
           @Override
@@ -429,7 +438,11 @@ final class Run {
       sinks.stamped(records.source, entry.value(), entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
       noteTime(entry.timestampMillis());
-      tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
+      inPlay.number = (int) now.records();
+      boolean isSummed = inPlay.sums.hasAbsorbed(inPlay.number);
+      if (!isSummed) {
+        tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
+      }
       try {
         requireNonNull(watermarking)
             .send(
@@ -437,7 +450,8 @@ final class Run {
                 requireNonNull(entry.value()),
                 entry.timestampMillis(),
                 entry.partition(),
-                now);
+                now,
+                isSummed);
       } catch (RuntimeException e) {
         if (entry.timestampMillis() != Instants.NONE || records.newestMillis() == Instants.NONE) {
           throw e;

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleConsumer;
-import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -109,21 +108,6 @@ public final class Runner {
     return other;
   }
 
-  /**
-   * Runs the job with its own watermarks, changed as given for the node of a source or an assigner.
-   * {@code scales}, if not null, is told what the job holds.
-   */
-  void run(
-      Map<Integer, LagChange> changes,
-      Tracing tracing,
-      Sinks sinks,
-      @Nullable LongConsumer scales,
-      DoubleConsumer progress) {
-    var run = new Run(this, changes, Map.of(), sinks, tracing);
-    run.scales = scales;
-    run.play(progress);
-  }
-
   Tracing tracing(boolean isTruth, Set<TapeRecord> followed) {
     return new Tracing(rules, isTruth, followed);
   }
@@ -162,7 +146,7 @@ public final class Runner {
    * only from a run, so a job that has one is run until that stays the same.
    */
   public <S extends Sinks> S truth(Supplier<S> fresh, DoubleConsumer progress) {
-    return trace(Set.of(), fresh, progress).sinks();
+    return trace(Set.of(), fresh, SharedSums.NONE, progress).sinks();
   }
 
   /** A run of the truth that has followed some records to its rows. */
@@ -170,13 +154,13 @@ public final class Runner {
 
   /** As {@link #truth}, and follows these records. */
   <S extends Sinks> Trace<S> trace(
-      Set<TapeRecord> followed, Supplier<S> fresh, DoubleConsumer progress) {
+      Set<TapeRecord> followed, Supplier<S> fresh, SharedSums sums, DoubleConsumer progress) {
     var known = new HashMap<>(hindsights);
     sources.forEach(each -> known.put(each.source.node(), each.hindsight()));
     for (int runs = 0; runs <= job.assigners().size(); runs++) {
       var trace = new Trace<>(followed, fresh.get(), tracing(true, followed));
       Map<Integer, Hindsight> seen =
-          new Run(this, Map.of(), known, trace.sinks(), trace.tracing()).play(progress);
+          new Run(this, Map.of(), known, trace.sinks(), trace.tracing(), sums).play(progress);
       if (seen.entrySet().stream().allMatch(it -> it.getValue().isSameAs(known.get(it.getKey())))) {
         hindsights.putAll(known);
         return trace;

@@ -44,6 +44,8 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   private final Workers spare = new Workers(Workers.CORES - 1);
   private final Workers all = new Workers(Workers.CORES);
   private volatile boolean losesPunctual;
+  private volatile @Nullable Map<Integer, LagChange> strictest;
+  private volatile @Nullable Shared shared;
   private Runner.@Nullable Trace<S> last;
 
   /**
@@ -69,6 +71,15 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
 
   private record Played<S>(S sinks, Tracing tracing, List<Long> state) {}
 
+  /** The sums of the run with these changes, which hold none of its {@code late} records. */
+  private record Shared(Map<Integer, LagChange> changes, Set<TapeRecord> late, SharedSums sums) {
+    boolean serves(Map<Integer, LagChange> others) {
+      return others.keySet().equals(changes.keySet())
+          && others.entrySet().stream()
+              .allMatch(it -> it.getValue().trails(requireNonNull(changes.get(it.getKey()))));
+    }
+  }
+
   /** What the order of a backlog depends on: alignment needs the watermarks to be in the source. */
   private record Reading(CatchUp catchUp, Set<Integer> moved) {}
 
@@ -90,6 +101,7 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
    * is also its trace. The others are made meanwhile, on the cores that are spare.
    */
   public S truth(List<Map<Integer, LagChange>> toCome) {
+    strictest = toCome.isEmpty() ? null : toCome.get(0);
     toCome.stream().limit(1).forEach(changes -> start(changes, task -> {}));
     toCome.forEach(changes -> start(changes, spare::start));
     return following(
@@ -184,15 +196,24 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
                 ? tracing.blind()
                 : followed.isEmpty() && !losesPunctual ? tracing.trustingPunctual() : tracing,
             new ArrayList<Long>());
-    runner.run(
-        changes,
-        tracing,
-        played.sinks(),
-        weighsState ? played.state()::add : null,
+    boolean mayShare = Set.of().equals(followed) && !weighsState;
+    Shared known = shared;
+    SharedSums sums =
+        !mayShare
+            ? SharedSums.NONE
+            : known != null && known.serves(changes)
+                ? known.sums()
+                : changes.equals(strictest) ? new SharedSums() : SharedSums.NONE;
+    var run = new Run(runner, changes, Map.of(), played.sinks(), tracing, sums);
+    run.scales = weighsState ? played.state()::add : null;
+    run.play(
         share -> {
           spare.requireOpen();
           progress.accept(share);
         });
+    if (sums.isOpen() && !run.hasIdled() && !tracing.hasMissedSome()) {
+      shared = new Shared(changes, tracing.toFollow(), sums.sealed());
+    }
     if (!tracing.hasMissedSome()) {
       return played;
     }
@@ -231,7 +252,13 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
     if (last == null || !last.followed().containsAll(wanted)) {
       var both = new HashSet<>(wanted);
       both.addAll(last == null ? Set.of() : last.followed());
-      last = runner.trace(both, fresh, progress);
+      Shared known = shared;
+      last =
+          runner.trace(
+              both,
+              fresh,
+              known != null && known.late().containsAll(both) ? known.sums() : SharedSums.NONE,
+              progress);
     }
     return last;
   }

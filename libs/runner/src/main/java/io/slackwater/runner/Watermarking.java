@@ -45,6 +45,8 @@ final class Watermarking<T> {
   /** Set where alignment may pause its partitions. */
   boolean mayPause;
 
+  boolean hasIdled;
+
   private int records;
   private boolean metAnIdleJump;
   private long newestMillis = Instants.NONE;
@@ -93,7 +95,14 @@ final class Watermarking<T> {
     }
   }
 
-  void send(int number, T value, long timestampMillis, String partition, Silence.Moment now) {
+  /** A record that {@code isSummed} only moves the watermark; see {@link SharedSums}. */
+  void send(
+      int number,
+      T value,
+      long timestampMillis,
+      String partition,
+      Silence.Moment now,
+      boolean isSummed) {
     Task task = tasks.get(number);
     Input<T> input = perPartition ? requireNonNull(task.inputs.get(partition)) : task.first;
     List<Contribution> lineage = tracing.lineage();
@@ -112,7 +121,9 @@ final class Watermarking<T> {
     metAnIdleJump |=
         timestampMillis != Instants.NONE
             && task.generators.isBehindAnIdleJump(timestampMillis - shiftMillis);
-    task.emitter.record(value, timestampMillis);
+    if (!isSummed) {
+      task.emitter.record(value, timestampMillis);
+    }
     // What a watermark releases is not made of the record that moved it.
     tracing.carry(List.of());
     if (hindsight == null) {
@@ -267,6 +278,7 @@ final class Watermarking<T> {
       raise(shifted(watermarkMillis));
       // SQL's assigner wakes at any record, and every other only when its watermark rises.
       if (perReader ? first.split.isIdle() : generators.isIdle()) {
+        hasIdled = true;
         emitter.watermarks().markIdle();
       } else if (perReader) {
         emitter.watermarks().markActive();

@@ -98,7 +98,12 @@ public final class ScriptReplay implements RowReplay {
           scriptName + " has no INSERT or SELECT, so there is nothing to replay.");
     }
     this.job = planner.capture.job();
-    RunningSums.install(job);
+    // A run skips the records whose sums it shares, which a function of the user's, or of the
+    // watermark, would notice.
+    RunningSums.install(
+        job,
+        ReplayKeys.jars(settings).isEmpty()
+            && planner.queries.stream().noneMatch(query -> query.plan().readsTheWatermark()));
     planner.queries.stream()
         .collect(groupingBy(query -> query.sink().asSummaryString(), LinkedHashMap::new, toList()))
         .forEach(

@@ -2,7 +2,6 @@ package io.slackwater.sql;
 
 import io.slackwater.limit.HeapGuard;
 import io.slackwater.message.Notices;
-import io.slackwater.message.OutOfMemory;
 import io.slackwater.message.Paragraphs;
 import io.slackwater.message.UnreadableException;
 import io.slackwater.policy.Partitioning;
@@ -91,7 +90,7 @@ final class SourceTable implements AutoCloseable {
                 rows.add(json);
               }
             } catch (IOException | UnreadableException e) {
-              
+
               rejections.add(place, "the job cannot read this record", e);
             }
           });

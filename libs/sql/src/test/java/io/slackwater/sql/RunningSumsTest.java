@@ -2,12 +2,13 @@ package io.slackwater.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.slackwater.rows.LateRecord;
 import io.slackwater.rows.RowRun;
 import io.slackwater.rows.Trial;
+import io.slackwater.rows.Truth;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -16,9 +17,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An accumulator of text keeps Flink's own buffer, so a query with one is the control. */
 @Tag("slow")
 class RunningSumsTest {
+  private static final String HOP =
+      "HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)";
+  private static final String OFFSET =
+      "TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '3' SECOND)";
   private static final String SCRIPT =
       """
       SET 'parallelism.default' = '2';
@@ -31,36 +35,46 @@ class RunningSumsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)",
-        "TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '3' SECOND)"
-      })
+  @ValueSource(strings = {HOP, OFFSET})
   void theyGiveTheRowsAndLoseTheRecordsThatFlinksBufferDoes(String window) throws IOException {
-    var random = new Random(1);
-    Path tape =
-        Files.write(
-            folder.resolve("t.jsonl"),
-            IntStream.range(0, 2_000)
-                .mapToObj(
-                    i ->
-                        "{\"k\":\"k%d\",\"v\":%s,\"millis\":%d,\"partition\":%d}"
-                            .formatted(
-                                random.nextInt(5),
-                                random.nextDouble(),
-                                1_800_000_000_000L
-                                    + 100L * i
-                                    - (i % 50 == 0 ? random.nextInt(40_000) : 0),
-                                random.nextInt(3)))
-                .toList());
+    Path tape = tape();
 
     RowRun summed = run(SCRIPT.formatted(window, "v"), tape);
+    // An accumulator of text keeps Flink's own buffer.
     RowRun buffered = run(SCRIPT.formatted(window, "CAST(v AS STRING)"), tape);
 
-    assertThat(ScriptReplays.rows(summed.outputs()))
+    assertSame(summed, buffered);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        HOP,
+        OFFSET,
+        "CUMULATE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)"
+      })
+  void aRunThatSharesTheSumsOfAShorterLagGivesWhatItWouldAlone(String window) throws IOException {
+    Path tape = tape();
+    String script = SCRIPT.formatted(window, "millis").replace("AVG(v)", "AVG(millis)");
+
+    try (ScriptReplay sharing = ScriptReplays.of(script, "t=" + tape);
+        ScriptReplay alone = ScriptReplays.of(script, "t=" + tape)) {
+      List<Truth> truth = sharing.truth(List.of(Trial.ofLag(Duration.ofSeconds(1))));
+      assertThat(ScriptReplays.rows(List.of(truth.get(0).output())))
+          .isEqualTo(ScriptReplays.truth(alone));
+      for (Trial trial : List.of(Trial.ofLag(Duration.ofSeconds(7)), Trial.ofLag(Duration.ZERO))) {
+        assertSame(sharing.run(trial), alone.run(trial));
+      }
+    }
+  }
+
+  private static void assertSame(RowRun run, RowRun control) {
+    assertThat(ScriptReplays.rows(run.outputs()))
         .isNotEmpty()
-        .isEqualTo(ScriptReplays.rows(buffered.outputs()));
-    assertThat(lateLines(summed)).isNotEmpty().isEqualTo(lateLines(buffered));
+        .isEqualTo(ScriptReplays.rows(control.outputs()));
+    assertThat(run.lateness().records())
+        .isNotEmpty()
+        .containsExactlyElementsOf(control.lateness().records());
   }
 
   private static RowRun run(String script, Path tape) {
@@ -70,7 +84,21 @@ class RunningSumsTest {
     }
   }
 
-  private static List<Long> lateLines(RowRun run) {
-    return run.lateness().records().stream().map(LateRecord::line).toList();
+  private Path tape() throws IOException {
+    var random = new Random(1);
+    return Files.write(
+        folder.resolve("t.jsonl"),
+        IntStream.range(0, 2_000)
+            .mapToObj(
+                i ->
+                    "{\"k\":\"k%d\",\"v\":%s,\"millis\":%d,\"partition\":%d}"
+                        .formatted(
+                            random.nextInt(5),
+                            random.nextDouble(),
+                            1_800_000_000_000L
+                                + 100L * i
+                                - (i % 50 == 0 ? random.nextInt(40_000) : 0),
+                            random.nextInt(3)))
+            .toList());
   }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -251,13 +250,42 @@ public final class CapturedJob {
     return reached;
   }
 
-  /** Each operator that the job holds ready-made, with the serializer of what it emits. */
-  public void forEachOperator(BiConsumer<StreamOperator<?>, TypeSerializer<?>> action) {
-    for (StreamNode node : graph.getStreamNodes()) {
-      if (node.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory) {
-        action.accept(factory.getOperator(), node.getTypeSerializerOut());
-      }
-    }
+  /**
+   * An operator that the job holds ready-made.
+   *
+   * @param chain the names of the steps between it and its source, if it has one source and none of
+   *     those sends elsewhere
+   */
+  public record Operator(
+      StreamOperator<?> instance, TypeSerializer<?> output, Optional<List<String>> chain) {}
+
+  public List<Operator> operators() {
+    return graph.getStreamNodes().stream()
+        .filter(node -> node.getOperatorFactory() instanceof SimpleOperatorFactory)
+        .map(
+            node ->
+                new Operator(
+                    ((SimpleOperatorFactory<?>) node.getOperatorFactory()).getOperator(),
+                    node.getTypeSerializerOut(),
+                    chainTo(node)))
+        .toList();
+  }
+
+  private Optional<List<String>> chainTo(StreamNode last) {
+    List<StreamNode> before =
+        upstreamOf(last.getId()).stream()
+            .filter(node -> node != last.getId())
+            .map(graph::getStreamNode)
+            .toList();
+    return Optional.of(
+            before.stream()
+                .filter(node -> !node.getInEdges().isEmpty())
+                .map(StreamNode::getOperatorName)
+                .toList())
+        .filter(
+            names ->
+                names.size() == before.size() - 1
+                    && before.stream().allMatch(node -> node.getOutEdges().size() == 1));
   }
 
   public ClassLoader loader() {

@@ -1,14 +1,17 @@
 package io.slackwater.sql.seam;
 
+import io.slackwater.runner.InPlay;
+import io.slackwater.runner.SharedSums;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.PrivateFields;
+import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.util.RowDataUtil;
@@ -27,53 +30,88 @@ import org.apache.flink.util.Collector;
 /**
  * The buffer of a window's first phase, without the rows. Flink's own stores each row and sums them
  * when it is flushed, which is two fifths of a run. This one gives each row to the same generated
- * code at once, and sends the same sums in the same order at the same moments.
+ * code at once, and sends the same sums in the same order at the same moments. Where it is safe to,
+ * it makes and uses {@link SharedSums}.
  */
 public final class RunningSums implements WindowBuffer {
-  private final GeneratedNamespaceAggsHandleFunction<Long> code;
+  private final Setup setup;
   private final RuntimeContext context;
   private final Collector<RowData> out;
   private final ZoneId zone;
-  private final Map<Pane, NamespaceAggsHandleFunction<Long>> sums = new LinkedHashMap<>();
+  private final InPlay inPlay = InPlay.here();
+  private final Map<Pane, Sum> sums = new LinkedHashMap<>();
   private long leastSliceEnd = Long.MAX_VALUE;
+  // As the operator's own, which ignores a watermark before 1970.
+  private long watermarkMillis = 0;
+
+  private record Setup(
+      GeneratedNamespaceAggsHandleFunction<Long> code, long sliceMillis, boolean mayShare)
+      implements Serializable {}
 
   private record Pane(RowData key, long sliceEnd) {}
 
-  private RunningSums(
-      GeneratedNamespaceAggsHandleFunction<Long> code,
-      RuntimeContext context,
-      Collector<RowData> out,
-      ZoneId zone) {
-    this.code = code;
+  private final class Sum {
+    final NamespaceAggsHandleFunction<Long> aggregates =
+        setup.code().newInstance(context.getUserCodeClassLoader());
+    final int opener = inPlay.number();
+    final boolean isShared;
+    boolean hasAbsorbed;
+
+    Sum(long sliceEnd) throws Exception {
+      aggregates.open(new UnsupportedStateDataViewStore(context));
+      aggregates.setAccumulators(sliceEnd, aggregates.createAccumulators());
+      // The buffer is sure to be flushed in time only for a slice that ends on a whole multiple.
+      isShared =
+          setup.mayShare()
+              && inPlay.sums().isOpen()
+              && zone.getRules().isFixedOffset()
+              && (TimeWindowUtil.toEpochMillsForTimer(sliceEnd - 1, zone) + 1) % setup.sliceMillis()
+                  == 0
+              && !TimeWindowUtil.isWindowFired(sliceEnd, watermarkMillis, zone);
+    }
+  }
+
+  private RunningSums(Setup setup, RuntimeContext context, Collector<RowData> out, ZoneId zone) {
+    this.setup = setup;
     this.context = context;
     this.out = out;
     this.zone = zone;
   }
 
   /** Puts it in each such operator of the job that it can serve. */
-  @SuppressWarnings("unchecked")
-  public static void install(CapturedJob job) {
-    job.forEachOperator(
-        (operator, output) -> {
-          if (operator instanceof LocalSlicingWindowAggOperator && sumsPlainly(operator, output)) {
-            var code =
-                (GeneratedNamespaceAggsHandleFunction<Long>)
-                    PrivateFields.find(operator, "windowBufferFactory.localFactory.genAggsHandler")
-                        .orElseThrow();
-            WindowBuffer.LocalFactory buffers =
-                (owner, memory, bytes, context, out, zone) ->
-                    new RunningSums(code, context, out, zone);
-            PrivateFields.set(operator, "windowBufferFactory", buffers);
-          }
-        });
+  public static void install(CapturedJob job, boolean mayShare) {
+    job.operators().stream()
+        .filter(it -> it.instance() instanceof LocalSlicingWindowAggOperator)
+        .forEach(it -> install(it, mayShare));
   }
 
-  // Any other accumulator may point into a row that is reused, or belong to a user's function.
-  private static boolean sumsPlainly(StreamOperator<?> operator, TypeSerializer<?> output) {
-    var keys = (RowDataKeySelector) PrivateFields.find(operator, "keySelector").orElseThrow();
-    return Stream.of((LogicalType[]) PrivateFields.find(output, "types").orElseThrow())
-        .skip(keys.getProducedType().toRowSize())
-        .allMatch(type -> type.isAnyOf(LogicalTypeFamily.NUMERIC, LogicalTypeFamily.DATETIME));
+  @SuppressWarnings("unchecked")
+  private static void install(CapturedJob.Operator operator, boolean mayShare) {
+    Function<String, Object> field =
+        path -> PrivateFields.find(operator.instance(), path).orElseThrow();
+    List<LogicalType> types =
+        Stream.of((LogicalType[]) PrivateFields.find(operator.output(), "types").orElseThrow())
+            .skip(((RowDataKeySelector) field.apply("keySelector")).getProducedType().toRowSize())
+            .toList();
+    // Any other accumulator may point into a row that is reused, or belong to a user's function.
+    if (types.stream()
+        .allMatch(it -> it.isAnyOf(LogicalTypeFamily.NUMERIC, LogicalTypeFamily.DATETIME))) {
+      var setup =
+          new Setup(
+              (GeneratedNamespaceAggsHandleFunction<Long>)
+                  field.apply("windowBufferFactory.localFactory.genAggsHandler"),
+              (long) field.apply("windowInterval"),
+              // A sum of floating-point numbers depends on how it is split.
+              mayShare
+                  && types.stream().noneMatch(it -> it.is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
+                  && operator
+                      .chain()
+                      .filter(steps -> steps.stream().allMatch(it -> it.startsWith("Calc[")))
+                      .isPresent());
+      WindowBuffer.LocalFactory buffers =
+          (owner, memory, bytes, context, out, zone) -> new RunningSums(setup, context, out, zone);
+      PrivateFields.set(operator.instance(), "windowBufferFactory", buffers);
+    }
   }
 
   // As in LocalAggCombiner.combine.
@@ -81,23 +119,27 @@ public final class RunningSums implements WindowBuffer {
   public void addElement(RowData key, long sliceEnd, RowData row) throws Exception {
     leastSliceEnd = Math.min(leastSliceEnd, sliceEnd);
     var pane = new Pane(key, sliceEnd);
-    NamespaceAggsHandleFunction<Long> sum = sums.get(pane);
+    Sum sum = sums.get(pane);
     if (sum == null) {
-      sum = code.newInstance(context.getUserCodeClassLoader());
-      sum.open(new UnsupportedStateDataViewStore(context));
-      sum.setAccumulators(sliceEnd, sum.createAccumulators());
+      sum = new Sum(sliceEnd);
       sums.put(pane, sum);
+    } else if (sum.isShared) {
+      sum.hasAbsorbed = true;
+      inPlay.sums().absorb(inPlay.number());
     }
-    if (RowDataUtil.isAccumulateMsg(row)) {
-      sum.accumulate(row);
+    if (setup.mayShare() && inPlay.sums().openedBy(inPlay.number()) instanceof RowData shared) {
+      sum.aggregates.merge(sliceEnd, shared);
+    } else if (RowDataUtil.isAccumulateMsg(row)) {
+      sum.aggregates.accumulate(row);
     } else {
-      sum.retract(row);
+      sum.aggregates.retract(row);
     }
   }
 
   // As in RecordsWindowBuffer.advanceProgress.
   @Override
-  public void advanceProgress(long watermarkMillis) throws Exception {
+  public void advanceProgress(long millis) throws Exception {
+    watermarkMillis = millis;
     if (TimeWindowUtil.isWindowFired(leastSliceEnd, watermarkMillis, zone)) {
       flush();
     }
@@ -105,11 +147,16 @@ public final class RunningSums implements WindowBuffer {
 
   @Override
   public void flush() throws Exception {
-    for (Map.Entry<Pane, NamespaceAggsHandleFunction<Long>> entry : sums.entrySet()) {
+    for (Map.Entry<Pane, Sum> entry : sums.entrySet()) {
       Pane pane = entry.getKey();
-      var sum =
-          new JoinedRowData(entry.getValue().getAccumulators(), GenericRowData.of(pane.sliceEnd()));
-      out.collect(new JoinedRowData(pane.key(), sum));
+      Sum sum = entry.getValue();
+      RowData total = sum.aggregates.getAccumulators();
+      if (sum.hasAbsorbed) {
+        inPlay.sums().keep(sum.opener, total);
+      }
+      out.collect(
+          new JoinedRowData(
+              pane.key(), new JoinedRowData(total, GenericRowData.of(pane.sliceEnd()))));
     }
     sums.clear();
     leastSliceEnd = Long.MAX_VALUE;

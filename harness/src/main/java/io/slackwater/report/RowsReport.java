@@ -130,7 +130,6 @@ public final class RowsReport implements Report {
     }
     for (int i = 0; i < shown.outputs().size(); i++) {
       OutputDiff output = shown.outputs().get(i);
-
       if (shown.outputs().size() > 1) {
         page.add(Style.HEADING.of(output.name()));
       }

@@ -26,7 +26,6 @@ record TableEvents(TimedTape table) implements Tape {
   @Override
   public <R> R play(EventDetail detail, Function<Reading, R> pass) {
     TapeMessages tape = table.tape();
-
     boolean byLine = tape.isOneFile();
     try (Spool.Reader records = tape.spool().read()) {
       return pass.apply(

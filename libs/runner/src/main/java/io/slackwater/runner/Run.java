@@ -55,7 +55,7 @@ final class Run {
   private Silence.Moment now = Silence.Moment.START;
   private String place = "The tape's start";
   private @Nullable TapeRecord inFlight;
-  private @Nullable SourcePlayer<?> playing;
+  private String inFlightChannel = "";
   private boolean ended;
 
   /** If set, it is told what the job holds, at even steps. */
@@ -68,7 +68,6 @@ final class Run {
       Runner.Sinks sinks,
       Tracing tracing,
       SharedSums sums) {
-    inPlay.sums = sums;
     this.tracing = tracing;
     this.runner = runner;
     this.changes = changes;
@@ -81,10 +80,12 @@ final class Run {
     this.timers = new TapeTimers(startMillis);
     inPlay.clock = timers::absoluteTimeMillis;
     inPlay.sinks = sinks;
+    inPlay.sums = sums;
   }
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
   Map<Integer, Hindsight> play(DoubleConsumer progress) {
+    SourcePlayer<?> playing = null;
     try (var unused = TemporaryClassLoaderContext.of(runner.job.loader())) {
       runner.sources.forEach(records -> players.add(new SourcePlayer<>(records)));
       Map<Integer, Integer> readers =
@@ -186,15 +187,7 @@ final class Run {
             if (notesTimes) {
               noteTime(millis);
             }
-            watermarking.send(
-                task,
-                (T) value,
-                millis,
-                playing == null || playing.next == null
-                    ? ""
-                    : playing.channelOf(playing.next.partition()),
-                now,
-                false);
+            watermarking.send(task, (T) value, millis, inFlightChannel, now, false);
           }
 
           @Override
@@ -437,6 +430,7 @@ final class Run {
       inPlay.startRecord(records.name, entry.place());
       sinks.stamped(records.source, entry.value(), entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
+      inFlightChannel = channelOf(entry.partition());
       noteTime(entry.timestampMillis());
       inPlay.number = (int) now.records();
       boolean isSummed = inPlay.sums.hasAbsorbed(inPlay.number);

@@ -196,14 +196,8 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
                 ? tracing.blind()
                 : followed.isEmpty() && !losesPunctual ? tracing.trustingPunctual() : tracing,
             new ArrayList<Long>());
-    boolean mayShare = Set.of().equals(followed) && !weighsState;
-    Shared known = shared;
     SharedSums sums =
-        !mayShare
-            ? SharedSums.NONE
-            : known != null && known.serves(changes)
-                ? known.sums()
-                : changes.equals(strictest) ? new SharedSums() : SharedSums.NONE;
+        followed != null && followed.isEmpty() && !weighsState ? sumsFor(changes) : SharedSums.NONE;
     var run = new Run(runner, changes, Map.of(), played.sinks(), tracing, sums);
     run.scales = weighsState ? played.state()::add : null;
     run.play(
@@ -219,6 +213,15 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
     }
     losesPunctual = true;
     return play(changes, followed, weighsState);
+  }
+
+  /** Those that this run can use or, if it is the strictest, is to make. */
+  private SharedSums sumsFor(Map<Integer, LagChange> changes) {
+    Shared known = shared;
+    if (known != null && known.serves(changes)) {
+      return known.sums();
+    }
+    return changes.equals(strictest) ? new SharedSums() : SharedSums.NONE;
   }
 
   private Result<S> traced(Played<S> run, Map<String, Long> lagsMillis) {

@@ -74,6 +74,7 @@ final class ColumnMatcher {
     }
     // What is no column stays, since Debezium's format reads what surrounds the row.
     ObjectNode row = NODES.objectNode().setAll(record);
+    int matched = 0;
     for (RowType.RowField column : columns.getFields()) {
       String name = column.getName();
       if (name.startsWith(prefix)) {
@@ -81,12 +82,13 @@ final class ColumnMatcher {
         int number = columns.getFieldIndex(name) + 1;
         String field = fieldName(record, name, bare, Integer.toString(number));
         if (record.has(field)) {
+          matched++;
           unmatched.remove(name);
           row.set(bare, converted(record.get(field), stored.of(field), column.getType(), name));
         }
       }
     }
-    if (spareFields.isEmpty() && !unmatched.isEmpty()) {
+    if (record.size() > matched && spareFields.isEmpty() && !unmatched.isEmpty()) {
       spareFields =
           record.properties().stream()
               .map(Map.Entry::getKey)

@@ -394,7 +394,6 @@ public final class ScriptReplay implements RowReplay {
 
   private final class Outputs implements Runner.Sinks {
     private final Map<String, SinkContents> contents = new LinkedHashMap<>();
-
     private final Map<String, Lookups> lookups = new HashMap<>();
 
     Outputs() {

@@ -90,7 +90,6 @@ final class SourceTable implements AutoCloseable {
                 rows.add(json);
               }
             } catch (IOException | UnreadableException e) {
-
               rejections.add(place, "the job cannot read this record", e);
             }
           });

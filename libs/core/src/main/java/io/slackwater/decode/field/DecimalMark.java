@@ -4,6 +4,7 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.UnreadableException;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What stands before the decimals in a spreadsheet's numbers. The other mark groups thousands. */
@@ -38,6 +39,10 @@ public enum DecimalMark {
 
   /** A number as programs write it; any other text as it is. */
   public static String plain(String text, @Nullable DecimalMark known) throws UnreadableException {
+    // Most numbers are plain already, and a job's every cell comes through here.
+    if (known != COMMA && NumberUtils.isParsable(text)) {
+      return text;
+    }
     if (known == null && text.contains(",") && isAmbiguous(text)) {
       throw UnreadableException.stoppingTape(
           Printable.quoted(text)

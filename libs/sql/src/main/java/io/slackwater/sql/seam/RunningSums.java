@@ -4,6 +4,7 @@ import io.slackwater.runner.InPlay;
 import io.slackwater.runner.SharedSums;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.PrivateFields;
+import io.slackwater.runner.seam.TimeRule.Pane;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -47,8 +48,6 @@ public final class RunningSums implements WindowBuffer {
   private record Setup(
       GeneratedNamespaceAggsHandleFunction<Long> code, long sliceMillis, boolean mayShare)
       implements Serializable {}
-
-  private record Pane(RowData key, long sliceEnd) {}
 
   private final class Sum {
     final NamespaceAggsHandleFunction<Long> aggregates =
@@ -156,7 +155,7 @@ public final class RunningSums implements WindowBuffer {
       }
       out.collect(
           new JoinedRowData(
-              pane.key(), new JoinedRowData(total, GenericRowData.of(pane.sliceEnd()))));
+              (RowData) pane.key(), new JoinedRowData(total, GenericRowData.of(pane.sliceEnd()))));
     }
     sums.clear();
     leastSliceEnd = Long.MAX_VALUE;

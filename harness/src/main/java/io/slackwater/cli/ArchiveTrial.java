@@ -14,9 +14,18 @@ final class ArchiveTrial {
       {"id":"c","key":"k","event_time":1767225619,"arrival_time":1767225619,"value":1}
       """;
 
+  private static final String SCRIPT =
+      """
+      CREATE TABLE t (`key` STRING, event_time BIGINT, ts AS TO_TIMESTAMP_LTZ(event_time, 0),
+        WATERMARK FOR ts AS ts) WITH ('connector' = 'kafka', 'format' = 'json');
+      CREATE TABLE s (`key` STRING, n BIGINT) WITH ('connector' = 'blackhole');
+      INSERT INTO s SELECT `key`, COUNT(*) FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' SECOND))
+      GROUP BY `key`, window_start, window_end;
+      """;
+
   private ArchiveTrial() {}
 
-  /** The one argument is a folder to work in. */
+  /** The arguments are a folder to work in, and {@code sql} for the archive that scripts use. */
   public static void main(String[] args) throws IOException {
     Main.showLogs(false);
     String tape = Files.writeString(Path.of(args[0], "tape.jsonl"), TAPE).toString();
@@ -27,12 +36,16 @@ final class ArchiveTrial {
                 Path.of(args[0], "trial.yaml"),
                 "tape: tape.csv\nwindow: 1s\nlag: [0, 1s]\nengine: both\n")
             .toString();
+    String script = Files.writeString(Path.of(args[0], "job.sql"), SCRIPT).toString();
     String report = Path.of(args[0], "report.html").toString();
+
     for (List<String> command :
-        List.of(
-            List.of("compare", scenario, "--report", report),
-            List.of("tune", tape, "--window", "1s", "--no-verify", "--report", report),
-            List.of("doctor", tape, "--window", "1s", "--lag", "9s"))) {
+        args[1].equals("sql")
+            ? List.of(List.of("compare", script, tape, "--report", report))
+            : List.of(
+                List.of("compare", scenario, "--report", report),
+                List.of("tune", tape, "--window", "1s", "--no-verify", "--report", report),
+                List.of("doctor", tape, "--window", "1s", "--lag", "9s"))) {
       ExitCode code = Main.run(command, Host.ofThisProcess());
       if (code != ExitCode.DONE) {
         System.exit(code.number);

@@ -46,7 +46,6 @@ import io.slackwater.settings.TextFiles;
 import io.slackwater.sql.ScriptReplay;
 import io.slackwater.sql.SqlScript;
 import io.slackwater.tape.backlog.CatchUp;
-import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import io.slackwater.time.Durations;
 import java.nio.file.Path;
@@ -143,12 +142,9 @@ final class RowCommands implements AutoCloseable {
         new TableTapes(
             settings,
             named.isEmpty() ? settings.paths(FileInput.TAPE) : named,
-            (files, own) ->
-                Tapes.forJob(
-                    InputFile.all(files, invocation.host().in()),
-                    own,
-                    invocation.variables(),
-                    invocation.console()));
+            invocation.host().in(),
+            invocation.variables(),
+            invocation.console());
     this.html = ReportFile.of(settings, inputs(), invocation);
     this.lateFile =
         settings

@@ -23,10 +23,9 @@ import io.slackwater.rows.Trial;
 import io.slackwater.scenario.NamedPolicy;
 import io.slackwater.time.Instants;
 import io.slackwater.window.Tumbling;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +62,8 @@ public final class SourceDoctor {
           LateSourceCheck.CODE,
           "Its delays decide the lag, which tune finds.");
 
+  private static final int TIME_BITS = (1 << 24) - 1;
+
   private final DelayProfile profile;
   private final String table;
   private final Lateness lateness;
@@ -70,7 +71,8 @@ public final class SourceDoctor {
   private final @Nullable DuplicateIdsCheck ids;
   private final SeenIds seen;
   private @Nullable Event newest;
-  private final LongSet lateTimes = new LongOpenHashSet();
+  // By their last bits, which lie close together in memory, as a hash's would not.
+  private final BitSet lateTimes = new BitSet();
   private long nowMillis = Instants.NONE;
   private long late;
   private long lateCopies;
@@ -88,7 +90,7 @@ public final class SourceDoctor {
     this.table = tape.table();
     lateness.records().stream()
         .filter(it -> it.table().equals(table))
-        .forEach(it -> lateTimes.add(tape.eventTimes().applyAsLong(it.line())));
+        .forEach(it -> lateTimes.set((int) tape.eventTimes().applyAsLong(it.line()) & TIME_BITS));
     this.lateness = lateness;
     this.checks = new CheckRunner(profile, CHECKS);
     this.ids = listsRepeats ? new DuplicateIdsCheck(profile) : null;
@@ -140,7 +142,7 @@ public final class SourceDoctor {
   private void see(Event event) {
     nowMillis = Math.max(nowMillis, event.arrivalTimeMillis());
     // A copy has the time of its original, so no record with another time need be remembered.
-    boolean mayBeLate = lateTimes.contains(event.eventTimeMillis());
+    boolean mayBeLate = lateTimes.get((int) event.eventTimeMillis() & TIME_BITS);
     LateRecord record = mayBeLate ? lateness.find(new TapeRecord(table, event.line())) : null;
     boolean isCopy = mayBeLate && seen.isCopy(event);
     late += record == null ? 0 : 1;

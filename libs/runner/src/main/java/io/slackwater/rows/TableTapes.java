@@ -9,7 +9,12 @@ import io.slackwater.message.Printable;
 import io.slackwater.message.Suggestions;
 import io.slackwater.message.Words;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
+import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
+import io.slackwater.tape.format.InputFile;
+import io.slackwater.tape.read.Tapes;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,26 +22,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-/** Which tape stands in for which table. Each is read when a query first needs it. */
+/** Which tape stands in for which table. Each is read once. */
 public final class TableTapes implements AutoCloseable {
   private final Settings settings;
   private final Map<String, List<Path>> named;
   private final List<Path> unnamed;
-  private final BiFunction<List<Path>, Settings, TapeMessages> reader;
-  private final Map<List<Path>, TapeMessages> read = new HashMap<>();
+  private final InputStream in;
+  private final Variables variables;
+  private final TapeListener listener;
+  private final ExecutorService thread = Executors.newSingleThreadExecutor();
+  private final Map<List<Path>, PendingTape> read = new HashMap<>();
 
   /** {@code unnamed} is the tape of the one table that {@code --table} does not name, if any. */
   public TableTapes(
       Settings settings,
       List<Path> unnamed,
-      BiFunction<List<Path>, Settings, TapeMessages> reader) {
+      InputStream in,
+      Variables variables,
+      TapeListener listener) {
     this.settings = settings;
     this.named = settings.namedPaths(ReplayKeys.TABLE);
     this.unnamed = unnamed;
-    this.reader = reader;
+    this.in = in;
+    this.variables = variables;
+    this.listener = listener;
   }
 
   public List<Path> files() {
@@ -67,9 +80,24 @@ public final class TableTapes implements AutoCloseable {
   public Optional<TapeMessages> of(String table, boolean isStream) {
     List<Path> files = named.getOrDefault(table, unnamed);
     Settings own = isStream ? settings : settings.without(FieldMapping.KEYS);
-    return files.isEmpty()
-        ? Optional.empty()
-        : Optional.of(read.computeIfAbsent(files, first -> reader.apply(files, own)));
+    return files.isEmpty() ? Optional.empty() : Optional.of(start(files, own).await());
+  }
+
+  /** Starts to read every tape, as a stream, before a query needs it. */
+  public void readAhead() {
+    Stream.concat(Stream.of(unnamed), named.values().stream())
+        .filter(files -> !files.isEmpty())
+        .forEach(files -> start(files, settings));
+  }
+
+  private PendingTape start(List<Path> files, Settings own) {
+    return read.computeIfAbsent(
+        files,
+        first ->
+            new PendingTape(
+                notices -> Tapes.forJob(InputFile.all(files, in), own, variables, notices),
+                thread,
+                listener));
   }
 
   /** Requires a tape for each of these tables, and for no other. */
@@ -105,6 +133,7 @@ public final class TableTapes implements AutoCloseable {
 
   @Override
   public void close() {
-    read.values().forEach(TapeMessages::close);
+    thread.shutdownNow();
+    read.values().forEach(PendingTape::close);
   }
 }

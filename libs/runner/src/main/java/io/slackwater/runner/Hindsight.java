@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The watermarks of someone who has seen the whole tape: each just behind all that is to come. */
@@ -18,6 +19,10 @@ final class Hindsight {
 
   // For each record, the least timestamp from it on.
   private final LongArrayList least;
+
+  /** The records that hold the watermark back, each with the next one, before which it rises. */
+  final BitSet steps = new BitSet();
+
   private final ZoneRules zone;
   private long newestMillis = Instants.NONE;
 
@@ -33,7 +38,10 @@ final class Hindsight {
     for (int i = timestamps.size() - 1; i >= 0; i--) {
       long millis = timestamps.getLong(i);
       newestMillis = Math.max(newestMillis, millis);
-      leastMillis = millis == Instants.NONE ? leastMillis : Math.min(leastMillis, millis);
+      if (millis != Instants.NONE && millis < leastMillis) {
+        leastMillis = millis;
+        steps.set(i, i + 2);
+      }
       least.set(i, leastMillis);
     }
   }

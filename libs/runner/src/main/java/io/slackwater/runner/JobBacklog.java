@@ -71,9 +71,9 @@ final class JobBacklog {
       throw Paragraphs.refusal(
           "No record of this job has an event time or an arrival time, so a backlog can make none late. Leave out --catch-up.");
     }
-    var copies = new ArrayList<Copy<?>>();
+    var copies = new ArrayList<Copy>();
     try (var unused = TemporaryClassLoaderContext.of(live.job.loader())) {
-      streams().forEach(records -> copies.add(new Copy<>(records)));
+      streams().forEach(records -> copies.add(new Copy(records)));
       copies.forEach(Copy::store);
       var order =
           new FetchOrder(
@@ -109,7 +109,7 @@ final class JobBacklog {
                   .toList()),
           order.course());
     } finally {
-      copies.forEach(Copy::close);
+      copies.forEach(copy -> copy.topic.close());
     }
   }
 
@@ -173,36 +173,31 @@ final class JobBacklog {
   }
 
   /** One source's records, on their way through a topic. */
-  private final class Copy<T> {
-    final SourceRecords<T> from;
-    final SourceRecords<T> to;
+  private final class Copy {
+    final SourceRecords<?> from;
+    final SourceRecords<?> to;
     final StoredTopic topic = new StoredTopic();
-    private final SourceRecords<T>.Cursor cursor;
 
-    Copy(SourceRecords<T> from) {
+    Copy(SourceRecords<?> from) {
       this.from = from;
       this.to = from.emptyCopy(live.job);
-      this.cursor = from.read();
     }
 
     void store() {
-      Stream.generate(cursor::next)
-          .takeWhile(Objects::nonNull)
-          .forEach(
-              entry ->
-                  topic.add(
-                      entry.partition(),
-                      live.eventTimes.of(from.name, entry.place()),
-                      out -> from.write(entry, null, out)));
+      try (var cursor = from.read()) {
+        Stream.generate(cursor::next)
+            .takeWhile(Objects::nonNull)
+            .forEach(
+                entry ->
+                    topic.add(
+                        entry.partition(),
+                        live.eventTimes.of(from.name, entry.place()),
+                        out -> from.write(entry, out)));
+      }
     }
 
     void take(DataInputView bytes, long clockMillis) throws IOException {
-      to.append(cursor.read(bytes).at(clockMillis));
-    }
-
-    void close() {
-      cursor.close();
-      topic.close();
+      to.append(from.entryIn(bytes).at(clockMillis));
     }
   }
 }

@@ -19,8 +19,10 @@ import io.slackwater.runner.seam.Tracing;
 import io.slackwater.tape.backlog.Course;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -51,6 +53,7 @@ final class Run {
   private final long startMillis;
   private final TapeTimers timers;
   private final boolean hasArrivals;
+  private final boolean notesTimes;
   private final InPlay inPlay = InPlay.here();
   private Silence.Moment now = Silence.Moment.START;
   private String place = "The tape's start";
@@ -77,6 +80,9 @@ final class Run {
         runner.sources.stream().filter(each -> each.startMillis() != Instants.NONE).toList();
     this.startMillis = timed.stream().mapToLong(SourceRecords::startMillis).min().orElse(0);
     this.hasArrivals = timed.stream().allMatch(SourceRecords::hasArrivals);
+    // A truth that uses another run's sums skips most records, so that run stands in for it.
+    this.notesTimes =
+        !runner.knowsTruth() && (hindsights.isEmpty() ? sums.isOpen() : !sums.hasAbsorbedAny());
     this.timers = new TapeTimers(startMillis);
     inPlay.clock = timers::absoluteTimeMillis;
     inPlay.sinks = sinks;
@@ -96,6 +102,10 @@ final class Run {
         long total = runner.sources.stream().mapToLong(SourceRecords::size).sum();
         long played = 0;
         while ((playing = earliest()) != null) {
+          if (inPlay.sums.hasAbsorbed((int) played + 1) && playing.skipped()) {
+            played++;
+            continue;
+          }
           for (SourcePlayer<?> player : players) {
             player.endSpentReaders();
           }
@@ -135,9 +145,9 @@ final class Run {
             toMap(Map.Entry::getKey, entry -> new Hindsight(entry.getValue(), ZoneOffset.UTC)));
   }
 
-  /** Whether a whole task was ever idle, so that the watermark could pass the sums that it held. */
+  /** Whether any partition was ever idle. */
   boolean hasIdled() {
-    return watermarkings.values().stream().anyMatch(each -> each.hasIdled);
+    return watermarkings.values().stream().anyMatch(Watermarking::hasIdled);
   }
 
   private void open(OperatorGraph graph) throws Exception {
@@ -172,7 +182,7 @@ final class Run {
     TimestampAssigner<T> timestamps =
         runner.job.copy(assigner.strategy()).createTimestampAssigner(() -> NoMetrics.GROUP);
     var seen = new LongArrayList();
-    boolean notesTimes = !runner.job.followsState(assigner.node());
+    boolean isStateless = !runner.job.followsState(assigner.node());
     if (!hindsights.isEmpty()) {
       assigned.put(assigner.node(), seen);
     }
@@ -184,7 +194,7 @@ final class Run {
             long millis = timestamps.extractTimestamp((T) value, earlierMillis);
             seen.add(millis);
             sinks.stamped(assigner, value, millis);
-            if (notesTimes) {
+            if (isStateless) {
               noteTime(millis);
             }
             watermarking.send(task, (T) value, millis, inFlightChannel, now, false);
@@ -221,7 +231,7 @@ final class Run {
   }
 
   private void noteTime(long millis) {
-    if (!hindsights.isEmpty() && !runner.knowsTruth() && inFlight != null) {
+    if (notesTimes && inFlight != null) {
       runner.eventTimes.note(inFlight, millis);
     }
   }
@@ -362,19 +372,23 @@ final class Run {
     }
   }
 
+  /** Who reads a partition, and its name beyond its source. */
+  private record Assignment(int reader, String channel) {}
+
   private final class SourcePlayer<T> {
     private final SourceRecords<T> records;
     private final SourceRecords<T>.Cursor cursor;
-    private final Map<String, Integer> readerOf = new HashMap<>();
-    private final Map<String, String> channels = new HashMap<>();
+    private final BitSet landmarks;
+    private final Map<String, Assignment> assignments = new HashMap<>();
     // For a bounded source, each reader by the number of its last record.
     private final NavigableMap<Long, List<Integer>> endings = new TreeMap<>();
-    private SourceRecords.@Nullable Entry<T> next;
+    private SourceRecords.@Nullable Entry next;
     private @Nullable Watermarking<T> watermarking;
-    private long sent;
+    private int sent;
 
     SourcePlayer(SourceRecords<T> records) {
       this.records = records;
+      this.landmarks = records.landmarks();
       this.cursor = records.read();
       this.next = cursor.next();
     }
@@ -382,10 +396,11 @@ final class Run {
     void connect(OperatorGraph graph) {
       List<List<String>> hands = records.hands();
       watermarking = watermarking(records.source, graph, hands, records.setup);
+      watermarking.staysActive = inPlay.sums.hasAbsorbedAny();
       for (int reader = 0; reader < hands.size(); reader++) {
         long last = 0;
         for (String partition : hands.get(reader)) {
-          readerOf.put(partition, reader);
+          assignments.put(partition, new Assignment(reader, channelOf(partition)));
           last = Math.max(last, records.lastRecordOf(partition));
         }
         if (records.setup.bounded()) {
@@ -408,14 +423,24 @@ final class Run {
       return records.rejections.at(requireNonNull(next).place());
     }
 
-    /** A partition's name beyond its source. */
     String channelOf(String partition) {
-      return channels.computeIfAbsent(partition, first -> records.source.node() + "/" + partition);
+      return records.source.node() + "/" + partition;
+    }
+
+    /** Passes over the next record, unless a watermark can depend on it. */
+    boolean skipped() {
+      if (landmarks.get(sent)) {
+        return false;
+      }
+      requireNonNull(watermarking).skip();
+      sent++;
+      next = cursor.next();
+      return true;
     }
 
     /** Takes the next entry if it is no record. */
     boolean keptActive() {
-      SourceRecords.Entry<T> entry = requireNonNull(next);
+      SourceRecords.Entry entry = requireNonNull(next);
       if (!entry.isRecord()) {
         requireNonNull(watermarking).keepActive(entry.partition());
         watermarkings.values().forEach(each -> each.keepActive(channelOf(entry.partition())));
@@ -424,13 +449,14 @@ final class Run {
       return !entry.isRecord();
     }
 
-    void send() {
-      SourceRecords.Entry<T> entry = requireNonNull(next);
-      int reader = requireNonNull(readerOf.get(entry.partition()));
+    void send() throws IOException {
+      SourceRecords.Entry entry = requireNonNull(next);
+      T value = cursor.valueOf(entry);
+      Assignment assignment = requireNonNull(assignments.get(entry.partition()));
       inPlay.startRecord(records.name, entry.place());
-      sinks.stamped(records.source, entry.value(), entry.timestampMillis());
+      sinks.stamped(records.source, value, entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
-      inFlightChannel = channelOf(entry.partition());
+      inFlightChannel = assignment.channel();
       noteTime(entry.timestampMillis());
       inPlay.number = (int) now.records();
       boolean isSummed = inPlay.sums.hasAbsorbed(inPlay.number);
@@ -440,8 +466,8 @@ final class Run {
       try {
         requireNonNull(watermarking)
             .send(
-                reader,
-                requireNonNull(entry.value()),
+                assignment.reader(),
+                value,
                 entry.timestampMillis(),
                 entry.partition(),
                 now,

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The partial sums that one run made of punctual records. A run whose watermarks are never ahead of
  * that one's loses none of them either, so it sends only the record that opened each sum, which
- * stands for the rest. Records go by their number in the order of arrival.
+ * stands for the rest. Of those, it plays only the {@link SourceRecords#landmarks}, for their
+ * watermarks. Records go by their number in the order of arrival.
  */
 public final class SharedSums {
   static final SharedSums NONE = new SharedSums().sealed();
@@ -38,6 +39,10 @@ public final class SharedSums {
 
   boolean hasAbsorbed(int record) {
     return isSealed && absorbed.get(record);
+  }
+
+  boolean hasAbsorbedAny() {
+    return isSealed && !absorbed.isEmpty();
   }
 
   SharedSums sealed() {

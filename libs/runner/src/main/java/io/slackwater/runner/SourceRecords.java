@@ -14,7 +14,10 @@ import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.tape.StoredSize;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -25,9 +28,8 @@ import java.util.stream.LongStream;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
-import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
 /** What one source of a job emits for its tape. It is decoded once, and read back by each run. */
@@ -46,6 +48,8 @@ public final class SourceRecords<T> implements AutoCloseable {
   private final Map<String, Integer> numbers = new HashMap<>();
   private final long[] latestRecords;
   private final long[] counts;
+  private final long[] greatestMillis;
+  private final BitSet rises = new BitSet();
   StoredSize storedSize = StoredSize.GUESS;
   private @Nullable Packer packer;
   private @Nullable Hindsight hindsight;
@@ -56,27 +60,29 @@ public final class SourceRecords<T> implements AutoCloseable {
   /**
    * One record.
    *
+   * @param value as its type's serializer writes it; null for no record
    * @param clockMillis the arrival clock, or without one the greatest timestamp so far
    * @param place where it is in the tape, from 1
    */
-  record Entry<T>(
-      @Nullable T value,
+  @SuppressWarnings("ArrayRecordComponent")
+  record Entry(
+      long place,
+      byte @Nullable [] value,
       long timestampMillis,
       long clockMillis,
       String partition,
-      String source,
-      long place) {
+      String source) {
     /** Stands for no record, but says that the partition is not idle. */
-    static <T> Entry<T> keptActive(String partition, long clockMillis) {
-      return new Entry<>(null, Instants.NONE, clockMillis, partition, "", 0);
+    static Entry keptActive(String partition, long clockMillis) {
+      return new Entry(0, null, Instants.NONE, clockMillis, partition, "");
     }
 
     boolean isRecord() {
-      return place > 0;
+      return value != null;
     }
 
-    Entry<T> at(long millis) {
-      return new Entry<>(value, timestampMillis, millis, partition, source, place);
+    Entry at(long millis) {
+      return new Entry(place, value, timestampMillis, millis, partition, source);
     }
   }
 
@@ -102,6 +108,7 @@ public final class SourceRecords<T> implements AutoCloseable {
 
     this.latestRecords = new long[partitions.size()];
     this.counts = new long[partitions.size()];
+    this.greatestMillis = partitions.stream().mapToLong(each -> Instants.NONE).toArray();
     partitions.forEach(each -> numbers.put(each, numbers.size()));
   }
 
@@ -144,31 +151,30 @@ public final class SourceRecords<T> implements AutoCloseable {
   void add(Packed value, long arrivalMillis, String partition, String sender, long place) {
     hasArrivals &= arrivalMillis != Instants.NONE;
     append(
-        new Entry<>(
-            null,
+        new Entry(
+            place,
+            value.bytes(),
             value.timestampMillis(),
             Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()),
             partition,
-            sender,
-            place),
-        value.bytes());
+            sender));
   }
 
-  void append(Entry<T> entry) {
-    append(entry, null);
-  }
-
-  private void append(Entry<T> entry, byte @Nullable [] value) {
+  void append(Entry entry) {
     clockMillis = entry.clockMillis();
     startMillis = startMillis == Instants.NONE ? clockMillis : startMillis;
     if (entry.isRecord()) {
       int number = numberOf(entry.partition());
       HeapGuard.ROWS.require(seen.size(), seen.size() + 1L);
+      if (entry.timestampMillis() > greatestMillis[number]) {
+        greatestMillis[number] = entry.timestampMillis();
+        rises.set(seen.size());
+      }
       seen.add(entry.timestampMillis());
       latestRecords[number] = seen.size();
       counts[number]++;
     }
-    spool.add(out -> write(entry, value, out));
+    spool.add(out -> write(entry, out));
   }
 
   Packer packer() {
@@ -180,18 +186,24 @@ public final class SourceRecords<T> implements AutoCloseable {
     return new SourceRecords<>(job, source, name, timestamps, partitions, setup, rejections);
   }
 
-  /** {@code packed}, if not null, stands for the value. */
-  void write(Entry<T> entry, byte @Nullable [] packed, DataOutputView out) throws IOException {
+  void write(Entry entry, DataOutput out) throws IOException {
     out.writeLong(entry.place());
-    if (packed != null) {
-      out.write(packed);
-    } else if (entry.isRecord()) {
-      serializer.serialize(entry.value(), out);
-    }
+    EventCodec.writeBytes(entry.value(), out);
     out.writeLong(entry.timestampMillis());
     out.writeLong(entry.clockMillis());
     out.writeInt(numberOf(entry.partition()));
     EventCodec.writeText(entry.source(), out);
+  }
+
+  /** What {@link #write} wrote. */
+  Entry entryIn(DataInput in) throws IOException {
+    return new Entry(
+        in.readLong(),
+        EventCodec.readBytes(in),
+        in.readLong(),
+        in.readLong(),
+        partitions.get(in.readInt()),
+        EventCodec.readText(in));
   }
 
   /** The most records that one partition has. */
@@ -276,6 +288,17 @@ public final class SourceRecords<T> implements AutoCloseable {
     return hindsight;
   }
 
+  /**
+   * The records, counted from 0, on which a fixed lag or hindsight can depend: those that are the
+   * newest so far in their partition, its last, or the oldest of all that are to come.
+   */
+  BitSet landmarks() {
+    var all = (BitSet) rises.clone();
+    all.or(hindsight().steps);
+    LongStream.of(latestRecords).filter(last -> last > 0).forEach(last -> all.set((int) last - 1));
+    return all;
+  }
+
   synchronized Cursor read() {
     return new Cursor();
   }
@@ -310,22 +333,16 @@ public final class SourceRecords<T> implements AutoCloseable {
   final class Cursor implements AutoCloseable {
     private final Spool.Reader reader = spool.read();
     private final TypeSerializer<T> values = serializer.duplicate();
+    private final DataInputDeserializer bytes = new DataInputDeserializer();
 
     /** Null at the end. */
-    @Nullable Entry<T> next() {
-      return reader.next(this::read);
+    @Nullable Entry next() {
+      return reader.next(SourceRecords.this::entryIn);
     }
 
-    /** What {@link #write} wrote. */
-    Entry<T> read(DataInputView in) throws IOException {
-      long place = in.readLong();
-      return new Entry<>(
-          place > 0 ? values.deserialize(in) : null,
-          in.readLong(),
-          in.readLong(),
-          partitions.get(in.readInt()),
-          EventCodec.readText(in),
-          place);
+    T valueOf(Entry entry) throws IOException {
+      bytes.setBuffer(requireNonNull(entry.value()));
+      return values.deserialize(bytes);
     }
 
     @Override

@@ -205,6 +205,7 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
           spare.requireOpen();
           progress.accept(share);
         });
+    // Idleness lets the watermark pass sums that are still held, and depends on every record.
     if (sums.isOpen() && !run.hasIdled() && !tracing.hasMissedSome()) {
       shared = new Shared(changes, tracing.toFollow(), sums.sealed());
     }

@@ -45,7 +45,8 @@ final class Watermarking<T> {
   /** Set where alignment may pause its partitions. */
   boolean mayPause;
 
-  boolean hasIdled;
+  /** Set where no partition would go idle, but for the records that are skipped. */
+  boolean staysActive;
 
   private int records;
   private boolean metAnIdleJump;
@@ -136,6 +137,11 @@ final class Watermarking<T> {
     tracing.carry(lineage);
   }
 
+  /** Counts a record that is not sent. */
+  void skip() {
+    records++;
+  }
+
   /**
    * Restarts the idle timer of a partition that alignment has paused. Flink stops that timer
    * meanwhile.
@@ -157,6 +163,12 @@ final class Watermarking<T> {
     if (interval == null || interval.isZero()) {
       tickAt(nowMillis);
     }
+  }
+
+  boolean hasIdled() {
+    return tasks.stream()
+        .flatMap(task -> task.inputs.values().stream())
+        .anyMatch(input -> input.hasIdled || input.split.isIdle());
   }
 
   boolean metAnIdleJump() {
@@ -203,7 +215,7 @@ final class Watermarking<T> {
       raise(hindsight.after(records));
     } else if (interval == null || !interval.isZero() || perReader) {
       for (Task task : tasks) {
-        task.follow(task.generators.tickAt(nowMillis));
+        task.follow(task.generators.tickAt(staysActive ? 0 : nowMillis));
       }
     }
   }
@@ -278,7 +290,6 @@ final class Watermarking<T> {
       raise(shifted(watermarkMillis));
       // SQL's assigner wakes at any record, and every other only when its watermark rises.
       if (perReader ? first.split.isIdle() : generators.isIdle()) {
-        hasIdled = true;
         emitter.watermarks().markIdle();
       } else if (perReader) {
         emitter.watermarks().markActive();

@@ -84,13 +84,12 @@ public final class ScriptReplay implements RowReplay {
     var functions =
         new URLClassLoader(
             ReplayKeys.jars(settings).toArray(URL[]::new), ScriptReplay.class.getClassLoader());
-    this.planner =
-        new SqlPlanner(
-            files.stream().flatMap(file -> file.statements().stream()).toList(),
-            functions,
-            tapes,
-            settings,
-            listener);
+    List<Statement> script = files.stream().flatMap(file -> file.statements().stream()).toList();
+    // The planner takes a second to start. With a lookup, only it can say which tapes are streams.
+    if (script.stream().allMatch(it -> it.find("FOR", "SYSTEM_TIME").findAny().isEmpty())) {
+      tapes.readAhead();
+    }
+    this.planner = new SqlPlanner(script, functions, tapes, settings, listener);
     this.connectors = planner.connectors;
     planner.plan();
     if (planner.queries.isEmpty()) {
@@ -98,11 +97,12 @@ public final class ScriptReplay implements RowReplay {
           scriptName + " has no INSERT or SELECT, so there is nothing to replay.");
     }
     this.job = planner.capture.job();
-    // A run skips the records whose sums it shares, which a function of the user's, or of the
-    // watermark, would notice.
+    // A run skips the records whose sums it shares. A function of the user's or of the watermark
+    // would notice that, and so might a watermark that is no fixed lag.
     RunningSums.install(
         job,
         ReplayKeys.jars(settings).isEmpty()
+            && planner.tables.watermarks.values().stream().allMatch(it -> it.lagMillis() != null)
             && planner.queries.stream().noneMatch(query -> query.plan().readsTheWatermark()));
     planner.queries.stream()
         .collect(groupingBy(query -> query.sink().asSummaryString(), LinkedHashMap::new, toList()))

@@ -2,10 +2,11 @@ package io.slackwater.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
 
 import io.slackwater.rows.TableTapes;
 import io.slackwater.settings.Settings;
+import io.slackwater.settings.Variables;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +36,14 @@ public final class ScriptCheck {
         new SqlPlanner(
             new SqlScript("job.sql", new String(input, UTF_8)).with(Map.of()).statements(),
             ScriptCheck.class.getClassLoader(),
-            new TableTapes(Settings.EMPTY, List.of(), (files, own) -> fail("It has no tape.")),
+            new TableTapes(
+                Settings.EMPTY,
+                List.of(),
+                InputStream.nullInputStream(),
+                new Variables(Map.of()),
+                ScriptReplays.SILENT),
             Settings.EMPTY,
-            notice -> {});
+            ScriptReplays.SILENT);
     planner.plan();
     assertThat(planner.queries)
         .allSatisfy(query -> assertThat(query.sink().columnNames()).isNotEmpty());

@@ -8,7 +8,6 @@ import io.slackwater.rows.Truth;
 import io.slackwater.settings.Settings;
 import io.slackwater.settings.Variables;
 import io.slackwater.tape.TapeListener;
-import io.slackwater.tape.format.InputFile;
 import io.slackwater.tape.read.Tapes;
 import java.io.InputStream;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.Map;
 
 /** Plans scripts for tests that look at every row. */
 final class ScriptReplays {
-  private static final TapeListener SILENT =
+  static final TapeListener SILENT =
       new TapeListener() {
         @Override
         public void accept(Notice notice) {}
@@ -36,14 +35,7 @@ final class ScriptReplays {
     Settings settings = given.with(Tapes.STRICT, "true");
     var tapes =
         new TableTapes(
-            settings,
-            List.of(),
-            (files, own) ->
-                Tapes.forJob(
-                    InputFile.all(files, InputStream.nullInputStream()),
-                    own,
-                    new Variables(Map.of()),
-                    SILENT));
+            settings, List.of(), InputStream.nullInputStream(), new Variables(Map.of()), SILENT);
     return new ScriptReplay(List.of(new SqlScript("job.sql", script)), tapes, settings, SILENT);
   }
 

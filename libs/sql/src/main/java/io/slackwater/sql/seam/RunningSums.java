@@ -4,10 +4,12 @@ import io.slackwater.runner.InPlay;
 import io.slackwater.runner.SharedSums;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.PrivateFields;
-import io.slackwater.runner.seam.TimeRule.Pane;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.io.Serializable;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -40,7 +42,8 @@ public final class RunningSums implements WindowBuffer {
   private final Collector<RowData> out;
   private final ZoneId zone;
   private final InPlay inPlay = InPlay.here();
-  private final Map<Pane, Sum> sums = new LinkedHashMap<>();
+  private final Long2ObjectMap<Map<RowData, Sum>> bySlice = new Long2ObjectOpenHashMap<>();
+  private final List<Sum> sums = new ArrayList<>();
   private long leastSliceEnd = Long.MAX_VALUE;
   // As the operator's own, which ignores a watermark before 1970.
   private long watermarkMillis = 0;
@@ -52,11 +55,15 @@ public final class RunningSums implements WindowBuffer {
   private final class Sum {
     final NamespaceAggsHandleFunction<Long> aggregates =
         setup.code().newInstance(context.getUserCodeClassLoader());
+    final RowData key;
+    final long sliceEnd;
     final int opener = inPlay.number();
     final boolean isShared;
     boolean hasAbsorbed;
 
-    Sum(long sliceEnd) throws Exception {
+    Sum(RowData key, long sliceEnd) throws Exception {
+      this.key = key;
+      this.sliceEnd = sliceEnd;
       aggregates.open(new UnsupportedStateDataViewStore(context));
       aggregates.setAccumulators(sliceEnd, aggregates.createAccumulators());
       // The buffer is sure to be flushed in time only for a slice that ends on a whole multiple.
@@ -117,11 +124,12 @@ public final class RunningSums implements WindowBuffer {
   @Override
   public void addElement(RowData key, long sliceEnd, RowData row) throws Exception {
     leastSliceEnd = Math.min(leastSliceEnd, sliceEnd);
-    var pane = new Pane(key, sliceEnd);
-    Sum sum = sums.get(pane);
+    Map<RowData, Sum> byKey = bySlice.computeIfAbsent(sliceEnd, first -> new HashMap<>());
+    Sum sum = byKey.get(key);
     if (sum == null) {
-      sum = new Sum(sliceEnd);
-      sums.put(pane, sum);
+      sum = new Sum(key, sliceEnd);
+      byKey.put(key, sum);
+      sums.add(sum);
     } else if (sum.isShared) {
       sum.hasAbsorbed = true;
       inPlay.sums().absorb(inPlay.number());
@@ -146,18 +154,16 @@ public final class RunningSums implements WindowBuffer {
 
   @Override
   public void flush() throws Exception {
-    for (Map.Entry<Pane, Sum> entry : sums.entrySet()) {
-      Pane pane = entry.getKey();
-      Sum sum = entry.getValue();
+    for (Sum sum : sums) {
       RowData total = sum.aggregates.getAccumulators();
       if (sum.hasAbsorbed) {
         inPlay.sums().keep(sum.opener, total);
       }
       out.collect(
-          new JoinedRowData(
-              (RowData) pane.key(), new JoinedRowData(total, GenericRowData.of(pane.sliceEnd()))));
+          new JoinedRowData(sum.key, new JoinedRowData(total, GenericRowData.of(sum.sliceEnd))));
     }
     sums.clear();
+    bySlice.clear();
     leastSliceEnd = Long.MAX_VALUE;
   }
 

@@ -1,0 +1,64 @@
+package io.slackwater.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.slackwater.message.Notice;
+import io.slackwater.tape.TapeListener;
+import io.slackwater.tape.TapeMessages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/**
+ * A tape that another thread reads. Its notices and faults wait until it is asked for, so that they
+ * keep their place among the script's.
+ */
+final class PendingTape implements TapeListener, AutoCloseable {
+  private final List<Notice> held = new ArrayList<>();
+  private final TapeListener listener;
+  private final CompletableFuture<TapeMessages> tape;
+  private boolean isAwaited;
+
+  PendingTape(Function<TapeListener, TapeMessages> reader, Executor thread, TapeListener listener) {
+    this.listener = listener;
+    this.tape = CompletableFuture.supplyAsync(() -> reader.apply(this), thread);
+  }
+
+  TapeMessages await() {
+    synchronized (this) {
+      isAwaited = true;
+      held.forEach(listener::accept);
+      held.clear();
+    }
+    try {
+      return tape.join();
+    } catch (CompletionException e) {
+      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+    }
+  }
+
+  @Override
+  public synchronized void accept(Notice notice) {
+    if (isAwaited) {
+      listener.accept(notice);
+    } else {
+      held.add(notice);
+    }
+  }
+
+  @Override
+  public synchronized void progress(double share) {
+    if (isAwaited) {
+      listener.progress(share);
+    }
+  }
+
+  @Override
+  public void close() {
+    var unused = tape.thenAccept(TapeMessages::close);
+  }
+}

@@ -40,11 +40,12 @@ public final class InPlay {
     return record;
   }
 
-  /** The place of the record in flight in the order of arrival, over all tapes. */
+  /** The place of the record in flight among those of its source, from 0. */
   public int number() {
     return number;
   }
 
+  /** Those of its source. */
   public SharedSums sums() {
     return sums;
   }

@@ -1,8 +1,6 @@
 package io.slackwater.runner;
 
 import io.slackwater.message.Paragraphs;
-import io.slackwater.multiplex.PartitionWatermarks;
-import io.slackwater.multiplex.seam.NoMetrics;
 import io.slackwater.rows.Exposure;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.tape.backlog.CatchUp;
@@ -10,7 +8,6 @@ import io.slackwater.tape.backlog.Course;
 import io.slackwater.tape.backlog.Fetching;
 import io.slackwater.tape.fetch.FetchOrder;
 import io.slackwater.tape.fetch.StoredTopic;
-import io.slackwater.time.Instants;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -54,7 +51,7 @@ final class JobBacklog {
                               .anyMatch(step -> live.job.readerOf(step.node()).isEmpty()));
               boolean idles =
                   Stream.concat(Stream.of(records.source), assignersAfter(records).stream())
-                      .anyMatch(step -> idlesWithin(step, safe));
+                      .anyMatch(step -> Watermarking.idlesWithin(live.job, step, safe));
               return new Exposure(
                   records.name,
                   isLate && sharesTasks,
@@ -83,7 +80,7 @@ final class JobBacklog {
                           new FetchOrder.Source(
                               copy.topic, fetching(copy.from, isInSource(copy.from, moved))))
                   .toList(),
-              streams().stream().mapToLong(SourceRecords::endMillis).max().orElseThrow());
+              live.endMillis());
       var listener =
           new FetchOrder.Listener() {
             @Override
@@ -115,7 +112,7 @@ final class JobBacklog {
 
   /** Those with no times at all, such as the rows of a VALUES, are there from the start. */
   private List<SourceRecords<?>> streams() {
-    return live.sources.stream().filter(records -> records.startMillis() != Instants.NONE).toList();
+    return live.timed().toList();
   }
 
   private List<CapturedJob.Assigner<?>> assignersAfter(SourceRecords<?> records) {
@@ -158,18 +155,6 @@ final class JobBacklog {
         Objects.requireNonNullElse(records.setup.interval(), Duration.ZERO),
         alignment,
         false);
-  }
-
-  // A strategy does not tell its idle timeout, so it is left in silence for that long.
-  private <T> boolean idlesWithin(CapturedJob.Assigner<T> step, Duration silence) {
-    try (var unused = TemporaryClassLoaderContext.of(live.job.loader())) {
-      var probe =
-          new PartitionWatermarks<>(
-              live.job.copy(step.strategy()), Watermarking.MAY_IDLE, List.of(""), NoMetrics.GROUP);
-      probe.tickAt(0);
-      probe.tickAt(silence.toMillis());
-      return probe.splitOf("").isIdle();
-    }
   }
 
   /** One source's records, on their way through a topic. */

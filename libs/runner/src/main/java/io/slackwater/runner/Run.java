@@ -22,7 +22,6 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,6 +45,7 @@ final class Run {
   private final Map<Integer, Hindsight> hindsights;
   private final Runner.Sinks sinks;
   private final Tracing tracing;
+  private final Map<Integer, SharedSums> sums;
   private final List<SourcePlayer<?>> players = new ArrayList<>();
   private final Map<Integer, Watermarking<?>> watermarkings = new LinkedHashMap<>();
   private final Map<Integer, LongArrayList> assigned = new HashMap<>();
@@ -70,23 +70,19 @@ final class Run {
       Map<Integer, Hindsight> hindsights,
       Runner.Sinks sinks,
       Tracing tracing,
-      SharedSums sums) {
+      Map<Integer, SharedSums> sums) {
+    this.sums = sums;
     this.tracing = tracing;
     this.runner = runner;
     this.changes = changes;
     this.hindsights = hindsights;
     this.sinks = sinks;
-    List<SourceRecords<?>> timed =
-        runner.sources.stream().filter(each -> each.startMillis() != Instants.NONE).toList();
-    this.startMillis = timed.stream().mapToLong(SourceRecords::startMillis).min().orElse(0);
-    this.hasArrivals = timed.stream().allMatch(SourceRecords::hasArrivals);
-    // A truth that uses another run's sums skips most records, so that run stands in for it.
-    this.notesTimes =
-        !runner.knowsTruth() && (hindsights.isEmpty() ? sums.isOpen() : !sums.hasAbsorbedAny());
+    this.startMillis = runner.startMillis();
+    this.hasArrivals = runner.timed().allMatch(SourceRecords::hasArrivals);
+    this.notesTimes = !hindsights.isEmpty() && !runner.knowsTruth();
     this.timers = new TapeTimers(startMillis);
     inPlay.clock = timers::absoluteTimeMillis;
     inPlay.sinks = sinks;
-    inPlay.sums = sums;
   }
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
@@ -102,7 +98,7 @@ final class Run {
         long total = runner.sources.stream().mapToLong(SourceRecords::size).sum();
         long played = 0;
         while ((playing = earliest()) != null) {
-          if (inPlay.sums.hasAbsorbed((int) played + 1) && playing.skipped()) {
+          if (playing.skipped()) {
             played++;
             continue;
           }
@@ -126,7 +122,11 @@ final class Run {
           }
         }
         place = "The tape's end";
-        end(graph);
+        if (sums.values().stream().anyMatch(SharedSums::isOpen)) {
+          graph.prepareCheckpoint();
+        } else {
+          end(graph);
+        }
       }
     } catch (BadInputException | RunFailedException notTheJobs) {
       throw notTheJobs;
@@ -143,11 +143,6 @@ final class Run {
     return assigned.entrySet().stream()
         .collect(
             toMap(Map.Entry::getKey, entry -> new Hindsight(entry.getValue(), ZoneOffset.UTC)));
-  }
-
-  /** Whether any partition was ever idle. */
-  boolean hasIdled() {
-    return watermarkings.values().stream().anyMatch(Watermarking::hasIdled);
   }
 
   private void open(OperatorGraph graph) throws Exception {
@@ -194,10 +189,10 @@ final class Run {
             long millis = timestamps.extractTimestamp((T) value, earlierMillis);
             seen.add(millis);
             sinks.stamped(assigner, value, millis);
-            if (isStateless) {
-              noteTime(millis);
+            if (notesTimes && isStateless && inFlight != null) {
+              runner.eventTimes.note(inFlight, millis);
             }
-            watermarking.send(task, (T) value, millis, inFlightChannel, now, false);
+            watermarking.send(task, (T) value, millis, inFlightChannel, now);
           }
 
           @Override
@@ -228,12 +223,6 @@ final class Run {
                                 .stream().map(player::channelOf))
                     .toList())
         .toList();
-  }
-
-  private void noteTime(long millis) {
-    if (notesTimes && inFlight != null) {
-      runner.eventTimes.note(inFlight, millis);
-    }
   }
 
   private <T> Watermarking<T> watermarking(
@@ -378,7 +367,7 @@ final class Run {
   private final class SourcePlayer<T> {
     private final SourceRecords<T> records;
     private final SourceRecords<T>.Cursor cursor;
-    private final BitSet landmarks;
+    private final SharedSums own;
     private final Map<String, Assignment> assignments = new HashMap<>();
     // For a bounded source, each reader by the number of its last record.
     private final NavigableMap<Long, List<Integer>> endings = new TreeMap<>();
@@ -388,15 +377,15 @@ final class Run {
 
     SourcePlayer(SourceRecords<T> records) {
       this.records = records;
-      this.landmarks = records.landmarks();
+      this.own = sums.getOrDefault(records.source.node(), SharedSums.NONE);
       this.cursor = records.read();
-      this.next = cursor.next();
+      this.next = own.endsAt(0) ? null : cursor.next();
     }
 
     void connect(OperatorGraph graph) {
       List<List<String>> hands = records.hands();
       watermarking = watermarking(records.source, graph, hands, records.setup);
-      watermarking.staysActive = inPlay.sums.hasAbsorbedAny();
+      watermarking.sums = own;
       for (int reader = 0; reader < hands.size(); reader++) {
         long last = 0;
         for (String partition : hands.get(reader)) {
@@ -427,14 +416,14 @@ final class Run {
       return records.source.node() + "/" + partition;
     }
 
-    /** Passes over the next record, unless a watermark can depend on it. */
+    /** Passes over the next record, if neither an operator nor a watermark needs it. */
     boolean skipped() {
-      if (landmarks.get(sent)) {
+      if (own.isLandmark(sent) || own.sends(sent)) {
         return false;
       }
       requireNonNull(watermarking).skip();
-      sent++;
-      next = cursor.next();
+      noteTime();
+      moveOn();
       return true;
     }
 
@@ -457,30 +446,37 @@ final class Run {
       sinks.stamped(records.source, value, entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
       inFlightChannel = assignment.channel();
-      noteTime(entry.timestampMillis());
-      inPlay.number = (int) now.records();
-      boolean isSummed = inPlay.sums.hasAbsorbed(inPlay.number);
-      if (!isSummed) {
+      noteTime();
+      inPlay.sums = own;
+      inPlay.number = sent;
+      if (own.sends(sent)) {
         tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
       }
       try {
         requireNonNull(watermarking)
-            .send(
-                assignment.reader(),
-                value,
-                entry.timestampMillis(),
-                entry.partition(),
-                now,
-                isSummed);
+            .send(assignment.reader(), value, entry.timestampMillis(), entry.partition(), now);
       } catch (RuntimeException e) {
         if (entry.timestampMillis() != Instants.NONE || records.newestMillis() == Instants.NONE) {
           throw e;
         }
-        records.rejections.add(entry.place(), "it has no event time, and the job fails on it", e);
+        // The runs that follow meet it too, and in the tape's order.
+        if (!own.isOpen()) {
+          records.rejections.add(entry.place(), "it has no event time, and the job fails on it", e);
+        }
       }
       tracing.carry(List.of());
-      sent++;
-      next = cursor.next();
+      moveOn();
+    }
+
+    private void noteTime() {
+      if (notesTimes) {
+        runner.eventTimes.note(
+            new TapeRecord(records.name, requireNonNull(next).place()), next.timestampMillis());
+      }
+    }
+
+    private void moveOn() {
+      next = own.endsAt(++sent) ? null : cursor.next();
     }
   }
 }

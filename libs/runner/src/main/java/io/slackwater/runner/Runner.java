@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleConsumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Replays a user's job on its sources' records. Several threads may each have a run going. */
@@ -29,6 +30,7 @@ public final class Runner {
   final List<SourceRecords<?>> sources;
 
   final long zoneOffsetMillis;
+  final Set<Integer> summable;
   final EventTimes eventTimes = new EventTimes();
   private final TimeRule.Finder rules;
   boolean isBacklog;
@@ -83,18 +85,20 @@ public final class Runner {
 
   /** For a job of the DataStream API. */
   public Runner(CapturedJob job, List<SourceRecords<?>> sources) {
-    this(job, sources, 0, operator -> Optional.empty());
+    this(job, sources, 0, operator -> Optional.empty(), Set.of());
   }
 
   /**
    * Event times are {@code zoneOffsetMillis} ahead of UTC. {@code rules} knows operators beyond the
-   * DataStream API's.
+   * DataStream API's. {@code summable} are the sources that can have {@link SharedSums}.
    */
   public Runner(
       CapturedJob job,
       List<SourceRecords<?>> sources,
       long zoneOffsetMillis,
-      TimeRule.Finder rules) {
+      TimeRule.Finder rules,
+      Set<Integer> summable) {
+    this.summable = summable;
     this.zoneOffsetMillis = zoneOffsetMillis;
     this.job = job;
     this.sources = sources;
@@ -103,9 +107,22 @@ public final class Runner {
 
   /** The same job on the same records, as a backlog. */
   Runner on(List<SourceRecords<?>> reordered) {
-    var other = new Runner(job, reordered, zoneOffsetMillis, rules);
+    var other = new Runner(job, reordered, zoneOffsetMillis, rules, Set.of());
     other.isBacklog = true;
     return other;
+  }
+
+  /** The sources that have any time, of arrival or of their own. */
+  Stream<SourceRecords<?>> timed() {
+    return sources.stream().filter(each -> each.startMillis() != Instants.NONE);
+  }
+
+  long startMillis() {
+    return timed().mapToLong(SourceRecords::startMillis).min().orElse(0);
+  }
+
+  long endMillis() {
+    return timed().mapToLong(SourceRecords::endMillis).max().orElse(0);
   }
 
   Tracing tracing(boolean isTruth, Set<TapeRecord> followed) {
@@ -146,7 +163,7 @@ public final class Runner {
    * only from a run, so a job that has one is run until that stays the same.
    */
   public <S extends Sinks> S truth(Supplier<S> fresh, DoubleConsumer progress) {
-    return trace(Set.of(), fresh, SharedSums.NONE, progress).sinks();
+    return trace(Set.of(), fresh, Map.of(), progress).sinks();
   }
 
   /** A run of the truth that has followed some records to its rows. */
@@ -154,7 +171,10 @@ public final class Runner {
 
   /** As {@link #truth}, and follows these records. */
   <S extends Sinks> Trace<S> trace(
-      Set<TapeRecord> followed, Supplier<S> fresh, SharedSums sums, DoubleConsumer progress) {
+      Set<TapeRecord> followed,
+      Supplier<S> fresh,
+      Map<Integer, SharedSums> sums,
+      DoubleConsumer progress) {
     var known = new HashMap<>(hindsights);
     sources.forEach(each -> known.put(each.source.node(), each.hindsight()));
     for (int runs = 0; runs <= job.assigners().size(); runs++) {

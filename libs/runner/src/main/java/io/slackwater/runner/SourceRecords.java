@@ -49,11 +49,13 @@ public final class SourceRecords<T> implements AutoCloseable {
   private final long[] latestRecords;
   private final long[] counts;
   private final long[] greatestMillis;
+  private final long[] heardMillis;
   private final BitSet rises = new BitSet();
   StoredSize storedSize = StoredSize.GUESS;
   private @Nullable Packer packer;
   private @Nullable Hindsight hindsight;
   private boolean hasArrivals = true;
+  private long longestGapMillis;
   private long startMillis = Instants.NONE;
   private long clockMillis = Instants.NONE;
 
@@ -109,6 +111,7 @@ public final class SourceRecords<T> implements AutoCloseable {
     this.latestRecords = new long[partitions.size()];
     this.counts = new long[partitions.size()];
     this.greatestMillis = partitions.stream().mapToLong(each -> Instants.NONE).toArray();
+    this.heardMillis = greatestMillis.clone();
     partitions.forEach(each -> numbers.put(each, numbers.size()));
   }
 
@@ -166,10 +169,14 @@ public final class SourceRecords<T> implements AutoCloseable {
     if (entry.isRecord()) {
       int number = numberOf(entry.partition());
       HeapGuard.ROWS.require(seen.size(), seen.size() + 1L);
-      if (entry.timestampMillis() > greatestMillis[number]) {
-        greatestMillis[number] = entry.timestampMillis();
+      if (entry.timestampMillis() > greatestMillis[number]
+          || entry.timestampMillis() == Instants.NONE) {
         rises.set(seen.size());
       }
+      greatestMillis[number] = Math.max(greatestMillis[number], entry.timestampMillis());
+      longestGapMillis =
+          Math.max(longestGapMillis, clockMillis - Math.max(startMillis, heardMillis[number]));
+      heardMillis[number] = clockMillis;
       seen.add(entry.timestampMillis());
       latestRecords[number] = seen.size();
       counts[number]++;
@@ -290,13 +297,25 @@ public final class SourceRecords<T> implements AutoCloseable {
 
   /**
    * The records, counted from 0, on which a fixed lag or hindsight can depend: those that are the
-   * newest so far in their partition, its last, or the oldest of all that are to come.
+   * newest so far in their partition, its last, or the oldest of all that are to come, and those
+   * with no time.
    */
   BitSet landmarks() {
     var all = (BitSet) rises.clone();
     all.or(hindsight().steps);
     LongStream.of(latestRecords).filter(last -> last > 0).forEach(last -> all.set((int) last - 1));
     return all;
+  }
+
+  /** At least as long as any partition or reader is silent, in a run between these times. */
+  long longestSilenceMillis(long fromMillis, long toMillis) {
+    return hands().contains(List.<String>of())
+            || allPartitions().stream().anyMatch(it -> lastRecordOf(it) == 0)
+            || startMillis == Instants.NONE
+        ? toMillis - fromMillis
+        : Math.max(
+            startMillis - fromMillis + longestGapMillis,
+            toMillis - Math.max(startMillis, LongStream.of(heardMillis).min().orElseThrow()));
   }
 
   synchronized Cursor read() {

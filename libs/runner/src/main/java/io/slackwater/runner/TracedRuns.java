@@ -44,8 +44,7 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
   private final Workers spare = new Workers(Workers.CORES - 1);
   private final Workers all = new Workers(Workers.CORES);
   private volatile boolean losesPunctual;
-  private volatile @Nullable Map<Integer, LagChange> strictest;
-  private volatile @Nullable Shared shared;
+  private Summing summing = Summing.NONE;
   private Runner.@Nullable Trace<S> last;
 
   /**
@@ -71,15 +70,6 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
 
   private record Played<S>(S sinks, Tracing tracing, List<Long> state) {}
 
-  /** The sums of the run with these changes, which hold none of its {@code late} records. */
-  private record Shared(Map<Integer, LagChange> changes, Set<TapeRecord> late, SharedSums sums) {
-    boolean serves(Map<Integer, LagChange> others) {
-      return others.keySet().equals(changes.keySet())
-          && others.entrySet().stream()
-              .allMatch(it -> it.getValue().trails(requireNonNull(changes.get(it.getKey()))));
-    }
-  }
-
   /** What the order of a backlog depends on: alignment needs the watermarks to be in the source. */
   private record Reading(CatchUp catchUp, Set<Integer> moved) {}
 
@@ -101,16 +91,16 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
    * is also its trace. The others are made meanwhile, on the cores that are spare.
    */
   public S truth(List<Map<Integer, LagChange>> toCome) {
-    strictest = toCome.isEmpty() ? null : toCome.get(0);
-    toCome.stream().limit(1).forEach(changes -> start(changes, task -> {}));
+    if (toCome.isEmpty()) {
+      return following(Set.of(), Map.of()).sinks();
+    }
+    Map<Integer, LagChange> strictest = toCome.get(0);
+    summing = Summing.of(runner, strictest, fresh, spare, this::tell);
+    start(strictest, task -> {});
     toCome.forEach(changes -> start(changes, spare::start));
-    return following(
-            toCome.isEmpty()
-                ? Set.of()
-                : Workers.resultOf(requireNonNull(expected.get(toCome.get(0))))
-                    .tracing()
-                    .toFollow())
-        .sinks();
+    Set<TapeRecord> late =
+        Workers.resultOf(requireNonNull(expected.get(strictest))).tracing().toFollow();
+    return following(late, sumsFor(strictest)).sinks();
   }
 
   /** Starts runs that are likely to be asked for, on all cores. */
@@ -196,19 +186,11 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
                 ? tracing.blind()
                 : followed.isEmpty() && !losesPunctual ? tracing.trustingPunctual() : tracing,
             new ArrayList<Long>());
-    SharedSums sums =
-        followed != null && followed.isEmpty() && !weighsState ? sumsFor(changes) : SharedSums.NONE;
+    Map<Integer, SharedSums> sums =
+        followed != null && followed.isEmpty() && !weighsState ? sumsFor(changes) : Map.of();
     var run = new Run(runner, changes, Map.of(), played.sinks(), tracing, sums);
     run.scales = weighsState ? played.state()::add : null;
-    run.play(
-        share -> {
-          spare.requireOpen();
-          progress.accept(share);
-        });
-    // Idleness lets the watermark pass sums that are still held, and depends on every record.
-    if (sums.isOpen() && !run.hasIdled() && !tracing.hasMissedSome()) {
-      shared = new Shared(changes, tracing.toFollow(), sums.sealed());
-    }
+    run.play(this::tell);
     if (!tracing.hasMissedSome()) {
       return played;
     }
@@ -216,18 +198,18 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
     return play(changes, followed, weighsState);
   }
 
-  /** Those that this run can use or, if it is the strictest, is to make. */
-  private SharedSums sumsFor(Map<Integer, LagChange> changes) {
-    Shared known = shared;
-    if (known != null && known.serves(changes)) {
-      return known.sums();
-    }
-    return changes.equals(strictest) ? new SharedSums() : SharedSums.NONE;
+  private Map<Integer, SharedSums> sumsFor(Map<Integer, LagChange> changes) {
+    return losesPunctual ? Map.of() : summing.sumsFor(changes);
+  }
+
+  private void tell(double share) {
+    spare.requireOpen();
+    progress.accept(share);
   }
 
   private Result<S> traced(Played<S> run, Map<String, Long> lagsMillis) {
     Set<TapeRecord> wanted = run.tracing().toFollow();
-    Runner.Trace<S> trace = wanted.isEmpty() ? null : following(wanted);
+    Runner.Trace<S> trace = wanted.isEmpty() ? null : following(wanted, Map.of());
     return new Result<>(
         run.sinks(),
         trace == null ? null : trace.sinks(),
@@ -252,17 +234,13 @@ public final class TracedRuns<S extends Runner.Sinks> implements AutoCloseable {
         });
   }
 
-  private synchronized Runner.Trace<S> following(Set<TapeRecord> wanted) {
+  /** None of the wanted records may be in the sums. */
+  private synchronized Runner.Trace<S> following(
+      Set<TapeRecord> wanted, Map<Integer, SharedSums> sums) {
     if (last == null || !last.followed().containsAll(wanted)) {
       var both = new HashSet<>(wanted);
       both.addAll(last == null ? Set.of() : last.followed());
-      Shared known = shared;
-      last =
-          runner.trace(
-              both,
-              fresh,
-              known != null && known.late().containsAll(both) ? known.sums() : SharedSums.NONE,
-              progress);
+      last = runner.trace(both, fresh, sums, progress);
     }
     return last;
   }

@@ -21,6 +21,7 @@ import java.util.function.LongSupplier;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +46,8 @@ final class Watermarking<T> {
   /** Set where alignment may pause its partitions. */
   boolean mayPause;
 
-  /** Set where no partition would go idle, but for the records that are skipped. */
-  boolean staysActive;
+  /** Where there are any, no partition goes idle, and the lag is fixed. */
+  SharedSums sums = SharedSums.NONE;
 
   private int records;
   private boolean metAnIdleJump;
@@ -96,14 +97,19 @@ final class Watermarking<T> {
     }
   }
 
-  /** A record that {@code isSummed} only moves the watermark; see {@link SharedSums}. */
-  void send(
-      int number,
-      T value,
-      long timestampMillis,
-      String partition,
-      Silence.Moment now,
-      boolean isSummed) {
+  // A strategy does not tell its idle timeout, so it is left in silence for that long.
+  static <T> boolean idlesWithin(CapturedJob job, CapturedJob.Assigner<T> step, Duration silence) {
+    try (var unused = TemporaryClassLoaderContext.of(job.loader())) {
+      var probe =
+          new PartitionWatermarks<>(
+              job.copy(step.strategy()), MAY_IDLE, List.of(""), NoMetrics.GROUP);
+      probe.tickAt(0);
+      probe.tickAt(silence.toMillis());
+      return probe.splitOf("").isIdle();
+    }
+  }
+
+  void send(int number, T value, long timestampMillis, String partition, Silence.Moment now) {
     Task task = tasks.get(number);
     Input<T> input = perPartition ? requireNonNull(task.inputs.get(partition)) : task.first;
     List<Contribution> lineage = tracing.lineage();
@@ -117,17 +123,17 @@ final class Watermarking<T> {
       input.hasIdled |= own.isIdle();
       tracing.stamp(timestampMillis, shifted(own.watermarkMillis()), input.hasIdled);
     }
-    records++;
+    int record = records++;
     newestMillis = Math.max(newestMillis, timestampMillis);
     metAnIdleJump |=
         timestampMillis != Instants.NONE
             && task.generators.isBehindAnIdleJump(timestampMillis - shiftMillis);
-    if (!isSummed) {
+    if (sums.sends(record)) {
       task.emitter.record(value, timestampMillis);
     }
     // What a watermark releases is not made of the record that moved it.
     tracing.carry(List.of());
-    if (hindsight == null) {
+    if (hindsight == null && sums.isLandmark(record)) {
       task.show(
           value,
           capped ? Math.min(timestampMillis, present.getAsLong()) : timestampMillis,
@@ -160,15 +166,9 @@ final class Watermarking<T> {
 
   /** Call it whenever a record has moved the clock. */
   void clockMoved(long nowMillis) {
-    if (interval == null || interval.isZero()) {
+    if ((interval == null || interval.isZero()) && (hindsight != null || !isSteady())) {
       tickAt(nowMillis);
     }
-  }
-
-  boolean hasIdled() {
-    return tasks.stream()
-        .flatMap(task -> task.inputs.values().stream())
-        .anyMatch(input -> input.hasIdled || input.split.isIdle());
   }
 
   boolean metAnIdleJump() {
@@ -215,9 +215,14 @@ final class Watermarking<T> {
       raise(hindsight.after(records));
     } else if (interval == null || !interval.isZero() || perReader) {
       for (Task task : tasks) {
-        task.follow(task.generators.tickAt(staysActive ? 0 : nowMillis));
+        task.follow(task.generators.tickAt(isSteady() ? 0 : nowMillis));
       }
     }
+  }
+
+  // Such generators hear few records, so their clock stands still lest they go idle.
+  private boolean isSteady() {
+    return !sums.equals(SharedSums.NONE);
   }
 
   private long shifted(long millis) {

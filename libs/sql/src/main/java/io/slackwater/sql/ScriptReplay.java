@@ -99,11 +99,11 @@ public final class ScriptReplay implements RowReplay {
     this.job = planner.capture.job();
     // A run skips the records whose sums it shares. A function of the user's or of the watermark
     // would notice that, and so might a watermark that is no fixed lag.
-    RunningSums.install(
-        job,
+    boolean mayShare =
         ReplayKeys.jars(settings).isEmpty()
             && planner.tables.watermarks.values().stream().allMatch(it -> it.lagMillis() != null)
-            && planner.queries.stream().noneMatch(query -> query.plan().readsTheWatermark()));
+            && planner.queries.stream().noneMatch(query -> query.plan().readsTheWatermark());
+    Set<Integer> summable = RunningSums.install(job);
     planner.queries.stream()
         .collect(groupingBy(query -> query.sink().asSummaryString(), LinkedHashMap::new, toList()))
         .forEach(
@@ -154,7 +154,8 @@ public final class ScriptReplay implements RowReplay {
             job,
             decode(),
             zoneOffsetMillis(planner.queries.get(planner.queries.size() - 1).zone()),
-            SqlTimeRules::of);
+            SqlTimeRules::of,
+            mayShare ? summable : Set.of());
     this.runs = new TracedRuns<>(runner, Outputs::new, listener::progress);
   }
 

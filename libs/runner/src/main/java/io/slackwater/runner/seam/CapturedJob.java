@@ -257,7 +257,10 @@ public final class CapturedJob {
    *     those sends elsewhere
    */
   public record Operator(
-      StreamOperator<?> instance, TypeSerializer<?> output, Optional<List<String>> chain) {}
+      int node,
+      StreamOperator<?> instance,
+      TypeSerializer<?> output,
+      Optional<List<String>> chain) {}
 
   public List<Operator> operators() {
     return graph.getStreamNodes().stream()
@@ -265,6 +268,7 @@ public final class CapturedJob {
         .map(
             node ->
                 new Operator(
+                    node.getId(),
                     ((SimpleOperatorFactory<?>) node.getOperatorFactory()).getOperator(),
                     node.getTypeSerializerOut(),
                     chainTo(node)))

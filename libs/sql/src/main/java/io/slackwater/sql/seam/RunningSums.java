@@ -10,8 +10,10 @@ import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.RuntimeContext;
@@ -57,6 +59,7 @@ public final class RunningSums implements WindowBuffer {
         setup.code().newInstance(context.getUserCodeClassLoader());
     final RowData key;
     final long sliceEnd;
+    final SharedSums shared = setup.mayShare() ? inPlay.sums() : SharedSums.NONE;
     final int opener = inPlay.number();
     final boolean isShared;
     boolean hasAbsorbed;
@@ -68,8 +71,7 @@ public final class RunningSums implements WindowBuffer {
       aggregates.setAccumulators(sliceEnd, aggregates.createAccumulators());
       // The buffer is sure to be flushed in time only for a slice that ends on a whole multiple.
       isShared =
-          setup.mayShare()
-              && inPlay.sums().isOpen()
+          shared.isOpen()
               && zone.getRules().isFixedOffset()
               && (TimeWindowUtil.toEpochMillsForTimer(sliceEnd - 1, zone) + 1) % setup.sliceMillis()
                   == 0
@@ -84,15 +86,23 @@ public final class RunningSums implements WindowBuffer {
     this.zone = zone;
   }
 
-  /** Puts it in each such operator of the job that it can serve. */
-  public static void install(CapturedJob job, boolean mayShare) {
-    job.operators().stream()
-        .filter(it -> it.instance() instanceof LocalSlicingWindowAggOperator)
-        .forEach(it -> install(it, mayShare));
+  /**
+   * Puts it in each such operator of the job that it can serve.
+   *
+   * @return the steps that lead to those which can share their sums
+   */
+  public static Set<Integer> install(CapturedJob job) {
+    var sharing = new HashSet<Integer>();
+    for (CapturedJob.Operator it : job.operators()) {
+      if (it.instance() instanceof LocalSlicingWindowAggOperator && install(it)) {
+        sharing.addAll(job.upstreamOf(it.node()));
+      }
+    }
+    return sharing;
   }
 
   @SuppressWarnings("unchecked")
-  private static void install(CapturedJob.Operator operator, boolean mayShare) {
+  private static boolean install(CapturedJob.Operator operator) {
     Function<String, Object> field =
         path -> PrivateFields.find(operator.instance(), path).orElseThrow();
     List<LogicalType> types =
@@ -100,24 +110,25 @@ public final class RunningSums implements WindowBuffer {
             .skip(((RowDataKeySelector) field.apply("keySelector")).getProducedType().toRowSize())
             .toList();
     // Any other accumulator may point into a row that is reused, or belong to a user's function.
-    if (types.stream()
+    if (!types.stream()
         .allMatch(it -> it.isAnyOf(LogicalTypeFamily.NUMERIC, LogicalTypeFamily.DATETIME))) {
-      var setup =
-          new Setup(
-              (GeneratedNamespaceAggsHandleFunction<Long>)
-                  field.apply("windowBufferFactory.localFactory.genAggsHandler"),
-              (long) field.apply("windowInterval"),
-              // A sum of floating-point numbers depends on how it is split.
-              mayShare
-                  && types.stream().noneMatch(it -> it.is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
-                  && operator
-                      .chain()
-                      .filter(steps -> steps.stream().allMatch(it -> it.startsWith("Calc[")))
-                      .isPresent());
-      WindowBuffer.LocalFactory buffers =
-          (owner, memory, bytes, context, out, zone) -> new RunningSums(setup, context, out, zone);
-      PrivateFields.set(operator.instance(), "windowBufferFactory", buffers);
+      return false;
     }
+    var setup =
+        new Setup(
+            (GeneratedNamespaceAggsHandleFunction<Long>)
+                field.apply("windowBufferFactory.localFactory.genAggsHandler"),
+            (long) field.apply("windowInterval"),
+            // A sum of floating-point numbers depends on how it is split.
+            types.stream().noneMatch(it -> it.is(LogicalTypeFamily.APPROXIMATE_NUMERIC))
+                && operator
+                    .chain()
+                    .filter(steps -> steps.stream().allMatch(it -> it.startsWith("Calc[")))
+                    .isPresent());
+    WindowBuffer.LocalFactory buffers =
+        (owner, memory, bytes, context, out, zone) -> new RunningSums(setup, context, out, zone);
+    PrivateFields.set(operator.instance(), "windowBufferFactory", buffers);
+    return setup.mayShare();
   }
 
   // As in LocalAggCombiner.combine.
@@ -132,10 +143,10 @@ public final class RunningSums implements WindowBuffer {
       sums.add(sum);
     } else if (sum.isShared) {
       sum.hasAbsorbed = true;
-      inPlay.sums().absorb(inPlay.number());
+      sum.shared.absorb(inPlay.number());
     }
-    if (setup.mayShare() && inPlay.sums().openedBy(inPlay.number()) instanceof RowData shared) {
-      sum.aggregates.merge(sliceEnd, shared);
+    if (sum.shared.openedBy(inPlay.number()) instanceof RowData total) {
+      sum.aggregates.merge(sliceEnd, total);
     } else if (RowDataUtil.isAccumulateMsg(row)) {
       sum.aggregates.accumulate(row);
     } else {
@@ -157,10 +168,11 @@ public final class RunningSums implements WindowBuffer {
     for (Sum sum : sums) {
       RowData total = sum.aggregates.getAccumulators();
       if (sum.hasAbsorbed) {
-        inPlay.sums().keep(sum.opener, total);
+        sum.shared.keep(sum.opener, total);
+      } else if (!sum.shared.isOpen()) {
+        out.collect(
+            new JoinedRowData(sum.key, new JoinedRowData(total, GenericRowData.of(sum.sliceEnd))));
       }
-      out.collect(
-          new JoinedRowData(sum.key, new JoinedRowData(total, GenericRowData.of(sum.sliceEnd))));
     }
     sums.clear();
     bySlice.clear();

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -53,16 +54,18 @@ public record RowComparison(
     // The least lag loses all that the others do, so its trace serves them too.
     Duration least = lags.stream().min(Comparator.naturalOrder()).orElse(null);
     PolicyRows strictest = trials.run(least);
+    ForkJoinTask<List<PolicyRows>> all =
+        ForkJoinTask.adapt(
+                () ->
+                    lags.parallelStream()
+                        .map(lag -> lag.equals(least) ? strictest : trials.run(lag))
+                        .toList())
+            .fork();
     // The sources are checked against the first policy that has a fault. If that is known, it need
     // not wait for the others.
     boolean isFirst = lags.isEmpty() || (lags.get(0).equals(least) && strictest.faults() > 0);
     List<Finding> early = isFirst ? new JobDoctor(trials, strictest).distortions() : List.of();
-    List<PolicyRows> policies =
-        lags.isEmpty()
-            ? List.of(strictest)
-            : lags.parallelStream()
-                .map(lag -> lag.equals(least) ? strictest : trials.run(lag))
-                .toList();
+    List<PolicyRows> policies = lags.isEmpty() ? List.of(strictest) : all.join();
     PolicyRows shown =
         policies.stream().filter(policy -> policy.faults() > 0).findFirst().orElse(policies.get(0));
     List<Finding> distortions = isFirst ? early : new JobDoctor(trials, shown).distortions();

@@ -32,6 +32,11 @@ final class SinkContents {
   private final DynamicTableSink.DataStructureConverter converter;
   private final @Nullable List<Integer> primaryKey;
   private final List<Integer> compared;
+  private final boolean onlyAppends;
+  private final List<OutputRows.Row> appended = new ArrayList<>();
+  // A window gives all its rows one time, so they share its text.
+  private @Nullable LocalDateTime latestTime;
+  private String latestText = "";
   private Headway headway = Headway.NONE;
   private List<Contribution> replaced = List.of();
   private final LongList waitsMillis = new LongArrayList();
@@ -44,14 +49,22 @@ final class SinkContents {
     this.converter = job.copy(output.sink().converter());
     this.primaryKey = output.upsertKey();
     this.compared = output.compared();
+    this.onlyAppends = output.onlyAppends();
     converter.open(RuntimeConverter.Context.create(job.loader()));
   }
 
   void add(Runner.EmittedRow emitted) {
     var change = (Row) requireNonNull(converter.toExternal(emitted.value()));
     List<@Nullable Object> cells = cells(change, compared);
-    List<@Nullable Object> key = primaryKey == null ? cells : cells(change, primaryKey);
     boolean adds = change.getKind() == RowKind.INSERT || change.getKind() == RowKind.UPDATE_AFTER;
+    if (adds && emitted.waitMillis() != null) {
+      waitsMillis.add(emitted.waitMillis().longValue());
+    }
+    if (onlyAppends) {
+      appended.add(new OutputRows.Row(cells, emitted.pending(), null, emitted.lineage()));
+      return;
+    }
+    List<@Nullable Object> key = primaryKey == null ? cells : cells(change, primaryKey);
     List<OutputRows.Row> same = rows.computeIfAbsent(key, first -> new ArrayList<>(1));
     if (!same.isEmpty() && (!adds || primaryKey != null)) {
       replaced = same.remove(same.size() - 1).lineage();
@@ -68,9 +81,6 @@ final class SinkContents {
     } else if (same.isEmpty()) {
       rows.remove(key);
     }
-    if (adds && emitted.waitMillis() != null) {
-      waitsMillis.add(emitted.waitMillis().longValue());
-    }
   }
 
   void ended(Headway ofOneQuery) {
@@ -81,24 +91,28 @@ final class SinkContents {
     return new OutputRows(
         output.sink().asSummaryString(),
         output.columns(),
-        rows.values().stream().flatMap(List::stream).toList(),
+        onlyAppends ? appended : rows.values().stream().flatMap(List::stream).toList(),
         waitsMillis,
         headway);
   }
 
-  private static List<@Nullable Object> cells(Row row, List<Integer> positions) {
+  private List<@Nullable Object> cells(Row row, List<Integer> positions) {
     var cells = new @Nullable Object[positions.size()];
     Arrays.setAll(cells, i -> cell(row.getField(positions.get(i))));
     return Arrays.asList(cells);
   }
 
-  private static @Nullable Object cell(@Nullable Object value) {
-    return OutputRows.cell(value, SinkContents::text);
+  private @Nullable Object cell(@Nullable Object value) {
+    return OutputRows.cell(value, this::text);
   }
 
-  private static String text(Object value) {
+  private String text(Object value) {
     if (value instanceof LocalDateTime time) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      if (!time.equals(latestTime)) {
+        latestTime = time;
+        latestText = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      }
+      return latestText;
     }
     if (value instanceof Map<?, ?> map) {
       return map.entrySet().stream()

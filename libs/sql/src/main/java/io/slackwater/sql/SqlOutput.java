@@ -34,7 +34,11 @@ record SqlOutput(RowsSink sink, List<QueryPlan> queries) {
 
   /** The key under which a row replaces an earlier one; null if none does. */
   @Nullable List<Integer> upsertKey() {
-    return queries.stream().allMatch(QueryPlan::onlyAppends) ? null : primaryKey().orElse(null);
+    return onlyAppends() ? null : primaryKey().orElse(null);
+  }
+
+  boolean onlyAppends() {
+    return queries.stream().allMatch(QueryPlan::onlyAppends);
   }
 
   /** Whether it takes the rows that are behind the watermark, given the rows of its truth. */

@@ -14,6 +14,7 @@ import io.slackwater.tape.Layout;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One policy's passes: one to find the excerpt, if that is needed, and one to record. */
@@ -22,6 +23,7 @@ final class PolicyPasses {
   private final Experiment experiment;
   private final Tracer tracer;
   private final long events;
+  private final boolean picksExcerpt;
 
   /** Null if nothing needs it: the policy neither picks the excerpt nor corrects anything. */
   private final @Nullable CompletableFuture<ExcerptFinder> finder;
@@ -56,6 +58,7 @@ final class PolicyPasses {
       boolean picksExcerpt,
       Map<Policy, CompletableFuture<ExcerptFinder>> finders) {
     this.policy = policy;
+    this.picksExcerpt = picksExcerpt;
     this.experiment = policy.alone(all);
     this.tracer = engine.tracer(tape, experiment);
     this.events = tape.summary().events();
@@ -77,15 +80,18 @@ final class PolicyPasses {
             : finder.thenApply(ExcerptFinder::corrected);
     return corrected
         .thenCompose(
-            accounts ->
-                tracer.trace(
-                    layout -> {
-                      CorrectionLog ledger = ledger(layout, range, accounts);
-                      return new Recording(
-                          ledger,
-                          new TrackRecorder(experiment, range, balls, ledger),
-                          new Plotter(events, range.task(), experiment.policy().auto() != null));
-                    }))
+            accounts -> {
+              Function<Layout, Recording> recordings =
+                  layout -> {
+                    CorrectionLog ledger = ledger(layout, range, accounts);
+                    return new Recording(
+                        ledger,
+                        new TrackRecorder(experiment, range, balls, ledger),
+                        new Plotter(events, range.task(), experiment.policy().auto() != null));
+                  };
+              // The others follow its choice of balls, so only they need their place in the pass.
+              return picksExcerpt ? tracer.traceWithOthers(recordings) : tracer.trace(recordings);
+            })
         .thenApply(traced -> traced.trace().replay(policy));
   }
 

@@ -1,6 +1,7 @@
 package io.slackwater.analysis.page;
 
 import io.slackwater.replay.Trace;
+import io.slackwater.replay.ValueSum;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -10,12 +11,12 @@ final class ValueTrace implements Trace {
   private final long[] waitsMillis;
 
   /** By the first wait that is enough. */
-  private final BigDecimal[] sums;
+  private final ValueSum[] sums;
 
   ValueTrace(long[] waitsMillis) {
     this.waitsMillis = waitsMillis;
-    this.sums = new BigDecimal[waitsMillis.length + 1];
-    Arrays.fill(sums, BigDecimal.ZERO);
+    this.sums = new ValueSum[waitsMillis.length + 1];
+    Arrays.setAll(sums, i -> new ValueSum());
   }
 
   @Override
@@ -25,8 +26,7 @@ final class ValueTrace implements Trace {
           window.neededLagMillis() == 0
               ? 0
               : Arrays.binarySearch(waitsMillis, window.neededLagMillis());
-      int first = found < 0 ? -found - 1 : found;
-      sums[first] = sums[first].add(step.event().value().abs());
+      sums[found < 0 ? -found - 1 : found].add(step.event());
     }
   }
 
@@ -34,9 +34,9 @@ final class ValueTrace implements Trace {
     Double[] late = new Double[waitsMillis.length];
     BigDecimal beyond = BigDecimal.ZERO;
     for (int i = late.length - 1; i >= 0; i--) {
-      beyond = beyond.add(sums[i + 1]);
+      beyond = beyond.add(sums[i + 1].absolute());
       late[i] = beyond.doubleValue();
     }
-    return new TradeOff.Values(beyond.add(sums[0]).doubleValue(), List.of(late));
+    return new TradeOff.Values(beyond.add(sums[0].absolute()).doubleValue(), List.of(late));
   }
 }

@@ -22,10 +22,11 @@ import java.util.stream.IntStream;
 record Summing(Map<Integer, LagChange> changes, Map<Integer, SharedSums> sums) {
   static final Summing NONE = new Summing(Map.of(), Map.of());
 
-  // Each part reads its way past those before it, so more would gain little.
-  private static final int PARTS = Math.min(4, Workers.CORES);
+  // Each part reads its way past those before it, so more would gain little. The count is fixed,
+  // since the order of a window's rows may depend on it.
+  private static final int PARTS = 4;
 
-  /** Has each core take a part of the tapes. */
+  /** Makes them in parts, which the cores share. */
   static Summing of(
       Runner runner,
       Map<Integer, LagChange> changes,

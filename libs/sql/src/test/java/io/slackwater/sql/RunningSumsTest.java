@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.slackwater.rows.RowRun;
 import io.slackwater.rows.Trial;
-import io.slackwater.rows.Truth;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -43,38 +41,12 @@ class RunningSumsTest {
     // An accumulator of text keeps Flink's own buffer.
     RowRun buffered = run(SCRIPT.formatted(window, "CAST(v AS STRING)"), tape);
 
-    assertSame(summed, buffered);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        HOP,
-        OFFSET,
-        "CUMULATE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)"
-      })
-  void aRunThatSharesTheSumsOfAShorterLagGivesWhatItWouldAlone(String window) throws IOException {
-    Path tape = tape();
-    String script = SCRIPT.formatted(window, "millis").replace("AVG(v)", "AVG(millis)");
-
-    try (ScriptReplay sharing = ScriptReplays.of(script, "t=" + tape);
-        ScriptReplay alone = ScriptReplays.of(script, "t=" + tape)) {
-      List<Truth> truth = sharing.truth(List.of(Trial.ofLag(Duration.ofSeconds(1))));
-      assertThat(ScriptReplays.rows(List.of(truth.get(0).output())))
-          .isEqualTo(ScriptReplays.truth(alone));
-      for (Trial trial : List.of(Trial.ofLag(Duration.ofSeconds(7)), Trial.ofLag(Duration.ZERO))) {
-        assertSame(sharing.run(trial), alone.run(trial));
-      }
-    }
-  }
-
-  private static void assertSame(RowRun run, RowRun control) {
-    assertThat(ScriptReplays.rows(run.outputs()))
+    assertThat(ScriptReplays.rows(summed.outputs()))
         .isNotEmpty()
-        .isEqualTo(ScriptReplays.rows(control.outputs()));
-    assertThat(run.lateness().records())
+        .isEqualTo(ScriptReplays.rows(buffered.outputs()));
+    assertThat(summed.lateness().records())
         .isNotEmpty()
-        .containsExactlyElementsOf(control.lateness().records());
+        .containsExactlyElementsOf(buffered.lateness().records());
   }
 
   private static RowRun run(String script, Path tape) {

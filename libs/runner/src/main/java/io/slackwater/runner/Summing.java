@@ -58,6 +58,7 @@ record Summing(Map<Integer, LagChange> changes, Map<Integer, SharedSums> sums) {
                                 .play(progress)))
             .toList();
     runs.stream().skip(1).forEach(workers::start);
+    runs.forEach(FutureTask::run);
     runs.forEach(Workers::resultOf);
     return new Summing(
         changes,

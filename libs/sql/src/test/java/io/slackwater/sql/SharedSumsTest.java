@@ -105,20 +105,22 @@ class SharedSumsTest {
         .toList();
   }
 
-  /** Most records move no watermark, a few are far behind, and one partition rests for 20 s. */
+  /**
+   * Most records move no watermark, and a few are far behind. One partition is silent for 20 s, and
+   * the times of another stand still for 40 s.
+   */
   private Path tape() throws IOException {
     var random = new Random(1);
     var lines = new ArrayList<String>();
     for (int i = 0; i < RECORDS; i++) {
       long arrival = 1_800_000_000_000L + 50L * i;
+      int partition = random.nextInt(i >= 1_800 && i < 2_200 ? 2 : 3);
+      boolean standsStill = partition == 1 && i >= 2_600 && i < 3_400;
+      long delay = standsStill ? 50L * (i - 2_600) : random.nextInt(i % 50 == 0 ? 40_000 : 3_000);
       lines.add(
           "{\"k\":\"k%d\",\"v\":%d,\"millis\":%d,\"arrival_time\":%d,\"partition\":%d}"
               .formatted(
-                  random.nextInt(5),
-                  random.nextInt(100),
-                  arrival - (i % 50 == 0 ? random.nextInt(40_000) : random.nextInt(3_000)),
-                  arrival,
-                  random.nextInt(i >= 1_800 && i < 2_200 ? 2 : 3)));
+                  random.nextInt(5), random.nextInt(100), arrival - delay, arrival, partition));
     }
     return Files.write(folder.resolve("t.jsonl"), lines);
   }

@@ -79,6 +79,21 @@ class SqlCommandsTest {
   }
 
   @Test
+  void aBrokenScriptIsAllThatIsToldThoughItsTapeWasReadMeanwhile() throws IOException {
+    Path script = script(TABLE.replace("BIGINT", "BIGINT BIGINT") + "SELECT * FROM orders");
+
+    Cli withTape = Cli.run("compare", script, ORDERS);
+    Cli without = Cli.run("compare", script, folder.resolve("absent.jsonl"));
+
+    assertThat(withTape.err())
+        .contains("BIGINT")
+        .doesNotContain("Guessed")
+        .isEqualTo(without.err());
+    assertThat(Cli.run("compare", script(TABLE + "SELECT * FROM orders"), ORDERS).err())
+        .contains("Guessed");
+  }
+
+  @Test
   void theTunedScriptMayNotOverwriteTheReport() {
     Path both = folder.resolve("out");
 

@@ -53,6 +53,7 @@ class SharedSumsTest {
           SET 'execution.checkpointing.interval' = '3s'     | kafka      | TUMBLE   | 0  | ""
           SET 'table.exec.source.idle-timeout' = '5s'       | kafka      | TUMBLE   | 0  | ""
           SET 'table.exec.source.idle-timeout' = '25s'      | kafka      | TUMBLE   | 0  | ""
+          SET 'table.exec.source.idle-timeout' = '25s'; SET 'pipeline.auto-watermark-interval' = '1s' | kafka | TUMBLE | 0 | ""
           SET 'table.local-time-zone' = 'Europe/Berlin'     | kafka      | TUMBLE   | 0  | ""
           SET 'parallelism.default' = '1'                   | kafka      | TUMBLE   | 0  | SELECT k, ts FROM t WHERE v = 7
           """)

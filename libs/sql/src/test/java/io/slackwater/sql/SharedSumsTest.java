@@ -116,8 +116,11 @@ class SharedSumsTest {
     for (int i = 0; i < RECORDS; i++) {
       long arrival = 1_800_000_000_000L + 50L * i;
       int partition = random.nextInt(i >= 1_800 && i < 2_200 ? 2 : 3);
-      boolean standsStill = partition == 1 && i >= 2_600 && i < 3_400;
-      long delay = standsStill ? 50L * (i - 2_600) : random.nextInt(i % 50 == 0 ? 40_000 : 3_000);
+      boolean inStandstill = i >= 2_600 && i < 3_400;
+      long delay =
+          inStandstill && partition == 1
+              ? 50L * (i - 2_600)
+              : random.nextInt(i % 50 == 0 && !inStandstill ? 40_000 : 3_000);
       lines.add(
           "{\"k\":\"k%d\",\"v\":%d,\"millis\":%d,\"arrival_time\":%d,\"partition\":%d}"
               .formatted(

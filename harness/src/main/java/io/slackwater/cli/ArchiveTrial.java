@@ -25,7 +25,7 @@ final class ArchiveTrial {
 
   private ArchiveTrial() {}
 
-  /** The arguments are a folder to work in, and {@code sql} for the archive that scripts use. */
+  /** The arguments are a folder to work in, and {@code sql} or {@code tape}. */
   public static void main(String[] args) throws IOException {
     Main.showLogs(false);
     String tape = Files.writeString(Path.of(args[0], "tape.jsonl"), TAPE).toString();

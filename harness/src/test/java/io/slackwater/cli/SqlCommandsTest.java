@@ -80,16 +80,20 @@ class SqlCommandsTest {
 
   @Test
   void aBrokenScriptIsAllThatIsToldThoughItsTapeWasReadMeanwhile() throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("t.jsonl"),
+            "{\"event_time\":1800000000000,\"arrivalTime\":1800000000500}\n");
     Path script = script(TABLE.replace("BIGINT", "BIGINT BIGINT") + "SELECT * FROM orders");
 
-    Cli withTape = Cli.run("compare", script, ORDERS);
+    Cli withTape = Cli.run("compare", script, tape);
     Cli without = Cli.run("compare", script, folder.resolve("absent.jsonl"));
 
     assertThat(withTape.err())
         .contains("BIGINT")
         .doesNotContain("Guessed")
         .isEqualTo(without.err());
-    assertThat(Cli.run("compare", script(TABLE + "SELECT * FROM orders"), ORDERS).err())
+    assertThat(Cli.run("compare", script(TABLE + "SELECT * FROM orders"), tape).err())
         .contains("Guessed");
   }
 

@@ -8,6 +8,7 @@ import io.slackwater.event.Event;
 import io.slackwater.event.Filtered;
 import io.slackwater.freshness.FreshnessRule;
 import io.slackwater.limit.HeapGuard;
+import io.slackwater.message.Futures;
 import io.slackwater.tape.Layout;
 import io.slackwater.tape.Provenance;
 import io.slackwater.tape.Reading;
@@ -16,7 +17,6 @@ import io.slackwater.time.Instants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -26,7 +26,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,11 +125,8 @@ public final class TapeDriver {
       int threads = threadsFor(waiting.size());
       pull(EventDetail.TIMES, reading -> drain(reading, threads));
     }
-    try {
-      return requireNonNull(result.getNow(null));
-    } catch (CompletionException e) {
-      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
-    }
+    Validate.validState(result.isDone(), "No pass gives this result");
+    return requireNonNull(Futures.join(result));
   }
 
   /** Runs a pass for a consumer that takes the events at its own pace, to their end. */

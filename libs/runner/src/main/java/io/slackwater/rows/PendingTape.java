@@ -1,17 +1,14 @@
 package io.slackwater.rows;
 
-import static java.util.Objects.requireNonNull;
-
+import io.slackwater.message.Futures;
 import io.slackwater.message.Notice;
 import io.slackwater.tape.TapeListener;
 import io.slackwater.tape.TapeMessages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * A tape that another thread reads. Its notices and faults wait until it is asked for, so that they
@@ -34,11 +31,7 @@ final class PendingTape implements TapeListener, AutoCloseable {
       held.forEach(listener::accept);
       held.clear();
     }
-    try {
-      return tape.join();
-    } catch (CompletionException e) {
-      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
-    }
+    return Futures.join(tape);
   }
 
   @Override

@@ -86,7 +86,7 @@ public final class ScriptReplay implements RowReplay {
             ReplayKeys.jars(settings).toArray(URL[]::new), ScriptReplay.class.getClassLoader());
     List<Statement> script = files.stream().flatMap(file -> file.statements().stream()).toList();
     // The planner takes a second to start. With a lookup, only it can say which tapes are streams.
-    if (script.stream().allMatch(it -> it.find("FOR", "SYSTEM_TIME").findAny().isEmpty())) {
+    if (TapeConnectors.lookedUp(script).findAny().isEmpty()) {
       tapes.readAhead();
     }
     this.planner = new SqlPlanner(script, functions, tapes, settings, listener);

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.api.config.ExecutionConfigOptions;
@@ -94,11 +95,17 @@ final class TapeConnectors implements Module, DynamicTableSourceFactory, Dynamic
 
   /** Whether a table of this name is joined as it stands at some time. */
   static boolean isLookedUp(String table, List<Statement> script) {
+    return lookedUp(script).anyMatch(name -> name.names(table));
+  }
+
+  /** The names of all such tables. */
+  static Stream<Statement.Token> lookedUp(List<Statement> script) {
     return script.stream()
-        .anyMatch(
+        .flatMap(
             it ->
                 it.find("FOR", "SYSTEM_TIME")
-                    .anyMatch(at -> at > 0 && it.tokens().get(at - 1).names(table)));
+                    .filter(at -> at > 0)
+                    .mapToObj(at -> it.tokens().get(at - 1)));
   }
 
   /** Empty for a source that stands for VALUES. */

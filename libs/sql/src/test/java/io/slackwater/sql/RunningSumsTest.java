@@ -17,10 +17,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
 class RunningSumsTest {
-  private static final String HOP =
-      "HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)";
-  private static final String OFFSET =
-      "TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '3' SECOND)";
   private static final String SCRIPT =
       """
       SET 'parallelism.default' = '2';
@@ -33,7 +29,11 @@ class RunningSumsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {HOP, OFFSET})
+  @ValueSource(
+      strings = {
+        "HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '30' SECOND)",
+        "TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '3' SECOND)"
+      })
   void theyGiveTheRowsAndLoseTheRecordsThatFlinksBufferDoes(String window) throws IOException {
     Path tape = tape();
 

@@ -60,8 +60,21 @@ class SharedSumsTest {
   void aRunThatSharesSumsGivesWhatItWouldAlone(
       String setting, String connector, String window, int seconds, String otherQuery)
       throws IOException {
-    String script = SCRIPT.formatted(setting, connector, window, seconds, otherQuery);
-    String table = "t=" + tape();
+
+    assertSharingChangesNothing(
+        SCRIPT.formatted(setting, connector, window, seconds, otherQuery), tape(true));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HOP, 30", "TUMBLE, 3", "CUMULATE, 30"})
+  void soItDoesOnATapeWithNoArrivalTimes(String window, int seconds) throws IOException {
+    assertSharingChangesNothing(
+        SCRIPT.formatted("SET 'parallelism.default' = '2'", "kafka", window, seconds, ""),
+        tape(false));
+  }
+
+  private static void assertSharingChangesNothing(String script, Path tape) {
+    String table = "t=" + tape;
     try (ScriptReplay sharing = ScriptReplays.of(script, table);
         ScriptReplay alone = ScriptReplays.of(script, table)) {
       List<Truth> truth = sharing.truth(List.of(Trial.ofLag(Duration.ofSeconds(1))));
@@ -83,8 +96,13 @@ class SharedSumsTest {
               .isEqualTo(expected.waitsMillis().toLongArray());
           assertThat(output.headway()).isEqualTo(expected.headway());
         }
+        // A spare reader holds the watermark, so that no window closes and nothing need be late.
+        if (control.outputs().get(0).headway().closedAWindow()) {
+          assertThat(run.lateness().records()).isNotEmpty();
+        }
         assertThat(run.lateness().records())
             .containsExactlyElementsOf(control.lateness().records());
+
         assertThat(causes(run)).isEqualTo(causes(control));
       }
     }
@@ -110,7 +128,7 @@ class SharedSumsTest {
    * Most records move no watermark, and a few are far behind. One partition is silent for 20 s, and
    * the times of another stand still for 40 s.
    */
-  private Path tape() throws IOException {
+  private Path tape(boolean hasArrivals) throws IOException {
     var random = new Random(1);
     var lines = new ArrayList<String>();
     for (int i = 0; i < RECORDS; i++) {
@@ -122,9 +140,13 @@ class SharedSumsTest {
               ? 50L * (i - 2_600)
               : random.nextInt(i % 50 == 0 && !inStandstill ? 40_000 : 3_000);
       lines.add(
-          "{\"k\":\"k%d\",\"v\":%d,\"millis\":%d,\"arrival_time\":%d,\"partition\":%d}"
+          "{\"k\":\"k%d\",\"v\":%d,\"millis\":%d,%s\"partition\":%d}"
               .formatted(
-                  random.nextInt(5), random.nextInt(100), arrival - delay, arrival, partition));
+                  random.nextInt(5),
+                  random.nextInt(100),
+                  arrival - delay,
+                  hasArrivals ? "\"arrival_time\":" + arrival + "," : "",
+                  partition));
     }
     return Files.write(folder.resolve("t.jsonl"), lines);
   }

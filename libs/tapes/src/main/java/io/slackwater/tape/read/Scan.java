@@ -1,11 +1,10 @@
 package io.slackwater.tape.read;
 
-import static java.util.Objects.requireNonNull;
-
 import io.slackwater.decode.EventDetail;
 import io.slackwater.decode.KafkaFields;
 import io.slackwater.decode.field.TextCache;
 import io.slackwater.event.Role;
+import io.slackwater.message.Futures;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.tape.format.Fingerprint;
 import io.slackwater.tape.format.RecordSource;
@@ -17,11 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.function.DoubleConsumer;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,9 +139,7 @@ final class Scan implements AutoCloseable {
       throw new OutOfMemoryError("The tape's readers have stopped.");
     }
     try {
-      return place.join();
-    } catch (CompletionException e) {
-      throw ExceptionUtils.asRuntimeException(requireNonNull(e.getCause()));
+      return Futures.join(place);
     } finally {
       freePlaces.release();
     }

@@ -284,6 +284,8 @@ final class Run {
             .distinct()
             .collect(toMap(node -> node, graph::sentBy));
     long newestMillis = all.stream().mapToLong(Watermarking::newestMillis).max().orElseThrow();
+    // A partial sum that one reader still holds would come late once the others are raised.
+    graph.prepareCheckpoint();
     // An assigner after a step that holds records back has yet to be given them.
     all.stream()
         .filter(each -> !runner.job.followsState(each.step.node()))

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the records that a replay blames to what the same query makes of the tape without them. */
 @Tag("slow")
@@ -181,6 +182,38 @@ class LateRecordsTest {
       assertThat(
               ScriptReplays.rows(job.run(Trial.ofLag(Duration.ofMillis(neededMillis))).outputs()))
           .isEqualTo(truth);
+    }
+  }
+
+  /** The second reader keeps the first window open, and so does a third that is spare. */
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void theTapesEndMakesNoRecordLateThatAReaderStillHoldsInAPartialSum(int readers)
+      throws IOException {
+    Path tape =
+        Files.writeString(
+            folder.resolve("held.jsonl"),
+            """
+            {"millis":1772442001000,"partition":1}
+            {"millis":1772442008000,"partition":0}
+            {"millis":1772442003000,"partition":0}
+            """);
+    String script =
+        """
+        SET 'parallelism.default' = '%d';
+        CREATE TABLE a (millis BIGINT, ts AS TO_TIMESTAMP_LTZ(millis, 3), WATERMARK FOR ts AS ts)
+        WITH ('connector' = 'kafka', 'format' = 'json');
+        SELECT COUNT(*), window_end FROM %s GROUP BY window_start, window_end
+        """;
+
+    try (ScriptReplay job = ScriptReplays.of(script.formatted(readers, TUMBLE), "a=" + tape)) {
+      job.truth(List.of());
+      RowRun run = job.run(Trial.ofLag(LAG));
+
+      assertThat(run.lateness().records()).isEmpty();
+      assertThat(run.outputs().get(0).rows())
+          .extracting(row -> row.number(0).intValue())
+          .containsExactlyInAnyOrder(2, 1);
     }
   }
 

@@ -96,10 +96,9 @@ class SharedSumsTest {
               .isEqualTo(expected.waitsMillis().toLongArray());
           assertThat(output.headway()).isEqualTo(expected.headway());
         }
-        // A spare reader holds the watermark, so that no window closes and nothing need be late.
-        if (control.outputs().get(0).headway().closedAWindow()) {
-          assertThat(run.lateness().records()).isNotEmpty();
-        }
+        // A spare reader holds the watermark, so that no window closes and nothing is late.
+        assertThat(run.lateness().records().isEmpty())
+            .isEqualTo(!control.outputs().get(0).headway().closedAWindow());
         assertThat(run.lateness().records())
             .containsExactlyElementsOf(control.lateness().records());
 

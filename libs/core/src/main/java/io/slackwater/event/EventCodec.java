@@ -148,6 +148,10 @@ public final class EventCodec {
     return bytes;
   }
 
+  public static void skipBytes(DataInput in) throws IOException {
+    in.skipBytes((int) Math.max(0, readNumber(in)));
+  }
+
   // Two sizes only: more would save a few bytes, but the choice among them takes longer.
   private static void writeNumber(long number, DataOutput out) throws IOException {
     if (number == (short) number && number != LONG_FOLLOWS) {

@@ -1,26 +1,25 @@
 package io.slackwater.runner;
 
-import io.slackwater.rows.TapeRecord;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.HashMap;
-import java.util.Map;
 
-/** The event time that a job gives each line of its tapes. */
+/** The event time that a job gives each line of a tape. */
 final class EventTimes {
-  private final Map<String, LongArrayList> byTable = new HashMap<>();
+  private final LongArrayList times = new LongArrayList();
 
   /** {@link Instants#NONE} if the job gives it none. */
-  long of(String table, long line) {
-    LongArrayList times = byTable.get(table);
-    return times == null || line >= times.size() ? Instants.NONE : times.getLong((int) line);
+  long of(long line) {
+    return line > times.size() ? Instants.NONE : times.getLong((int) line - 1);
   }
 
-  void note(TapeRecord record, long millis) {
-    LongArrayList times = byTable.computeIfAbsent(record.table(), first -> new LongArrayList());
-    while (times.size() <= record.line()) {
+  void expect(int lines) {
+    times.ensureCapacity(lines);
+  }
+
+  void note(long line, long millis) {
+    while (times.size() < line) {
       times.add(Instants.NONE);
     }
-    times.set((int) record.line(), millis);
+    times.set((int) line - 1, millis);
   }
 }

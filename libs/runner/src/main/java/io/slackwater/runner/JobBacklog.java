@@ -169,6 +169,7 @@ final class JobBacklog {
     }
 
     void store() {
+      EventTimes times = live.timesOf(from.name);
       try (var cursor = from.read()) {
         Stream.generate(cursor::next)
             .takeWhile(Objects::nonNull)
@@ -176,7 +177,7 @@ final class JobBacklog {
                 entry ->
                     topic.add(
                         entry.partition(),
-                        live.eventTimes.of(from.name, entry.place()),
+                        times.of(entry.place()),
                         out -> from.write(entry, out)));
       }
     }

@@ -109,6 +109,7 @@ public final class MessageReader<T> {
   private void inBatches(
       TapeMessages tape, DoubleConsumer progress, Consumer<List<Waiting>> batches) {
     records.storedSize = tape.storedSize();
+ records.expect((int) Math.min(tape.events(), Integer.MAX_VALUE));
     var batch = new ArrayList<Waiting>();
     long[] done = {0, 0};
     forEach(

@@ -79,7 +79,7 @@ final class Run {
     this.sinks = sinks;
     this.startMillis = runner.startMillis();
     this.hasArrivals = runner.timed().allMatch(SourceRecords::hasArrivals);
-    this.notesTimes = !hindsights.isEmpty() && !runner.knowsTruth();
+    this.notesTimes = !hindsights.isEmpty() && !runner.knowsTruth() && !runner.isBacklog;
     this.timers = new TapeTimers(startMillis);
     inPlay.clock = timers::absoluteTimeMillis;
     inPlay.sinks = sinks;
@@ -98,8 +98,9 @@ final class Run {
         long total = runner.sources.stream().mapToLong(SourceRecords::size).sum();
         long played = 0;
         while ((playing = earliest()) != null) {
-          if (playing.skipped()) {
-            played++;
+          int skipped = playing.skip();
+          if (skipped > 0) {
+            played += skipped;
             continue;
           }
           for (SourcePlayer<?> player : players) {
@@ -190,7 +191,7 @@ final class Run {
             seen.add(millis);
             sinks.stamped(assigner, value, millis);
             if (notesTimes && isStateless && inFlight != null) {
-              runner.eventTimes.note(inFlight, millis);
+              runner.timesOf(inFlight.table()).note(inFlight.line(), millis);
             }
             watermarking.send(task, (T) value, millis, inFlightChannel, now);
           }
@@ -418,15 +419,17 @@ final class Run {
       return records.source.node() + "/" + partition;
     }
 
-    /** Passes over the next record, if neither an operator nor a watermark needs it. */
-    boolean skipped() {
-      if (own.isLandmark(sent) || own.sends(sent)) {
-        return false;
+    /** Passes over records that neither an operator nor a watermark needs, and says how many. */
+    int skip() {
+      // After any one of them, it may be another source's turn.
+      int count = Math.min(own.needlessFrom(sent), runner.sources.size() == 1 ? Integer.MAX_VALUE : 1);
+      if (count > 0) {
+        requireNonNull(watermarking).skip(count);
+        cursor.skip(count - 1);
+        sent += count - 1;
+        moveOn();
       }
-      requireNonNull(watermarking).skip();
-      noteTime();
-      moveOn();
-      return true;
+      return count;
     }
 
     /** Takes the next entry if it is no record. */
@@ -448,7 +451,6 @@ final class Run {
       sinks.stamped(records.source, value, entry.timestampMillis());
       inFlight = new TapeRecord(records.name, entry.place());
       inFlightChannel = assignment.channel();
-      noteTime();
       inPlay.sums = own;
       inPlay.number = sent;
       if (own.sends(sent)) {
@@ -470,12 +472,7 @@ final class Run {
       moveOn();
     }
 
-    private void noteTime() {
-      if (notesTimes) {
-        runner.eventTimes.note(
-            new TapeRecord(records.name, requireNonNull(next).place()), next.timestampMillis());
-      }
-    }
+    
 
     private void moveOn() {
       next = own.endsAt(++sent) ? null : cursor.next();

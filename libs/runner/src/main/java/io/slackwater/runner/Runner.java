@@ -31,7 +31,7 @@ public final class Runner {
 
   final long zoneOffsetMillis;
   final Set<Integer> summable;
-  final EventTimes eventTimes = new EventTimes();
+  private final Map<String, EventTimes> eventTimes = new HashMap<>();
   private final TimeRule.Finder rules;
   boolean isBacklog;
   volatile boolean metAnIdleJump;
@@ -103,6 +103,7 @@ public final class Runner {
     this.job = job;
     this.sources = sources;
     this.rules = rules;
+ sources.forEach(each -> eventTimes.put(each.name, each.eventTimes));
   }
 
   /** The same job on the same records, as a backlog. */
@@ -133,10 +134,15 @@ public final class Runner {
     return !hindsights.isEmpty();
   }
 
+  EventTimes timesOf(String table) {
+    return requireNonNull(eventTimes.get(table));
+  }
+
   /** Of one table, by line and in UTC. The truth has to have been run. */
   public LongUnaryOperator eventTimesOf(String table) {
+    EventTimes times = timesOf(table);
     return line -> {
-      long millis = eventTimes.of(table, line);
+      long millis = times.of(line);
       return millis == Instants.NONE ? millis : millis - zoneOffsetMillis;
     };
   }

@@ -19,6 +19,7 @@ public final class SharedSums {
   private final int to;
   private final boolean isOpen;
   private final BitSet absorbed = new BitSet();
+private final BitSet needless = new BitSet();
   private final Int2ObjectMap<Object> byOpener = new Int2ObjectOpenHashMap<>();
 
   /** To be made of this range of records. See {@link SourceRecords#landmarks}. */
@@ -27,6 +28,8 @@ public final class SharedSums {
     this.from = from;
     this.to = to;
     this.isOpen = true;
+ needless.set(0, from);
+ needless.andNot(landmarks);
   }
 
   /** To be used, once these parts have been made. */
@@ -37,8 +40,9 @@ public final class SharedSums {
     this.isOpen = false;
     for (SharedSums part : parts) {
       absorbed.or(part.absorbed);
-      byOpener.putAll(part.byOpener);
-    }
+      byOpener.putAll(part.byOpener); }
+ needless.or(absorbed);
+ needless.andNot(landmarks);
   }
 
   /** Whether the run that has this is there only to make the sums. */
@@ -63,6 +67,11 @@ public final class SharedSums {
   /** Whether the job's operators are to be given this record. */
   boolean sends(int record) {
     return isOpen ? record >= from : !absorbed.get(record);
+  }
+
+  /** How many records in a row, from this one on, are neither sent nor landmarks. */
+  int needlessFrom(int record) {
+    return needless.nextClearBit(record) - record;
   }
 
   /** Whether a watermark can depend on it. */

@@ -40,7 +40,8 @@ public final class SourceRecords<T> implements AutoCloseable {
   final Readers readers;
   final SourceSetup setup;
   final Rejections rejections;
-  private final TypeSerializer<T> serializer;
+ final EventTimes eventTimes = new EventTimes();
+ private final TypeSerializer<T> serializer;
   private final Supplier<TimestampAssigner<T>> timestamps;
 
   private final Spool spool = new Spool();
@@ -68,15 +69,10 @@ public final class SourceRecords<T> implements AutoCloseable {
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Entry(
-      long place,
-      byte @Nullable [] value,
-      long timestampMillis,
-      long clockMillis,
-      String partition,
-      String source) {
+      long place, long timestampMillis, long clockMillis, String partition, String source, byte @Nullable [] value) {
     /** Stands for no record, but says that the partition is not idle. */
     static Entry keptActive(String partition, long clockMillis) {
-      return new Entry(0, null, Instants.NONE, clockMillis, partition, "");
+      return new Entry(0, Instants.NONE, clockMillis, partition, "", null);
     }
 
     boolean isRecord() {
@@ -84,7 +80,7 @@ public final class SourceRecords<T> implements AutoCloseable {
     }
 
     Entry at(long millis) {
-      return new Entry(place, value, timestampMillis, millis, partition, source);
+      return new Entry(place, timestampMillis, millis, partition, source, value);
     }
   }
 
@@ -155,12 +151,9 @@ public final class SourceRecords<T> implements AutoCloseable {
     hasArrivals &= arrivalMillis != Instants.NONE;
     append(
         new Entry(
-            place,
-            value.bytes(),
-            value.timestampMillis(),
-            Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()),
-            partition,
-            sender));
+            place, value.timestampMillis(),
+            Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()), partition, sender, value.bytes()));
+    eventTimes.note(place, value.timestampMillis());
   }
 
   void append(Entry entry) {
@@ -184,6 +177,12 @@ public final class SourceRecords<T> implements AutoCloseable {
     spool.add(out -> write(entry, out));
   }
 
+  /** Makes room at once, since growing in steps would touch four times the memory. */
+  void expect(int records) {
+    seen.ensureCapacity(records);
+    eventTimes.expect(records);
+  }
+
   Packer packer() {
     return new Packer();
   }
@@ -195,22 +194,24 @@ public final class SourceRecords<T> implements AutoCloseable {
 
   void write(Entry entry, DataOutput out) throws IOException {
     out.writeLong(entry.place());
-    EventCodec.writeBytes(entry.value(), out);
     out.writeLong(entry.timestampMillis());
     out.writeLong(entry.clockMillis());
     out.writeInt(numberOf(entry.partition()));
     EventCodec.writeText(entry.source(), out);
+    EventCodec.writeBytes(entry.value(), out);
   }
 
   /** What {@link #write} wrote. */
   Entry entryIn(DataInput in) throws IOException {
     return new Entry(
-        in.readLong(),
-        EventCodec.readBytes(in),
-        in.readLong(),
-        in.readLong(),
-        partitions.get(in.readInt()),
-        EventCodec.readText(in));
+        in.readLong(), in.readLong(), in.readLong(), partitions.get(in.readInt()), EventCodec.readText(in), EventCodec.readBytes(in));
+  }
+
+  private static DataInput pastEntry(DataInput in) throws IOException {
+    in.skipBytes(3 * Long.BYTES + Integer.BYTES);
+    EventCodec.skipBytes(in);
+    EventCodec.skipBytes(in);
+    return in;
   }
 
   /** The most records that one partition has. */
@@ -357,6 +358,12 @@ public final class SourceRecords<T> implements AutoCloseable {
     /** Null at the end. */
     @Nullable Entry next() {
       return reader.next(SourceRecords.this::entryIn);
+    }
+
+    void skip(int entries) {
+      for (int i = 0; i < entries; i++) {
+        reader.next(SourceRecords::pastEntry);
+      }
     }
 
     T valueOf(Entry entry) throws IOException {

@@ -143,9 +143,9 @@ final class Watermarking<T> {
     tracing.carry(lineage);
   }
 
-  /** Counts a record that is not sent. */
-  void skip() {
-    records++;
+  /** Counts records that are not sent. */
+  void skip(int count) {
+    records += count;
   }
 
   /**

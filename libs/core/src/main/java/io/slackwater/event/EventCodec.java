@@ -153,7 +153,7 @@ public final class EventCodec {
   }
 
   // Two sizes only: more would save a few bytes, but the choice among them takes longer.
-  private static void writeNumber(long number, DataOutput out) throws IOException {
+  public static void writeNumber(long number, DataOutput out) throws IOException {
     if (number == (short) number && number != LONG_FOLLOWS) {
       out.writeShort((int) number);
     } else {
@@ -162,7 +162,7 @@ public final class EventCodec {
     }
   }
 
-  private static long readNumber(DataInput in) throws IOException {
+  public static long readNumber(DataInput in) throws IOException {
     short number = in.readShort();
     return number == LONG_FOLLOWS ? in.readLong() : number;
   }

@@ -1,13 +1,16 @@
 package io.slackwater.incoming;
 
 import static io.slackwater.event.EventCodec.readBytes;
+import static io.slackwater.event.EventCodec.readNumber;
 import static io.slackwater.event.EventCodec.readText;
 import static io.slackwater.event.EventCodec.writeBytes;
+import static io.slackwater.event.EventCodec.writeNumber;
 import static io.slackwater.event.EventCodec.writeText;
 
 import io.slackwater.decode.Decoded;
 import io.slackwater.decode.KafkaMessage;
 import io.slackwater.event.EventCodec;
+import io.slackwater.time.Instants;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -92,12 +95,13 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   private static void write(KafkaMessage message, DataOutput out) throws IOException {
     writeText(message.topic(), out);
-    out.writeInt(message.partition());
+    writeNumber(message.partition(), out);
     out.writeLong(message.offset());
-    out.writeLong(message.timestampMillis());
+    // Counted from NONE, so that a record of a plain file has a small number.
+    writeNumber(message.timestampMillis() - Instants.NONE, out);
     writeBytes(message.key(), out);
     writeBytes(message.value(), out);
-    out.writeInt(message.headers().size());
+    writeNumber(message.headers().size(), out);
     for (KafkaMessage.Header header : message.headers()) {
       writeText(header.name(), out);
       writeBytes(header.value(), out);
@@ -109,9 +113,9 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
     try {
       return new KafkaMessage(
           readText(in),
-          in.readInt(),
+          (int) readNumber(in),
           in.readLong(),
-          in.readLong(),
+          readNumber(in) + Instants.NONE,
           readBytes(in),
           readBytes(in),
           readHeaders(in));
@@ -122,7 +126,7 @@ final class IncomingSerializer extends TypeSerializer<Incoming> {
 
   private static List<KafkaMessage.Header> readHeaders(DataInput in) throws IOException {
     var headers = new ArrayList<KafkaMessage.Header>();
-    for (int left = in.readInt(); left > 0; left--) {
+    for (long left = readNumber(in); left > 0; left--) {
       headers.add(new KafkaMessage.Header(readText(in), readBytes(in)));
     }
     return headers;

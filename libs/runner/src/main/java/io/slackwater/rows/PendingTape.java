@@ -8,7 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /**
  * A tape that another thread reads. Its notices and faults wait until it is asked for, so that they
@@ -18,11 +19,21 @@ final class PendingTape implements TapeListener, AutoCloseable {
   private final List<Notice> held = new ArrayList<>();
   private final TapeListener listener;
   private final CompletableFuture<TapeMessages> tape;
+  private final CompletableFuture<TapeMessages.Values> values = new CompletableFuture<>();
   private boolean isAwaited;
 
-  PendingTape(Function<TapeListener, TapeMessages> reader, Executor thread, TapeListener listener) {
+  PendingTape(
+      BiFunction<TapeListener, Consumer<TapeMessages.Values>, TapeMessages> reader,
+      Executor thread,
+      TapeListener listener) {
     this.listener = listener;
-    this.tape = CompletableFuture.supplyAsync(() -> reader.apply(this), thread);
+    this.tape = CompletableFuture.supplyAsync(() -> reader.apply(this, values::complete), thread);
+  }
+
+  /** Known as soon as its files are open. */
+  TapeMessages.Values values() {
+    CompletableFuture.anyOf(values, tape).exceptionally(fault -> null).join();
+    return values.isDone() ? values.join() : await().values();
   }
 
   TapeMessages await() {

@@ -78,9 +78,18 @@ public final class TableTapes implements AutoCloseable {
    * file.
    */
   public Optional<TapeMessages> of(String table, boolean isStream) {
+    return pending(table, isStream).map(PendingTape::await);
+  }
+
+  /** As {@link #of}, without waiting for the records. */
+  public Optional<TapeMessages.Values> valuesOf(String table, boolean isStream) {
+    return pending(table, isStream).map(PendingTape::values);
+  }
+
+  private Optional<PendingTape> pending(String table, boolean isStream) {
     List<Path> files = named.getOrDefault(table, unnamed);
     Settings own = isStream ? settings : settings.without(FieldMapping.KEYS);
-    return files.isEmpty() ? Optional.empty() : Optional.of(start(files, own).await());
+    return files.isEmpty() ? Optional.empty() : Optional.of(start(files, own));
   }
 
   /** Starts to read every tape, as a stream, before a query needs it. */
@@ -95,7 +104,8 @@ public final class TableTapes implements AutoCloseable {
         files,
         first ->
             new PendingTape(
-                notices -> Tapes.forJob(InputFile.all(files, in), own, variables, notices),
+                (notices, opened) ->
+                    Tapes.forJob(InputFile.all(files, in), own, variables, notices, opened),
                 thread,
                 listener));
   }

@@ -176,9 +176,7 @@ final class JobBacklog {
             .forEach(
                 entry ->
                     topic.add(
-                        entry.partition(),
-                        times.of(entry.place()),
-                        out -> from.write(entry, out)));
+                        entry.partition(), times.of(entry.place()), out -> from.write(entry, out)));
       }
     }
 

@@ -86,15 +86,19 @@ public final class MessageReader<T> {
   /** On all cores, for one of Flink's formats. Threads share the rewriter. */
   public void readAllAtOnce(TapeMessages tape, Rewriter rewriter, DoubleConsumer progress) {
     var decoding = new ArrayDeque<FutureTask<List<Runnable>>>();
-    try (var workers = new Workers(Workers.CORES)) {
+    try (var workers = new Workers(Workers.CORES - 1)) {
       inBatches(
           tape,
           progress,
           batch -> {
             decoding.add(new FutureTask<>(() -> decode(batch, rewriter)));
             workers.start(decoding.getLast());
-            if (decoding.size() > 2 * Workers.CORES) {
-              Workers.resultOf(decoding.remove()).forEach(Runnable::run);
+            if (decoding.size() > 4 * Workers.CORES) {
+              FutureTask<List<Runnable>> oldest = decoding.remove();
+              oldest.run();
+              // Another thread is still at it, so this one takes a later batch rather than wait.
+              decoding.stream().takeWhile(unused -> !oldest.isDone()).forEach(FutureTask::run);
+              Workers.resultOf(oldest).forEach(Runnable::run);
             }
           });
       decoding.forEach(task -> Workers.resultOf(task).forEach(Runnable::run));
@@ -109,7 +113,7 @@ public final class MessageReader<T> {
   private void inBatches(
       TapeMessages tape, DoubleConsumer progress, Consumer<List<Waiting>> batches) {
     records.storedSize = tape.storedSize();
- records.expect((int) Math.min(tape.events(), Integer.MAX_VALUE));
+    records.expect((int) Math.min(tape.events(), Integer.MAX_VALUE));
     var batch = new ArrayList<Waiting>();
     long[] done = {0, 0};
     forEach(

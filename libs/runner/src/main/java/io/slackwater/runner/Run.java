@@ -422,7 +422,8 @@ final class Run {
     /** Passes over records that neither an operator nor a watermark needs, and says how many. */
     int skip() {
       // After any one of them, it may be another source's turn.
-      int count = Math.min(own.needlessFrom(sent), runner.sources.size() == 1 ? Integer.MAX_VALUE : 1);
+      int count =
+          Math.min(own.needlessFrom(sent), runner.sources.size() == 1 ? Integer.MAX_VALUE : 1);
       if (count > 0) {
         requireNonNull(watermarking).skip(count);
         cursor.skip(count - 1);
@@ -471,8 +472,6 @@ final class Run {
       tracing.carry(List.of());
       moveOn();
     }
-
-    
 
     private void moveOn() {
       next = own.endsAt(++sent) ? null : cursor.next();

@@ -103,7 +103,7 @@ public final class Runner {
     this.job = job;
     this.sources = sources;
     this.rules = rules;
- sources.forEach(each -> eventTimes.put(each.name, each.eventTimes));
+    sources.forEach(each -> eventTimes.put(each.name, each.eventTimes));
   }
 
   /** The same job on the same records, as a backlog. */

@@ -19,7 +19,7 @@ public final class SharedSums {
   private final int to;
   private final boolean isOpen;
   private final BitSet absorbed = new BitSet();
-private final BitSet needless = new BitSet();
+  private final BitSet needless = new BitSet();
   private final Int2ObjectMap<Object> byOpener = new Int2ObjectOpenHashMap<>();
 
   /** To be made of this range of records. See {@link SourceRecords#landmarks}. */
@@ -28,8 +28,8 @@ private final BitSet needless = new BitSet();
     this.from = from;
     this.to = to;
     this.isOpen = true;
- needless.set(0, from);
- needless.andNot(landmarks);
+    needless.set(0, from);
+    needless.andNot(landmarks);
   }
 
   /** To be used, once these parts have been made. */
@@ -40,9 +40,10 @@ private final BitSet needless = new BitSet();
     this.isOpen = false;
     for (SharedSums part : parts) {
       absorbed.or(part.absorbed);
-      byOpener.putAll(part.byOpener); }
- needless.or(absorbed);
- needless.andNot(landmarks);
+      byOpener.putAll(part.byOpener);
+    }
+    needless.or(absorbed);
+    needless.andNot(landmarks);
   }
 
   /** Whether the run that has this is there only to make the sums. */

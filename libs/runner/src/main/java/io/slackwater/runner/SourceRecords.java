@@ -40,8 +40,8 @@ public final class SourceRecords<T> implements AutoCloseable {
   final Readers readers;
   final SourceSetup setup;
   final Rejections rejections;
- final EventTimes eventTimes = new EventTimes();
- private final TypeSerializer<T> serializer;
+  final EventTimes eventTimes = new EventTimes();
+  private final TypeSerializer<T> serializer;
   private final Supplier<TimestampAssigner<T>> timestamps;
 
   private final Spool spool = new Spool();
@@ -69,7 +69,12 @@ public final class SourceRecords<T> implements AutoCloseable {
    */
   @SuppressWarnings("ArrayRecordComponent")
   record Entry(
-      long place, long timestampMillis, long clockMillis, String partition, String source, byte @Nullable [] value) {
+      long place,
+      long timestampMillis,
+      long clockMillis,
+      String partition,
+      String source,
+      byte @Nullable [] value) {
     /** Stands for no record, but says that the partition is not idle. */
     static Entry keptActive(String partition, long clockMillis) {
       return new Entry(0, Instants.NONE, clockMillis, partition, "", null);
@@ -151,8 +156,12 @@ public final class SourceRecords<T> implements AutoCloseable {
     hasArrivals &= arrivalMillis != Instants.NONE;
     append(
         new Entry(
-            place, value.timestampMillis(),
-            Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()), partition, sender, value.bytes()));
+            place,
+            value.timestampMillis(),
+            Math.max(clockMillis, hasArrivals ? arrivalMillis : value.timestampMillis()),
+            partition,
+            sender,
+            value.bytes()));
     eventTimes.note(place, value.timestampMillis());
   }
 
@@ -204,7 +213,12 @@ public final class SourceRecords<T> implements AutoCloseable {
   /** What {@link #write} wrote. */
   Entry entryIn(DataInput in) throws IOException {
     return new Entry(
-        in.readLong(), in.readLong(), in.readLong(), partitions.get(in.readInt()), EventCodec.readText(in), EventCodec.readBytes(in));
+        in.readLong(),
+        in.readLong(),
+        in.readLong(),
+        partitions.get(in.readInt()),
+        EventCodec.readText(in),
+        EventCodec.readBytes(in));
   }
 
   private static DataInput pastEntry(DataInput in) throws IOException {

@@ -135,8 +135,7 @@ final class TapeConnectors implements Module, DynamicTableSourceFactory, Dynamic
             it -> eventTimes.put(name, schema.getColumn(it.getRowtimeAttribute()).orElseThrow()));
     boolean isStream =
         !schema.getWatermarkSpecs().isEmpty() || !isLookedUp(identifier.getObjectName(), script);
-    var format =
-        new TableFormat(table, tapes.of(name, isStream).map(TapeMessages::values).orElse(null));
+    var format = new TableFormat(table, tapes.valuesOf(name, isStream).orElse(null));
     ScanTableSource kafka = kafkaTable(context, name, format, written);
 
     List<String> places =

@@ -119,6 +119,10 @@ final class FileTape implements Tape {
     }
   }
 
+  TapeMessages.Values values() {
+    return plan.values();
+  }
+
   /** Every record with its content, readable or not, in the order of a replay. */
   TapeMessages originals(Scan.Originals kept) {
     return withTopicsApart(() -> readOriginals(kept));
@@ -138,7 +142,7 @@ final class FileTape implements Tape {
           found.layout(),
           scan.events(),
           found.provenance(),
-          plan.values(),
+          values(),
           size);
     }
   }

@@ -1,5 +1,7 @@
 package io.slackwater.tape.read;
 
+import static io.slackwater.event.EventCodec.readNumber;
+import static io.slackwater.event.EventCodec.writeNumber;
 import static java.util.Objects.requireNonNull;
 
 import io.slackwater.decode.Decoded;
@@ -10,6 +12,7 @@ import io.slackwater.tape.TapeMessages;
 import io.slackwater.tape.order.ArrivalSorter;
 import io.slackwater.time.Instants;
 import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -23,14 +26,23 @@ final class OriginalSorter implements AutoCloseable {
   private final Spool sortKeys = new Spool();
   private Spool inFileOrder = new Spool();
 
-  // The sort keys of the latest event. A record that is no event is sorted by them too.
-  private long arrivalMillis = Long.MIN_VALUE;
-  private long channel = ArrivalSorter.NO_CHANNEL;
-  private long offset;
+  // That of the latest event. A record that is no event is sorted by it too.
+  private SortKey latest = SortKey.FIRST;
+  private SortKey written = SortKey.FIRST;
 
   private record SortKey(long arrivalMillis, long channel, long offset) {
-    static SortKey readFrom(DataInput in) throws IOException {
-      return new SortKey(in.readLong(), in.readLong(), in.readLong());
+    static final SortKey FIRST = new SortKey(Long.MIN_VALUE, ArrivalSorter.NO_CHANNEL, 0);
+
+    // As its difference from the key before, which is mostly small.
+    void writeAfter(SortKey before, DataOutput out) throws IOException {
+      writeNumber(arrivalMillis - before.arrivalMillis, out);
+      writeNumber(channel - before.channel, out);
+      writeNumber(offset - before.offset, out);
+    }
+
+    SortKey readNext(DataInput in) throws IOException {
+      return new SortKey(
+          arrivalMillis + readNumber(in), channel + readNumber(in), offset + readNumber(in));
     }
   }
 
@@ -43,9 +55,7 @@ final class OriginalSorter implements AutoCloseable {
       if (decoded instanceof Decoded.Read read && read.event().eventTimeMillis() != Instants.NONE) {
         // The batch's own event, whose arrival time may have been filled in since.
         decoded = new Decoded.Read(batch.events.get(event), read.lacksValue());
-        arrivalMillis = batch.orderMillis(event);
-        channel = batch.channel(event);
-        offset = batch.offset(event++);
+        latest = new SortKey(batch.orderMillis(event), batch.channel(event), batch.offset(event++));
       }
       if (original.message() == null) {
         continue;
@@ -53,12 +63,8 @@ final class OriginalSorter implements AutoCloseable {
       KafkaMessage message = placed(original.message(), file, batch.firstLine + original.line());
       Incoming incoming = Incoming.of(message, decoded);
       inFileOrder.add(out -> serializer.serialize(incoming, out));
-      sortKeys.add(
-          out -> {
-            out.writeLong(arrivalMillis);
-            out.writeLong(channel);
-            out.writeLong(offset);
-          });
+      sortKeys.add(out -> latest.writeAfter(written, out));
+      written = latest;
     }
   }
 
@@ -73,7 +79,7 @@ final class OriginalSorter implements AutoCloseable {
     try (var sorter = new ArrivalSorter();
         Spool.Reader records = inFileOrder.read();
         Spool.Reader keys = sortKeys.read()) {
-      for (SortKey key; (key = keys.next(SortKey::readFrom)) != null; ) {
+      for (SortKey key = SortKey.FIRST; (key = keys.next(key::readNext)) != null; ) {
         encoded.clear();
         sorter.add(
             requireNonNull(

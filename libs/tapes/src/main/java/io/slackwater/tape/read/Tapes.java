@@ -21,6 +21,7 @@ import io.slackwater.tape.guess.ReadPlan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Opens tapes. */
@@ -90,10 +91,17 @@ public final class Tapes {
    * As {@link #originals}, for a user's own job, which finds the event time itself. Only arrival
    * times, partitions, sources and ids are read, unless an archive has to be put in order by its
    * event times.
+   *
+   * @param opened is told how the values are written, before the records are read
    */
   public static TapeMessages forJob(
-      List<InputFile> files, Settings settings, Variables variables, TapeListener listener) {
+      List<InputFile> files,
+      Settings settings,
+      Variables variables,
+      TapeListener listener,
+      Consumer<TapeMessages.Values> opened) {
     try (FileTape tape = openFiles(files, settings, true, variables, listener)) {
+      opened.accept(tape.values());
       return tape.originals(Scan.Originals.RECORDS);
     }
   }

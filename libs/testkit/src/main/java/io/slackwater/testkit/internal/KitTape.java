@@ -97,7 +97,8 @@ public final class KitTape implements TestTape {
     }
     List<InputFile> inputs = InputFile.all(files, InputStream.nullInputStream());
     try (TapeMessages tape =
-        Tapes.forJob(inputs, settings, new Variables(System.getenv()), new Logged())) {
+        Tapes.forJob(
+            inputs, settings, new Variables(System.getenv()), new Logged(), values -> {})) {
       SourceRecords<T> records =
           records(job, source, tape.layout().partitions(), MessageReader.prefixOf(tape));
       reader(job, source, records)

@@ -172,7 +172,7 @@ final class ExactSearch implements Search {
         rest.received(),
         rest.acceptedAt(lag),
         restNeeds <= lag,
-        restNeeds <= lag ? null : Long.valueOf(RoundFigures.atOrAbove(longest + longest / 4)),
+        restNeeds <= lag ? null : Long.valueOf(RoundFigures.withMargin(longest)),
         goal,
         weighed == null ? null : weighed.rest().worstAt(lag).orElse(null));
   }

@@ -15,6 +15,11 @@ final class RoundFigures {
 
   private RoundFigures() {}
 
+  /** With a quarter more, for a tape whose delays vary. */
+  static long withMargin(long millis) {
+    return atOrAbove(millis + millis / 4);
+  }
+
   static long atOrAbove(long millis) {
     long step = STEPS.stream().filter(each -> each <= millis / 3).findFirst().orElse(1L);
     return (millis + step - 1) / step * step;

@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
@@ -161,14 +162,16 @@ public final class Tuner {
             .map(lag -> policy(lag, 0))
             .toList();
     List<Policy> compared = Stream.concat(policies.stream(), present.stream()).distinct().toList();
-    Search.Trial trial =
-        search.tryOut(Stream.of(compared, cures, tuned).flatMap(List::stream).toList());
-    List<Outcome> others = trial.outcomes().stream().skip(compared.size()).toList();
+    List<Policy> tried =
+        Stream.of(compared, cures, tuned, likelyMargins()).flatMap(List::stream).toList();
+    Search.Trial trial = search.tryOut(tried);
+    List<Outcome> others =
+        trial.outcomes().stream().skip(compared.size()).limit(cures.size() + tuned.size()).toList();
     Outcome today =
         present.isEmpty() ? null : trial.outcomes().get(compared.indexOf(present.get(0)));
-    Policy safest = withMargin(trial.holdout());
-    Search.Trial last = compared.contains(safest) ? trial : search.tryOut(List.of(safest));
-    int place = Math.max(0, compared.indexOf(safest));
+    Policy safest = withMargin(trial.holdout() == null ? null : trial.holdout().marginLagMs());
+    Search.Trial last = tried.contains(safest) ? trial : search.tryOut(List.of(safest));
+    int place = Math.max(0, tried.indexOf(safest));
     Outcome safe = last.outcomes().get(place);
     List<Alternative> cured = others.stream().limit(cures.size()).map(Alternative::of).toList();
     Diagnosis diagnosis = tape.await(examined);
@@ -292,17 +295,25 @@ public final class Tuner {
   /**
    * The policy to advise: the round figure, or the holdout's margin if that is longer and allowed.
    */
-  private Policy withMargin(Tuning.@Nullable Holdout holdout) {
+  private Policy withMargin(@Nullable Long marginMillis) {
     Policy rounded = chosen.get(Tuning.Purpose.ROUNDED);
     if (rounded == null) {
       return policy(goal.longestLagMillis(), 0);
     }
-    return holdout == null || holdout.marginLagMs() == null
+    return marginMillis == null
         ? rounded
         : rounded.withLag(
             ObjectUtils.max(
-                rounded.lag(),
-                Duration.ofMillis(Math.min(holdout.marginLagMs(), goal.longestLagMillis()))));
+                rounded.lag(), Duration.ofMillis(Math.min(marginMillis, goal.longestLagMillis()))));
+  }
+
+  /** Only the trial shows the margin. If it is one of these, it needs no pass of its own. */
+  private List<Policy> likelyMargins() {
+    return LongStream.iterate(
+            RoundFigures.withMargin(neededLagMillis), it -> RoundFigures.atOrAbove(it + 1))
+        .limit(engine.knowsNeededLags() ? 2 : 0)
+        .mapToObj(this::withMargin)
+        .toList();
   }
 
   /** Runs the choice on both engines, together with the lag 1 ms below it. */

@@ -1,5 +1,7 @@
 package io.slackwater.analysis.rows;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.slackwater.analysis.Conclusion;
 import io.slackwater.analysis.IdleRule;
@@ -16,8 +18,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ForkJoinTask;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -53,19 +57,24 @@ public record RowComparison(
     RowReplay query = trials.job();
     // The least lag loses all that the others do, so its trace serves them too.
     Duration least = lags.stream().min(Comparator.naturalOrder()).orElse(null);
-    PolicyRows strictest = trials.run(least);
-    ForkJoinTask<List<PolicyRows>> all =
+    Supplier<PolicyRows> played = trials.played(least);
+    ForkJoinTask<Map<Duration, PolicyRows>> others =
         ForkJoinTask.adapt(
                 () ->
                     lags.parallelStream()
-                        .map(lag -> lag.equals(least) ? strictest : trials.run(lag))
-                        .toList())
+                        .distinct()
+                        .filter(lag -> !lag.equals(least))
+                        .collect(toMap(lag -> lag, trials::run)))
             .fork();
+    PolicyRows strictest = played.get();
     // The sources are checked against the first policy that has a fault. If that is known, it need
     // not wait for the others.
     boolean isFirst = lags.isEmpty() || (lags.get(0).equals(least) && strictest.faults() > 0);
     List<Finding> early = isFirst ? new JobDoctor(trials, strictest).distortions() : List.of();
-    List<PolicyRows> policies = lags.isEmpty() ? List.of(strictest) : all.join();
+    List<PolicyRows> policies =
+        lags.isEmpty()
+            ? List.of(strictest)
+            : lags.stream().map(lag -> others.join().getOrDefault(lag, strictest)).toList();
     PolicyRows shown =
         policies.stream().filter(policy -> policy.faults() > 0).findFirst().orElse(policies.get(0));
     List<Finding> distortions = isFirst ? early : new JobDoctor(trials, shown).distortions();

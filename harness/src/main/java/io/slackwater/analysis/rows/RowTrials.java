@@ -11,6 +11,7 @@ import io.slackwater.tape.backlog.CatchUp;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,16 +45,26 @@ public record RowTrials(
   }
 
   PolicyRows run(@Nullable Duration lag) {
-    return run(Trial.ofLag(lag).with(changes));
+    return played(lag).get();
   }
 
   PolicyRows run(Trial trial) {
+    return played(trial).get();
+  }
+
+  /** Runs the job now. Its rows are compared with the truth when the result is asked for. */
+  Supplier<PolicyRows> played(@Nullable Duration lag) {
+    return played(Trial.ofLag(lag).with(changes));
+  }
+
+  private Supplier<PolicyRows> played(Trial trial) {
     if (catchUp == null) {
-      return PolicyRows.of(this, trial, job.run(trial));
+      RowRun run = job.run(trial);
+      return () -> PolicyRows.of(this, trial, run);
     }
     RowRun live = job.run(trial.weighed(null));
     RowRun backlog = job.run(trial.weighed(catchUp));
-    return PolicyRows.of(this, trial, live)
-        .beside(PolicyRows.of(this, trial, backlog), live, backlog);
+    return () ->
+        PolicyRows.of(this, trial, live).beside(PolicyRows.of(this, trial, backlog), live, backlog);
   }
 }

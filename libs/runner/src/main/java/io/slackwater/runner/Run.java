@@ -1,6 +1,5 @@
 package io.slackwater.runner;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.slackwater.finding.Headway;
@@ -9,7 +8,6 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.multiplex.seam.NoMetrics;
-import io.slackwater.rows.Origin;
 import io.slackwater.rows.TapeRecord;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.EventTimers;
@@ -19,7 +17,6 @@ import io.slackwater.runner.seam.Tracing;
 import io.slackwater.tape.backlog.Course;
 import io.slackwater.time.Instants;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.io.IOException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,7 +25,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
@@ -89,7 +85,7 @@ final class Run {
   Map<Integer, Hindsight> play(DoubleConsumer progress) {
     SourcePlayer<?> playing = null;
     try (var unused = TemporaryClassLoaderContext.of(runner.job.loader())) {
-      runner.sources.forEach(records -> players.add(new SourcePlayer<>(records)));
+
       Map<Integer, Integer> readers =
           runner.sources.stream()
               .collect(toMap(each -> each.source.node(), each -> each.hands().size()));
@@ -98,27 +94,13 @@ final class Run {
         long total = runner.sources.stream().mapToLong(SourceRecords::size).sum();
         long played = 0;
         while ((playing = earliest()) != null) {
-          int skipped = playing.skip();
-          if (skipped > 0) {
-            played += skipped;
-            continue;
-          }
-          for (SourcePlayer<?> player : players) {
-            player.endSpentReaders();
-          }
-          advance(playing.clockMillis());
-          if (playing.keptActive()) {
-            continue;
-          }
-          now =
-              new Silence.Moment(
-                  played + 1, hasArrivals ? timers.absoluteTimeMillis() - startMillis : 0);
-          playing.send();
-          HeapGuard.ROWS.require(played, played + 1);
-          if (played++ % 4096 == 0) {
+          long before = played;
+          played += step(playing, played);
+          HeapGuard.ROWS.require(before, played);
+          if (before / 4096 != played / 4096) {
             progress.accept((double) played / total);
           }
-          if (scales != null && Course.isSampled(played, total)) {
+          if (scales != null && played > before && Course.isSampled(played, total)) {
             scales.accept(graph.stateSize());
           }
         }
@@ -134,10 +116,12 @@ final class Run {
     } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
       throw new BadInputException(
           "%s: the job fails here: %s."
-              .formatted(playing == null ? place : playing.place(), Printable.cause(e, 300)),
+              .formatted(
+                  playing == null ? place : playing.records.rejections.at(playing.next().place()),
+                  Printable.cause(e, 300)),
           e);
     } finally {
-      players.forEach(player -> player.cursor.close());
+      players.forEach(SourcePlayer::close);
       inPlay.sinks = null;
       inPlay.sums = SharedSums.NONE;
     }
@@ -146,8 +130,40 @@ final class Run {
             toMap(Map.Entry::getKey, entry -> new Hindsight(entry.getValue(), ZoneOffset.UTC)));
   }
 
+  /** Plays the player's next entry, or skips some. Returns how many records that was. */
+  private int step(SourcePlayer<?> player, long played) throws Exception {
+    // With several sources, it may be another's turn after any record.
+    int skipped = player.skip(players.size() == 1 ? Integer.MAX_VALUE : 1);
+    if (skipped > 0) {
+      return skipped;
+    }
+    players.forEach(SourcePlayer::endSpentReaders);
+    advance(player.next().clockMillis());
+    String channel = player.channel();
+    if (!player.next().isRecord()) {
+      player.keepActive();
+      watermarkings.values().forEach(each -> each.keepActive(channel));
+      return 0;
+    }
+    now =
+        new Silence.Moment(played + 1, hasArrivals ? timers.absoluteTimeMillis() - startMillis : 0);
+    inFlight = new TapeRecord(player.records.name, player.next().place());
+    inFlightChannel = channel;
+    player.send(inFlight, now);
+    return 1;
+  }
+
+  private <T> SourcePlayer<T> playerOf(SourceRecords<T> records, OperatorGraph graph) {
+    return new SourcePlayer<>(
+        records,
+        sums.getOrDefault(records.source.node(), SharedSums.NONE),
+        watermarking(records.source, graph, records.hands(), records.setup),
+        sinks,
+        tracing);
+  }
+
   private void open(OperatorGraph graph) throws Exception {
-    players.forEach(player -> player.connect(graph));
+    runner.sources.forEach(records -> players.add(playerOf(records, graph)));
     runner.job.assigners().stream()
         .filter(assigner -> assigner.source() == null)
         .forEach(assigner -> replace(assigner, graph));
@@ -256,8 +272,8 @@ final class Run {
   private @Nullable SourcePlayer<?> earliest() {
     SourcePlayer<?> earliest = null;
     for (SourcePlayer<?> player : players) {
-      if (player.next != null
-          && (earliest == null || player.clockMillis() < earliest.clockMillis())) {
+      if (player.hasNext()
+          && (earliest == null || player.next().clockMillis() < earliest.next().clockMillis())) {
         earliest = player;
       }
     }
@@ -361,120 +377,6 @@ final class Run {
               .behind(
                   waiting.keySet().stream().filter(upstream::contains).map(waiting::get).toList(),
                   !Collections.disjoint(upstream, eventTimers.fired())));
-    }
-  }
-
-  /** Who reads a partition, and its name beyond its source. */
-  private record Assignment(int reader, String channel) {}
-
-  private final class SourcePlayer<T> {
-    private final SourceRecords<T> records;
-    private final SourceRecords<T>.Cursor cursor;
-    private final SharedSums own;
-    private final Map<String, Assignment> assignments = new HashMap<>();
-    // For a bounded source, each reader by the number of its last record.
-    private final NavigableMap<Long, List<Integer>> endings = new TreeMap<>();
-    private SourceRecords.@Nullable Entry next;
-    private @Nullable Watermarking<T> watermarking;
-    private int sent;
-
-    SourcePlayer(SourceRecords<T> records) {
-      this.records = records;
-      this.own = sums.getOrDefault(records.source.node(), SharedSums.NONE);
-      this.cursor = records.read();
-      this.next = own.endsAt(0) ? null : cursor.next();
-    }
-
-    void connect(OperatorGraph graph) {
-      List<List<String>> hands = records.hands();
-      watermarking = watermarking(records.source, graph, hands, records.setup);
-      watermarking.sums = own;
-      for (int reader = 0; reader < hands.size(); reader++) {
-        long last = 0;
-        for (String partition : hands.get(reader)) {
-          assignments.put(partition, new Assignment(reader, channelOf(partition)));
-          last = Math.max(last, records.lastRecordOf(partition));
-        }
-        if (records.setup.bounded()) {
-          endings.computeIfAbsent(last, first -> new ArrayList<>()).add(reader);
-        }
-      }
-    }
-
-    void endSpentReaders() {
-      while (!endings.isEmpty() && endings.firstKey() <= sent) {
-        endings.pollFirstEntry().getValue().forEach(requireNonNull(watermarking)::end);
-      }
-    }
-
-    long clockMillis() {
-      return requireNonNull(next).clockMillis();
-    }
-
-    String place() {
-      return records.rejections.at(requireNonNull(next).place());
-    }
-
-    String channelOf(String partition) {
-      return records.source.node() + "/" + partition;
-    }
-
-    /** Passes over records that neither an operator nor a watermark needs, and says how many. */
-    int skip() {
-      // After any one of them, it may be another source's turn.
-      int count =
-          Math.min(own.needlessFrom(sent), runner.sources.size() == 1 ? Integer.MAX_VALUE : 1);
-      if (count > 0) {
-        requireNonNull(watermarking).skip(count);
-        cursor.skip(count - 1);
-        sent += count - 1;
-        moveOn();
-      }
-      return count;
-    }
-
-    /** Takes the next entry if it is no record. */
-    boolean keptActive() {
-      SourceRecords.Entry entry = requireNonNull(next);
-      if (!entry.isRecord()) {
-        requireNonNull(watermarking).keepActive(entry.partition());
-        watermarkings.values().forEach(each -> each.keepActive(channelOf(entry.partition())));
-        next = cursor.next();
-      }
-      return !entry.isRecord();
-    }
-
-    void send() throws IOException {
-      SourceRecords.Entry entry = requireNonNull(next);
-      T value = cursor.valueOf(entry);
-      Assignment assignment = requireNonNull(assignments.get(entry.partition()));
-      inPlay.startRecord(records.name, entry.place());
-      sinks.stamped(records.source, value, entry.timestampMillis());
-      inFlight = new TapeRecord(records.name, entry.place());
-      inFlightChannel = assignment.channel();
-      inPlay.sums = own;
-      inPlay.number = sent;
-      if (own.sends(sent)) {
-        tracing.start(new Origin(inFlight, now.records(), entry.source(), entry.timestampMillis()));
-      }
-      try {
-        requireNonNull(watermarking)
-            .send(assignment.reader(), value, entry.timestampMillis(), entry.partition(), now);
-      } catch (RuntimeException e) {
-        if (entry.timestampMillis() != Instants.NONE || records.newestMillis() == Instants.NONE) {
-          throw e;
-        }
-        // The runs that follow meet it too, and in the tape's order.
-        if (!own.isOpen()) {
-          records.rejections.add(entry.place(), "it has no event time, and the job fails on it", e);
-        }
-      }
-      tracing.carry(List.of());
-      moveOn();
-    }
-
-    private void moveOn() {
-      next = own.endsAt(++sent) ? null : cursor.next();
     }
   }
 }

@@ -110,20 +110,21 @@ final class Watermarking<T> {
   }
 
   void send(int number, T value, long timestampMillis, String partition, Silence.Moment now) {
+    int record = records++;
     Task task = tasks.get(number);
     Input<T> input = perPartition ? requireNonNull(task.inputs.get(partition)) : task.first;
     List<Contribution> lineage = tracing.lineage();
     if (hindsight != null) {
       // No sooner, so that every scan of a table has had the record before this one.
       tracing.carry(List.of());
-      raise(hindsight.after(records));
+      raise(hindsight.after(record));
       tracing.carry(lineage);
     } else {
       Multiplexer.Split own = input.split;
       input.hasIdled |= own.isIdle();
       tracing.stamp(timestampMillis, shifted(own.watermarkMillis()), input.hasIdled);
     }
-    int record = records++;
+
     newestMillis = Math.max(newestMillis, timestampMillis);
     metAnIdleJump |=
         timestampMillis != Instants.NONE
@@ -141,6 +142,11 @@ final class Watermarking<T> {
           now);
     }
     tracing.carry(lineage);
+  }
+
+  /** How many it has been given or has skipped. */
+  int records() {
+    return records;
   }
 
   /** Counts records that are not sent. */

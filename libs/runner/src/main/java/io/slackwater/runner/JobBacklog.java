@@ -169,14 +169,15 @@ final class JobBacklog {
     }
 
     void store() {
-      EventTimes times = live.timesOf(from.name);
       try (var cursor = from.read()) {
         Stream.generate(cursor::next)
             .takeWhile(Objects::nonNull)
             .forEach(
                 entry ->
                     topic.add(
-                        entry.partition(), times.of(entry.place()), out -> from.write(entry, out)));
+                        entry.partition(),
+                        from.eventTimes.of(entry.place()),
+                        out -> from.write(entry, out)));
       }
     }
 

@@ -8,7 +8,6 @@ import io.slackwater.message.BadInputException;
 import io.slackwater.message.Printable;
 import io.slackwater.message.RunFailedException;
 import io.slackwater.multiplex.seam.NoMetrics;
-import io.slackwater.rows.TapeRecord;
 import io.slackwater.runner.seam.CapturedJob;
 import io.slackwater.runner.seam.EventTimers;
 import io.slackwater.runner.seam.OperatorGraph;
@@ -53,7 +52,7 @@ final class Run {
   private final InPlay inPlay = InPlay.here();
   private Silence.Moment now = Silence.Moment.START;
   private String place = "The tape's start";
-  private @Nullable TapeRecord inFlight;
+  private @Nullable SourcePlayer<?> playing;
   private String inFlightChannel = "";
   private boolean ended;
 
@@ -83,9 +82,7 @@ final class Run {
 
   /** Returns what each assigner downstream of the sources saw, if the run has hindsight. */
   Map<Integer, Hindsight> play(DoubleConsumer progress) {
-    SourcePlayer<?> playing = null;
     try (var unused = TemporaryClassLoaderContext.of(runner.job.loader())) {
-
       Map<Integer, Integer> readers =
           runner.sources.stream()
               .collect(toMap(each -> each.source.node(), each -> each.hands().size()));
@@ -147,9 +144,8 @@ final class Run {
     }
     now =
         new Silence.Moment(played + 1, hasArrivals ? timers.absoluteTimeMillis() - startMillis : 0);
-    inFlight = new TapeRecord(player.records.name, player.next().place());
     inFlightChannel = channel;
-    player.send(inFlight, now);
+    player.send(now);
     return 1;
   }
 
@@ -206,8 +202,8 @@ final class Run {
             long millis = timestamps.extractTimestamp((T) value, earlierMillis);
             seen.add(millis);
             sinks.stamped(assigner, value, millis);
-            if (notesTimes && isStateless && inFlight != null) {
-              runner.timesOf(inFlight.table()).note(inFlight.line(), millis);
+            if (notesTimes && isStateless && playing != null) {
+              playing.records.eventTimes.note(playing.next().place(), millis);
             }
             watermarking.send(task, (T) value, millis, inFlightChannel, now);
           }

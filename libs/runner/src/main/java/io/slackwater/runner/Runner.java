@@ -31,7 +31,6 @@ public final class Runner {
 
   final long zoneOffsetMillis;
   final Set<Integer> summable;
-  private final Map<String, EventTimes> eventTimes = new HashMap<>();
   private final TimeRule.Finder rules;
   boolean isBacklog;
   volatile boolean metAnIdleJump;
@@ -103,7 +102,6 @@ public final class Runner {
     this.job = job;
     this.sources = sources;
     this.rules = rules;
-    sources.forEach(each -> eventTimes.put(each.name, each.eventTimes));
   }
 
   /** The same job on the same records, as a backlog. */
@@ -134,13 +132,14 @@ public final class Runner {
     return !hindsights.isEmpty();
   }
 
-  EventTimes timesOf(String table) {
-    return requireNonNull(eventTimes.get(table));
-  }
-
   /** Of one table, by line and in UTC. The truth has to have been run. */
   public LongUnaryOperator eventTimesOf(String table) {
-    EventTimes times = timesOf(table);
+    EventTimes times =
+        sources.stream()
+            .filter(each -> each.name.equals(table))
+            .findFirst()
+            .orElseThrow()
+            .eventTimes;
     return line -> {
       long millis = times.of(line);
       return millis == Instants.NONE ? millis : millis - zoneOffsetMillis;

@@ -99,7 +99,7 @@ final class SourcePlayer<T> implements AutoCloseable {
     moveOn();
   }
 
-  void send(TapeRecord record, Silence.Moment now) throws IOException {
+  void send(Silence.Moment now) throws IOException {
     SourceRecords.Entry entry = next();
     T value = cursor.valueOf(entry);
     inPlay.startRecord(records.name, entry.place());
@@ -107,6 +107,7 @@ final class SourcePlayer<T> implements AutoCloseable {
     inPlay.sums = sums;
     inPlay.number = watermarking.records();
     if (sums.sends(inPlay.number)) {
+      var record = new TapeRecord(records.name, entry.place());
       tracing.start(new Origin(record, now.records(), entry.source(), entry.timestampMillis()));
     }
     try {

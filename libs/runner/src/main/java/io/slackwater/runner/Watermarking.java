@@ -124,7 +124,6 @@ final class Watermarking<T> {
       input.hasIdled |= own.isIdle();
       tracing.stamp(timestampMillis, shifted(own.watermarkMillis()), input.hasIdled);
     }
-
     newestMillis = Math.max(newestMillis, timestampMillis);
     metAnIdleJump |=
         timestampMillis != Instants.NONE
